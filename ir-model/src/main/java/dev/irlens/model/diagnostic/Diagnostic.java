@@ -1,0 +1,79 @@
+package dev.irlens.model.diagnostic;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+
+/**
+ * One finding.
+ *
+ * @param target the target it holds for, if it does not hold for all
+ * @param suggestion text that probably belongs in place of the span
+ */
+public record Diagnostic(
+    Code code,
+    Severity severity,
+    String message,
+    Span span,
+    List<Related> related,
+    @Nullable String target,
+    @Nullable String suggestion) {
+
+  /** Another place that explains the finding. */
+  public record Related(String message, Span span) {}
+
+  /** The order of the text, with ties broken so that reports are stable. */
+  public static final Comparator<Diagnostic> IN_TEXT_ORDER =
+      Comparator.comparingInt((Diagnostic each) -> each.span.start())
+          .thenComparing(Diagnostic::severity)
+          .thenComparing(Diagnostic::code)
+          .thenComparing(Diagnostic::message);
+
+  public static Diagnostic of(Code code, Severity severity, Span span, String message) {
+    return new Diagnostic(code, severity, message, span, List.of(), null, null);
+  }
+
+  public static Diagnostic error(Code code, Span span, String message) {
+    return of(code, Severity.ERROR, span, message);
+  }
+
+  public static boolean anyError(Collection<Diagnostic> diagnostics) {
+    return diagnostics.stream().anyMatch(Diagnostic::isError);
+  }
+
+  public boolean isError() {
+    return severity == Severity.ERROR;
+  }
+
+  public Diagnostic withRelated(Span where, String what) {
+    return withRelated(List.of(new Related(what, where)));
+  }
+
+  public Diagnostic withRelated(List<Related> more) {
+    var all = Stream.concat(related.stream(), more.stream()).toList();
+    return new Diagnostic(code, severity, message, span, all, target, suggestion);
+  }
+
+  public Diagnostic withTarget(String name) {
+    return new Diagnostic(code, severity, message, span, related, name, suggestion);
+  }
+
+  /** Adds "Did you mean ...?" to the message, and keeps the text for a quick fix. */
+  public Diagnostic withSuggestion(String text) {
+    var longer = message + " Did you mean " + text + "?";
+    return new Diagnostic(code, severity, longer, span, related, target, text);
+  }
+
+  /** The same finding at another place, with other related places. */
+  public Diagnostic movedTo(Span place, List<Related> others) {
+    return new Diagnostic(code, severity, message, place, others, target, suggestion);
+  }
+
+  public Diagnostic shift(int delta) {
+    return movedTo(
+        span.shift(delta),
+        related.stream().map(each -> new Related(each.message, each.span.shift(delta))).toList());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.irlens.model.document;
+
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.irlens.model.syntax.Piece;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.syntax.StatementParser;
+
+/**
+ * A short run of statements with its text, parsed when first asked for. It does not know where it
+ * stands, so snapshots can share it.
+ */
+public final class Chunk {
+  private final String text;
+  private final Piece.Region region;
+  private final List<Piece> pieces;
+  private final int lookahead;
+  private final int[] lineStarts;
+  private volatile @Nullable List<Statement> statements;
+
+  Chunk(String text, Piece.Region region, List<Piece> pieces, int lookahead) {
+    this.text = text;
+    this.region = region;
+    this.pieces = List.copyOf(pieces);
+    this.lookahead = lookahead;
+    var starts = IntStream.builder();
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) == '\n' || (text.charAt(i) == '\r' && !text.startsWith("\n", i + 1))) {
+        starts.add(i + 1);
+      }
+    }
+    this.lineStarts = starts.build().toArray();
+  }
+
+  public String text() {
+    return text;
+  }
+
+  public Piece.Region region() {
+    return region;
+  }
+
+  public List<Piece> pieces() {
+    return pieces;
+  }
+
+  public List<Statement> statements() {
+    var parsed = statements;
+    if (parsed == null) {
+      parsed = StatementParser.parse(text, region, pieces);
+      statements = parsed;
+    }
+    return parsed;
+  }
+
+  /** How many characters after its end had a say in how the chunk was split. */
+  int lookahead() {
+    return lookahead;
+  }
+
+  /** The offset after each line end. */
+  int[] lineStarts() {
+    return lineStarts;
+  }
+}

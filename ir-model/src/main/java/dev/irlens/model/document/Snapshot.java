@@ -1,0 +1,194 @@
+package dev.irlens.model.document;
+
+import java.util.ArrayList;
+import dev.irlens.model.ir.Attribute;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.irlens.model.ir.Name;
+import java.util.Optional;
+import dev.irlens.model.syntax.Piece;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Statement;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+
+/** One version of a document. It never changes, so any thread may read it without a lock. */
+public final class Snapshot {
+  private final Text text;
+  private final Symbols symbols;
+  private final List<Section> sections;
+
+  /** The index of each section's first chunk, and last the number of chunks. */
+  private final int[] firstChunks;
+
+  private final Supplier<Map<Chunk, Integer>> chunkIndices = Suppliers.memoize(this::indexChunks);
+
+  private Snapshot(Text text, Symbols symbols, List<Section> sections) {
+    this.text = text;
+    this.symbols = symbols;
+    this.sections = sections;
+    firstChunks = new int[sections.size() + 1];
+    for (int i = 0; i < sections.size(); i++) {
+      firstChunks[i + 1] = firstChunks[i] + sections.get(i).chunks().size();
+    }
+  }
+
+  /** Splits the text. Parsing waits until statements are asked for. */
+  public static Snapshot of(String content) {
+    var text = Text.of(content);
+    return new Snapshot(text, Symbols.NONE.replace(List.of(), text.chunks()), group(text.chunks()));
+  }
+
+  /** The version in which other text stands in place of the span. */
+  public Snapshot replace(Span span, String replacement) {
+    var change = text.replace(span, replacement);
+    var chunks = change.text().chunks();
+    int firstKept = change.first() + change.removed();
+    int from = Text.floor(firstChunks, change.first());
+    int to = Text.floor(firstChunks, firstKept - 1) + 1;
+    var next = new ArrayList<>(sections.subList(0, from));
+    next.addAll(group(chunks.subList(firstChunks[from], firstChunks[to] - change.removed() + change.added())));
+    next.addAll(sections.subList(to, sections.size()));
+    var nextSymbols =
+        symbols.replace(
+            text.chunks().subList(change.first(), firstKept),
+            chunks.subList(change.first(), change.first() + change.added()));
+    return new Snapshot(change.text(), nextSymbols, next);
+  }
+
+  /** The version with this content, which shares all that lies before and after the difference. */
+  public Snapshot withContent(String content) {
+    var old = text.toString();
+    int shorter = Math.min(old.length(), content.length());
+    int head = 0;
+    while (head < shorter && old.charAt(head) == content.charAt(head)) {
+      head++;
+    }
+    int tail = 0;
+    while (tail < shorter - head && old.charAt(old.length() - 1 - tail) == content.charAt(content.length() - 1 - tail)) {
+      tail++;
+    }
+    return old.equals(content)
+        ? this
+        : replace(new Span(head, old.length() - tail), content.substring(head, content.length() - tail));
+  }
+
+  public Text text() {
+    return text;
+  }
+
+  public Symbols symbols() {
+    return symbols;
+  }
+
+  public List<Part> parts() {
+    return IntStream.range(0, sections.size()).mapToObj(this::part).toList();
+  }
+
+  /** The functions that have a body. */
+  public List<Part> functions() {
+    return parts().stream().filter(part -> part.section().isFunction()).toList();
+  }
+
+  public Part partAt(int offset) {
+    return part(Text.floor(firstChunks, text.chunkAt(offset)));
+  }
+
+  public Optional<Part> functionAt(int offset) {
+    return Optional.of(partAt(offset)).filter(part -> part.section().isFunction() && part.span().touches(offset));
+  }
+
+  /** The function of that name, if it has a body. */
+  public Optional<Part> function(Name name) {
+    return definition(name).flatMap(placed -> functionAt(placed.span().start()));
+  }
+
+  /** The statement that the offset is in or at the end of. */
+  public Optional<Placed> statementAt(int offset) {
+    int chunk = text.chunkAt(offset);
+    return text.chunks().get(chunk).statements().stream()
+        .map(statement -> new Placed(statement, text.start(chunk)))
+        .filter(placed -> placed.span().touches(offset))
+        .reduce((earlier, later) -> later);
+  }
+
+  /** The first definition of a module-level name. */
+  public Optional<Placed> definition(Name name) {
+    return definitions(name).stream().findFirst();
+  }
+
+  /** The definitions of a module-level name, in the order of the text. */
+  public List<Placed> definitions(Name name) {
+    return symbols.sites(name).stream()
+        .map(site -> new Placed(site.statement(), text.start(requireNonNull(chunkIndices.get().get(site.chunk())))))
+        .sorted(Comparator.comparingInt(placed -> placed.span().start()))
+        .toList();
+  }
+
+  /** The statements of one kind. Only chunks that hold one are parsed for it. */
+  public List<Placed> statements(Piece.Kind kind) {
+    var found = new ArrayList<Placed>();
+    for (int i = 0; i < text.chunks().size(); i++) {
+      var chunk = text.chunks().get(i);
+      if (chunk.region() == kind.region()) {
+        for (var piece : chunk.pieces()) {
+          if (piece.kind() == kind) {
+            found.add(new Placed(new Symbols.Site(chunk, piece).statement(), text.start(i)));
+          }
+        }
+      }
+    }
+    return found;
+  }
+
+  /** The value of {@code target triple} or {@code target datalayout}, by the second word. */
+  public Optional<String> setting(String key) {
+    return statements(Piece.Kind.SETTING).stream()
+        .flatMap(each -> each.statement() instanceof Statement.Setting s && s.key().equals(key) ? Stream.of(s.value()) : Stream.empty())
+        .reduce((earlier, later) -> later)
+        .filter(value -> !value.isEmpty());
+  }
+
+  /** A function's own attributes, followed by those of the groups it names. */
+  public List<Attribute> attributes(Statement.Signature function) {
+    var all = new ArrayList<>(function.suffix());
+    for (var ref : function.refs()) {
+      if (ref.name().space() == Name.Space.ATTRIBUTES) {
+        for (var site : symbols.sites(ref.name())) {
+          if (site.statement() instanceof Statement.AttributeGroup group) {
+            all.addAll(group.attributes());
+          }
+        }
+      }
+    }
+    return all;
+  }
+
+  private Part part(int index) {
+    return new Part(sections.get(index), text.start(firstChunks[index]));
+  }
+
+  private Map<Chunk, Integer> indexChunks() {
+    var indices = new HashMap<Chunk, Integer>();
+    text.chunks().forEach(chunk -> indices.put(chunk, indices.size()));
+    return indices;
+  }
+
+  private static List<Section> group(List<Chunk> chunks) {
+    var sections = new ArrayList<Section>();
+    int start = 0;
+    for (int i = 1; i <= chunks.size(); i++) {
+      if (i == chunks.size() || chunks.get(i).region() != Piece.Region.BODY) {
+        sections.add(new Section(chunks.subList(start, i)));
+        start = i;
+      }
+    }
+    return sections;
+  }
+}

@@ -1,0 +1,156 @@
+package dev.irlens.model.document;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import dev.irlens.model.syntax.Lexer;
+import java.util.List;
+import java.util.Map;
+import dev.irlens.model.syntax.Piece;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.syntax.Token;
+
+/** The characters of one version of a document, held in chunks. */
+public final class Text {
+  private final List<Chunk> chunks;
+
+  /** The offset of each chunk, and last the length of the text. */
+  private final int[] starts;
+
+  /** The line on which each chunk starts, and last the line on which the text ends. */
+  private final int[] lines;
+
+  /** The text after an edit, in which {@code added} chunks replace {@code removed} ones. */
+  record Change(Text text, int first, int removed, int added) {}
+
+  private Text(List<Chunk> chunks) {
+    this.chunks = chunks;
+    starts = new int[chunks.size() + 1];
+    lines = new int[chunks.size() + 1];
+    for (int i = 0; i < chunks.size(); i++) {
+      starts[i + 1] = starts[i] + chunks.get(i).text().length();
+      lines[i + 1] = lines[i] + chunks.get(i).lineStarts().length;
+    }
+  }
+
+  static Text of(String text) {
+    return new Text(Chunker.scan(text, Piece.Region.TOP, Map.of()).chunks());
+  }
+
+  Change replace(Span span, String replacement) {
+    int first = 0;
+    while (first < chunks.size() - 1 && starts[first + 1] + chunks.get(first).lookahead() <= span.start()) {
+      first++;
+    }
+    int untouched = chunkAt(span.end()) + 1;
+    int growth = replacement.length() - span.length();
+    for (int margin = 2; ; margin *= 4) {
+      int limit = Math.min(chunks.size(), untouched + margin);
+      var window =
+          slice(new Span(starts[first], span.start())) + replacement + slice(new Span(span.end(), starts[limit]));
+      var unchanged = new HashMap<Integer, Piece.Region>();
+      for (int i = untouched; i < limit; i++) {
+        unchanged.put(starts[i] + growth - starts[first], chunks.get(i).region());
+      }
+      var scan = Chunker.scan(window, chunks.get(first).region(), unchanged);
+      if (limit == chunks.size() || scan.reach() < window.length()) {
+        int kept =
+            scan.end() == window.length() ? chunks.size() : chunkAt(starts[first] + scan.end() - growth);
+        var next = new ArrayList<>(chunks.subList(0, first));
+        next.addAll(scan.chunks());
+        next.addAll(chunks.subList(kept, chunks.size()));
+        return new Change(new Text(next), first, kept - first, scan.chunks().size());
+      }
+    }
+  }
+
+  public int length() {
+    return starts[chunks.size()];
+  }
+
+  public int lineCount() {
+    return lines[chunks.size()] + 1;
+  }
+
+  public String slice(Span span) {
+    var out = new StringBuilder(span.length());
+    for (int i = chunkAt(span.start()); i < chunks.size() && starts[i] < span.end(); i++) {
+      out.append(
+          chunks.get(i).text(), Math.max(0, span.start() - starts[i]), Math.min(span.end(), starts[i + 1]) - starts[i]);
+    }
+    return out.toString();
+  }
+
+  /** The tokens of a span that starts between tokens, placed in the whole text. */
+  public List<Token> tokens(Span span) {
+    return Lexer.tokens(slice(span)).stream()
+        .map(t -> new Token(t.kind(), t.text(), t.start() + span.start(), t.end() + span.start()))
+        .toList();
+  }
+
+  public LineColumn position(int offset) {
+    int chunk = chunkAt(offset);
+    int line = lines[chunk] + floor(chunks.get(chunk).lineStarts(), offset - starts[chunk]) + 1;
+    return new LineColumn(line, offset - lineStart(line));
+  }
+
+  /** The offset of a position. One past the end of its line, or of the text, means that end. */
+  public int offset(LineColumn position) {
+    if (position.line() >= lineCount()) {
+      return length();
+    }
+    var line = line(Math.max(0, position.line()));
+    return line.start() + Math.max(0, Math.min(position.column(), line.length()));
+  }
+
+  /** A line without its line end. */
+  public Span line(int line) {
+    int start = lineStart(line);
+    if (line + 1 >= lineCount()) {
+      return new Span(start, length());
+    }
+    int next = lineStart(line + 1);
+    boolean twoCharacters = next - start >= 2 && slice(new Span(next - 2, next)).equals("\r\n");
+    return new Span(start, next - (twoCharacters ? 2 : 1));
+  }
+
+  /** The offset at which a line starts. A line past the last starts at the end of the text. */
+  public int lineStart(int line) {
+    if (line <= 0 || line >= lineCount()) {
+      return line <= 0 ? 0 : length();
+    }
+    int chunk = floor(lines, line - 1);
+    return starts[chunk] + chunks.get(chunk).lineStarts()[line - 1 - lines[chunk]];
+  }
+
+  @Override
+  public String toString() {
+    return slice(new Span(0, length()));
+  }
+
+  List<Chunk> chunks() {
+    return chunks;
+  }
+
+  int start(int chunk) {
+    return starts[chunk];
+  }
+
+  int chunkAt(int offset) {
+    return Math.min(chunks.size() - 1, floor(starts, offset));
+  }
+
+  /** The last index whose value is at most the key, or -1. */
+  static int floor(int[] sorted, int key) {
+    int low = 0;
+    int high = sorted.length;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (sorted[middle] <= key) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low - 1;
+  }
+}

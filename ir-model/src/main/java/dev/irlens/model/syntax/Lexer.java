@@ -1,0 +1,240 @@
+package dev.irlens.model.syntax;
+
+import java.util.ArrayList;
+import java.util.function.IntPredicate;
+import java.util.List;
+import dev.irlens.model.ir.Name;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+import dev.irlens.model.syntax.Token.Kind;
+
+/**
+ * Cuts text into LLVM's tokens. It never fails: what it cannot read is an {@code INVALID} token.
+ *
+ * <p>LLVM lets a string run over lines. So does this lexer, unless one of those lines begins like a
+ * definition; then the quote is taken as unclosed, and spoils only its own line.
+ */
+public final class Lexer {
+  private static final int END = -1;
+  private static final int BYTE_ORDER_MARK = 0xFEFF;
+  private static final int DEFINITION_LOOKAHEAD = 400;
+  private static final Pattern DEFINITION =
+      Pattern.compile("[ \\t]*+(?:(?:define|declare|attributes) |[%@!$][-\\w.$]++ *+= )");
+  private static final Pattern HEX_INTEGER = Pattern.compile("[us]0x\\p{XDigit}+");
+
+  private final String text;
+  private int position;
+  private int reach;
+  private boolean blockCommentsCanClose = true;
+
+  public Lexer(String text) {
+    this.text = text;
+  }
+
+  /** All tokens but comments. */
+  public static List<Token> tokens(String text) {
+    var lexer = new Lexer(text);
+    var tokens = new ArrayList<Token>();
+    for (var token = lexer.next(); token.kind() != Kind.END; token = lexer.next()) {
+      tokens.add(token);
+    }
+    return tokens;
+  }
+
+  /** All tokens, comments among them. */
+  public static List<Token> tokensAndComments(String text) {
+    var lexer = new Lexer(text);
+    return Stream.generate(lexer::nextOrComment)
+        .takeWhile(token -> token.kind() != Kind.END)
+        .toList();
+  }
+
+  /** One past the last offset that has been looked at. An edit beyond it changes no token so far. */
+  int reach() {
+    return reach;
+  }
+
+  /** The next token that is not a comment. */
+  public Token next() {
+    var token = nextOrComment();
+    while (token.kind() == Kind.COMMENT) {
+      token = nextOrComment();
+    }
+    return token;
+  }
+
+  private Token nextOrComment() {
+    position = skip(position, Lexer::isSpace);
+    int c = at(position);
+    int after = position + 1;
+    return switch (c) {
+      case END -> take(Kind.END, position);
+      case ';' -> take(Kind.COMMENT, lineEnd(after));
+      case '/' -> at(after) == '*' ? blockComment() : take(Kind.INVALID, after);
+      case '"' -> quoted(Kind.QUOTED, position);
+      case '%' -> name(Kind.LOCAL);
+      case '@' -> name(Kind.GLOBAL);
+      case '!' -> metadata();
+      case '#' -> text.startsWith("dbg_", peek(after, 4))
+          ? take(Kind.DEBUG_RECORD, skip(after, Lexer::isWordCharacter))
+          : number(Kind.GROUP);
+      case '^' -> number(Kind.SUMMARY_ID);
+      case '<' -> angle();
+      case '=', ',', '*', '|', '(', ')', '[', ']', '{', '}', '>' -> take(Kind.PUNCTUATION, after);
+      case '+' -> isDigit(at(after)) ? numeral(after) : take(Kind.INVALID, after);
+      default -> Name.isNameCharacter(c)
+          ? bare(c)
+          : take(Kind.INVALID, position + Character.charCount(text.codePointAt(peek(position, 2))));
+    };
+  }
+
+  private Token bare(int c) {
+    int tail = skip(position, Name::isNameCharacter);
+    if (at(tail) == ':') {
+      return take(Kind.LABEL, tail + 1);
+    } else if (c == '$') {
+      return name(Kind.COMDAT);
+    } else if (c == '.') {
+      return text.startsWith("...", position)
+          ? take(Kind.PUNCTUATION, position + 3)
+          : take(Kind.INVALID, tail);
+    } else if (c == '-') {
+      return isDigit(at(position + 1)) ? numeral(position + 1) : take(Kind.INVALID, tail);
+    }
+    return isDigit(c) ? numeral(position) : word(c);
+  }
+
+  private Token word(int c) {
+    int end = skip(position, Lexer::isWordCharacter);
+    if (c == 'i' && end > position + 1 && skip(position + 1, Lexer::isDigit) == end) {
+      return take(Kind.INTEGER_TYPE, end);
+    } else if (c == 'c' && end == position + 1 && at(skip(end, Lexer::isBlank)) == '"') {
+      return quoted(Kind.BYTES, skip(end, Lexer::isBlank));
+    }
+    boolean hex = at(position + 1) == '0' && HEX_INTEGER.matcher(text).region(position, end).matches();
+    return take(hex ? Kind.INTEGER : Kind.WORD, end);
+  }
+
+  private Token numeral(int digits) {
+    if (at(digits) == '0' && at(digits + 1) == 'x') {
+      return take(Kind.REAL, skip(digits, Lexer::isWordCharacter));
+    }
+    int end = skip(digits, Lexer::isDigit);
+    if (at(end) != '.') {
+      return take(Kind.INTEGER, end);
+    }
+    end = skip(end + 1, Lexer::isDigit);
+    if (at(end) == 'e' || at(end) == 'E') {
+      int exponent = at(end + 1) == '-' || at(end + 1) == '+' ? end + 2 : end + 1;
+      end = isDigit(at(exponent)) ? skip(exponent, Lexer::isDigit) : end;
+    }
+    return take(Kind.REAL, end);
+  }
+
+  private Token name(Kind kind) {
+    int first = position + 1;
+    if (at(first) == '"') {
+      return quoted(kind, first);
+    } else if (isDigit(at(first))) {
+      return number(kind);
+    }
+    int end = skip(first, Name::isNameCharacter);
+    return take(end == first ? Kind.INVALID : kind, end);
+  }
+
+  private Token number(Kind kind) {
+    int end = skip(position + 1, Lexer::isDigit);
+    return take(end == position + 1 ? Kind.INVALID : kind, end);
+  }
+
+  private Token metadata() {
+    int digits = skip(position + 1, Lexer::isBlank);
+    if (isDigit(at(digits))) {
+      return take(Kind.METADATA_ID, skip(digits, Lexer::isDigit));
+    }
+    int end = skip(position + 1, c -> c == '\\' || Name.isNameCharacter(c));
+    return take(end == position + 1 ? Kind.PUNCTUATION : Kind.METADATA_NAME, end);
+  }
+
+  /** LLVM takes an angle bracket and a brace for a packed struct, never for a vector of structs. */
+  private Token angle() {
+    int brace = skip(position + 1, Lexer::isSpace);
+    if (at(brace) != '{') {
+      return take(Kind.PUNCTUATION, position + 1);
+    }
+    var token = new Token(Kind.PUNCTUATION, "<{", position, brace + 1);
+    position = token.end();
+    return token;
+  }
+
+  private Token quoted(Kind kind, int quote) {
+    for (int i = quote + 1; at(i) != END; i++) {
+      if (at(i) == '"') {
+        return kind == Kind.QUOTED && at(i + 1) == ':' ? take(Kind.LABEL, i + 2) : take(kind, i + 1);
+      } else if (at(i) == '\n' && definitionStartsAt(i + 1)) {
+        break;
+      }
+    }
+    return take(Kind.INVALID, lineEnd(quote));
+  }
+
+  private boolean definitionStartsAt(int offset) {
+    int end = Math.min(text.length(), peek(offset, DEFINITION_LOOKAHEAD) + DEFINITION_LOOKAHEAD);
+    return DEFINITION.matcher(text).region(offset, end).lookingAt();
+  }
+
+  private Token blockComment() {
+    int close = blockCommentsCanClose ? text.indexOf("*/", position + 2) : -1;
+    if (close >= 0) {
+      return take(Kind.COMMENT, peek(close, 2) + 2);
+    }
+    blockCommentsCanClose = false;
+    reach = text.length() + 1;
+    return take(Kind.INVALID, lineEnd(position));
+  }
+
+  private Token take(Kind kind, int end) {
+    var token = new Token(kind, text.substring(position, end), position, end);
+    position = end;
+    return token;
+  }
+
+  private int lineEnd(int from) {
+    return skip(from, c -> c != '\n' && c != '\r');
+  }
+
+  private int skip(int from, IntPredicate wanted) {
+    int i = from;
+    while (i < text.length() && wanted.test(text.charAt(i))) {
+      i++;
+    }
+    return peek(i, 1);
+  }
+
+  private int at(int offset) {
+    return peek(offset, 1) < text.length() ? text.charAt(offset) : END;
+  }
+
+  /** Notes that so many characters from the offset on decide a token, and gives the offset back. */
+  private int peek(int offset, int count) {
+    reach = Math.max(reach, offset + count);
+    return offset;
+  }
+
+  private static boolean isSpace(int c) {
+    return isBlank(c) || c == '\n' || c == '\r' || c == 0 || c == BYTE_ORDER_MARK;
+  }
+
+  private static boolean isBlank(int c) {
+    return c == ' ' || c == '\t';
+  }
+
+  private static boolean isDigit(int c) {
+    return c >= '0' && c <= '9';
+  }
+
+  private static boolean isWordCharacter(int c) {
+    return Name.isNameCharacter(c) && c != '-' && c != '.' && c != '$';
+  }
+}
