@@ -1,5 +1,7 @@
 package dev.irlens.model.document;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
@@ -42,6 +44,10 @@ public final class Section {
 
   public int length() {
     return length;
+  }
+
+  public String text() {
+    return chunks.stream().map(Chunk::text).collect(joining());
   }
 
   public boolean isFunction() {

@@ -111,9 +111,9 @@ public final class Snapshot {
 
   /** The statement that the offset is in or at the end of. */
   public Optional<Placed> statementAt(int offset) {
-    int chunk = text.chunkAt(offset);
-    return text.chunks().get(chunk).statements().stream()
-        .map(statement -> new Placed(statement, text.start(chunk)))
+    return IntStream.rangeClosed(text.chunkAt(Math.max(0, offset - 1)), text.chunkAt(offset))
+        .boxed()
+        .flatMap(chunk -> text.chunks().get(chunk).statements().stream().map(each -> new Placed(each, text.start(chunk))))
         .filter(placed -> placed.span().touches(offset))
         .reduce((earlier, later) -> later);
   }

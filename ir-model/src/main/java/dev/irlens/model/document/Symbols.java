@@ -21,10 +21,14 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Symbols {
   private static final int SHARDS = 1024;
-  static final Symbols NONE = new Symbols(Collections.nCopies(SHARDS, Map.of()), Set.of(), new Object());
+  static final Symbols NONE = new Symbols(Collections.nCopies(SHARDS, Map.of()), Set.of(), new Object(), new Object());
 
   /** Where a name is defined. */
   public record Site(Chunk chunk, Piece piece) {
+    public String text() {
+      return chunk.text().substring(piece.start(), piece.end());
+    }
+
     /** The statement there, with offsets that count from its chunk. */
     public Statement statement() {
       return chunk.statements().stream()
@@ -37,11 +41,13 @@ public final class Symbols {
   private final List<Map<Name, List<Site>>> shards;
   private final Set<Name> repeated;
   private final Object generation;
+  private final Object typeGeneration;
 
-  private Symbols(List<Map<Name, List<Site>>> shards, Set<Name> repeated, Object generation) {
+  private Symbols(List<Map<Name, List<Site>>> shards, Set<Name> repeated, Object generation, Object typeGeneration) {
     this.shards = shards;
     this.repeated = repeated;
     this.generation = generation;
+    this.typeGeneration = typeGeneration;
   }
 
   /** The definitions of a name, in no particular order. */
@@ -62,9 +68,14 @@ public final class Symbols {
     return repeated;
   }
 
-  /** The same object for as long as the same names are defined and no type changes. */
+  /** The same object for as long as the same names are defined. */
   public Object generation() {
     return generation;
+  }
+
+  /** The same object for as long as no type definition changes. */
+  public Object typeGeneration() {
+    return typeGeneration;
   }
 
   Symbols replace(List<Chunk> removed, List<Chunk> added) {
@@ -99,19 +110,18 @@ public final class Symbols {
         };
     before.forEach(site -> update.accept(site, false));
     after.forEach(site -> update.accept(site, true));
-    boolean alike = before.size() == after.size() && outline(before).equals(outline(after));
-    return new Symbols(next, stillRepeated, alike ? generation : new Object());
+    boolean sameNames = before.size() == after.size() && names(before).equals(names(after));
+    return new Symbols(
+        next, stillRepeated, sameNames ? generation : new Object(),
+        types(before).equals(types(after)) ? typeGeneration : new Object());
   }
 
-  /** What the checks of other sections can see of these definitions. */
-  private static List<Object> outline(List<Site> sites) {
-    return sites.stream()
-        .<Object>map(
-            site ->
-                site.piece.kind() == Piece.Kind.TYPE
-                    ? site.chunk.text().substring(site.piece.start(), site.piece.end())
-                    : nameOf(site))
-        .toList();
+  private static List<Name> names(List<Site> sites) {
+    return sites.stream().map(Symbols::nameOf).toList();
+  }
+
+  private static List<String> types(List<Site> sites) {
+    return sites.stream().filter(site -> site.piece.kind() == Piece.Kind.TYPE).map(Site::text).toList();
   }
 
   private static List<Site> sitesIn(List<Chunk> chunks) {

@@ -91,8 +91,10 @@ public final class Lexer {
 
   private Token bare(int c) {
     int tail = skip(position, Name::isNameCharacter);
-    if (at(tail) == ':') {
-      return take(Kind.LABEL, tail + 1);
+    // Summary entries allow blanks before the colon.
+    int colon = skip(tail, Lexer::isBlank);
+    if (at(colon) == ':') {
+      return take(Kind.LABEL, colon + 1);
     } else if (c == '$') {
       return name(Kind.COMDAT);
     } else if (c == '.') {

@@ -56,6 +56,11 @@ final class Lowering {
 
   static List<Statement> lower(XtextParser.Parsed parsed, List<Token> tokens) {
     var lowering = new Lowering(tokens, parsed.typeNames());
+    if (parsed.root() instanceof HeaderNode header) {
+      // The root's node claims the whole input, wherever its tokens stand.
+      var span = new Span(tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
+      return List.of(lowering.statement(header, span));
+    }
     lowering.add(parsed.root());
     return lowering.statements;
   }

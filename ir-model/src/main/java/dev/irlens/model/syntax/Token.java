@@ -37,7 +37,7 @@ public record Token(Kind kind, String text, int start, int end) {
   /** What the token names, taking {@code %x} for a local, or null if it is no name. */
   public @Nullable Name name() {
     return switch (kind) {
-      case LABEL -> Name.written(Name.Space.LOCAL, text.substring(0, text.length() - 1));
+      case LABEL -> Name.written(Name.Space.LOCAL, text.substring(0, text.length() - 1).stripTrailing());
       case LOCAL -> in(Name.Space.LOCAL);
       case GLOBAL -> in(Name.Space.GLOBAL);
       case COMDAT -> in(Name.Space.COMDAT);

@@ -1,0 +1,66 @@
+package dev.irlens.model.check;
+
+import java.util.ArrayList;
+import dev.irlens.model.diagnostic.Code;
+import java.util.function.Consumer;
+import dev.irlens.model.diagnostic.Diagnostic;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.irlens.model.flow.Local;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Ref;
+import dev.irlens.model.document.Section;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Statement;
+import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+
+/** Undefined, repeated and misnumbered values and blocks. */
+final class LocalNames implements FunctionCheck {
+  @Override
+  public void check(Subject function, Consumer<Diagnostic> report) {
+    var body = function.body();
+    for (var local : body.locals()) {
+      var first = requireNonNull(body.local(local.name()));
+      var inst = local.inst();
+      if (local.name().isNumbered()) {
+        if (local.name().number() < local.leastNumber() && body.isIntact()) {
+          report.accept(Diagnostic.error(Code.SSA, local.span(),
+              "%s is out of order: the next free number is %%%d. Unnamed parameters, blocks and results count too."
+                  .formatted(local, local.leastNumber())));
+        }
+      } else if (!first.equals(local)) {
+        report.accept(Diagnostic.error(Code.REDEFINED, local.span(), local + " is already defined.").withRelated(first.span(), "First defined here."));
+      }
+      if (inst != null && local.isWritten() && !inst.syntax().hasResult()) {
+        report.accept(Diagnostic.error(Code.TYPE, local.span(), "This " + inst.opcode() + " yields no value, so it cannot have a name."));
+      }
+    }
+    undefined(function, report);
+  }
+
+  private static void undefined(Subject function, Consumer<Diagnostic> report) {
+    var body = function.body();
+    var uses = new LinkedHashMap<Name, List<Span>>();
+    for (var ref : body.unresolved()) {
+      if (ref.role() == Ref.Role.USE) {
+        uses.computeIfAbsent(ref.name(), none -> new ArrayList<>()).add(ref.span());
+      }
+    }
+    var unread = uses.isEmpty() || body.isIntact() ? "" : unreadText(function.section());
+    uses.forEach((name, spans) -> {
+      // A statement that does not parse may well be the definition.
+      if (body.isIntact() || !(name.isNumbered() || unread.contains(name.spelling()))) {
+        report.accept(Undefined.error(name, spans, body.locals().stream().map(Local::name)));
+      }
+    });
+  }
+
+  private static String unreadText(Section section) {
+    var text = section.text();
+    return section.statements().stream()
+        .filter(each -> each.statement() instanceof Statement.Broken)
+        .map(each -> text.substring(each.span().start(), each.span().end()))
+        .collect(joining(" "));
+  }
+}

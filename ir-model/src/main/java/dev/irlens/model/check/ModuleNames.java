@@ -1,0 +1,89 @@
+package dev.irlens.model.check;
+
+import java.util.ArrayList;
+import dev.irlens.model.diagnostic.Code;
+import java.util.function.Consumer;
+import dev.irlens.model.diagnostic.Diagnostic;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.document.Part;
+import dev.irlens.model.ir.Ref;
+import dev.irlens.model.document.Section;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Statement;
+import java.util.stream.Stream;
+import dev.irlens.model.document.Symbols;
+
+/** Undefined and repeated globals, types, comdats and metadata. */
+final class ModuleNames {
+  private static final Section.Memo<Missing> MISSING = new Section.Memo<>(Missing.class);
+
+  /** A search for near names reads the whole symbol table. */
+  private static final int MOST_SUGGESTIONS = 10;
+
+  private record Missing(List<Ref> uses, List<Name> unread) {}
+
+  private ModuleNames() {}
+
+  static void check(Snapshot snapshot, List<Part> parts, Consumer<Diagnostic> report) {
+    var symbols = snapshot.symbols();
+    var uses = new LinkedHashMap<Name, List<Span>>();
+    var unread = new HashSet<Name>();
+    for (var part : parts) {
+      var missing = part.section().remember(MISSING, symbols.generation(), () -> missing(part.section(), symbols));
+      missing.uses.forEach(ref -> uses.computeIfAbsent(ref.name(), none -> new ArrayList<>()).add(ref.span().shift(part.start())));
+      unread.addAll(missing.unread);
+    }
+    uses.keySet().removeAll(unread);
+    boolean few = uses.size() <= MOST_SUGGESTIONS;
+    uses.forEach((name, spans) -> report.accept(Undefined.error(name, spans, few ? symbols.names(name.space()) : Stream.empty())));
+    for (var name : symbols.repeated()) {
+      if (!mayRepeat(name)) {
+        var all = snapshot.definitions(name);
+        all.stream().skip(1).forEach(again -> report.accept(
+            Diagnostic.error(Code.REDEFINED, again.nameSpan(), name + " is already defined.").withRelated(all.get(0).nameSpan(), "First defined here.")));
+      }
+    }
+  }
+
+  private static Missing missing(Section section, Symbols symbols) {
+    var uses = new ArrayList<Ref>();
+    var unread = new ArrayList<Name>();
+    for (var placed : section.statements()) {
+      for (var ref : placed.statement().refs()) {
+        var name = ref.name();
+        if (placed.statement() instanceof Statement.Broken) {
+          unread.add(name.space() == Name.Space.LOCAL ? new Name(Name.Space.TYPE, name.spelling()) : name);
+        } else if (ref.role() == Ref.Role.USE && needsDefinition(name) && !symbols.defines(name) && !takesUnnamed(name, symbols)) {
+          var span = placed.span(ref);
+          uses.add(new Ref(name, ref.role(), span.start(), span.end()));
+        }
+      }
+    }
+    return new Missing(List.copyOf(uses), List.copyOf(unread));
+  }
+
+  /** LLVM declares intrinsics by itself, and takes an unknown attribute group for an empty one. */
+  private static boolean needsDefinition(Name name) {
+    return switch (name.space()) {
+      case LOCAL, ATTRIBUTES, SUMMARY -> false;
+      case GLOBAL -> !name.isIntrinsic();
+      case TYPE, COMDAT, METADATA -> true;
+    };
+  }
+
+  /** A global written {@code @""} gets a number, which only LLVM counts. */
+  private static boolean takesUnnamed(Name name, Symbols symbols) {
+    return name.isNumbered() && symbols.defines(Name.plain(name.space(), ""));
+  }
+
+  private static boolean mayRepeat(Name name) {
+    return name.isEmpty()
+        || name.space() == Name.Space.ATTRIBUTES
+        || name.space() == Name.Space.SUMMARY
+        || (name.space() == Name.Space.METADATA && !name.isNumbered());
+  }
+}

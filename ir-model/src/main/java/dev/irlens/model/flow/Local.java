@@ -1,0 +1,73 @@
+package dev.irlens.model.flow;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import dev.irlens.model.ir.Name;
+import org.jspecify.annotations.Nullable;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Type;
+
+/** A parameter, value or block of a function. */
+public final class Local {
+  /** What is named. */
+  public enum Kind { PARAMETER, VALUE, BLOCK }
+
+  /**
+   * One token that uses a local.
+   *
+   * @param user none in a debug record or in a statement that does not parse
+   * @param operand the index among the user's operands, or -1 inside metadata
+   */
+  public record Use(Span span, @Nullable Inst user, int operand) {
+    /** Whether the program needs the value here, which debug information does not. */
+    public boolean isReal() {
+      return user != null && operand >= 0;
+    }
+  }
+
+  private final Name name;
+  private final Kind kind;
+  private final Span span;
+  private final boolean written;
+  private final long leastNumber;
+  final List<Use> uses = new ArrayList<>(2);
+  @Nullable Inst inst;
+  @Nullable Block block;
+  @Nullable Type parameterType;
+
+  Local(Name name, Kind kind, Span span, boolean written, long leastNumber) {
+    this.name = name;
+    this.kind = kind;
+    this.span = span;
+    this.written = written;
+    this.leastNumber = leastNumber;
+  }
+
+  /** Its name, or the number that LLVM gives it where none is written. */
+  public Name name() { return name; }
+
+  public Kind kind() { return kind; }
+
+  /** The name where it is defined, or what stands there instead of one. */
+  public Span span() { return span; }
+
+  /** Whether its name stands in the text. */
+  public boolean isWritten() { return written; }
+
+  /** The lowest number that was still free where it is defined. */
+  public long leastNumber() { return leastNumber; }
+
+  public List<Use> uses() { return Collections.unmodifiableList(uses); }
+
+  /** The instruction that computes a value, unless it does not parse. */
+  public @Nullable Inst inst() { return inst; }
+
+  /** The block that a label names. */
+  public @Nullable Block block() { return block; }
+
+  public @Nullable Type parameterType() { return parameterType; }
+
+  @Override
+  public String toString() { return name.toString(); }
+}
