@@ -16,6 +16,9 @@
 
   <modules>
     <module>ir-model</module>
+    <module>passes</module>
+    <module>codegen-backends</module>
+    <module>lsp-server</module>
   </modules>
 
   <properties>

@@ -1,16 +1,17 @@
 package dev.irlens.model.check;
 
-import java.util.ArrayList;
-import dev.irlens.model.flow.Body;
-import dev.irlens.model.document.Chunk;
 import dev.irlens.model.diagnostic.Diagnostic;
-import java.util.List;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.flow.Body;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.types.Types;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Runs all checks on a snapshot, reusing what was found in the sections that an edit left alone. */
+/**
+ * Runs all checks on a snapshot, reusing what was found in the sections that an edit left alone.
+ */
 public final class Checks {
   private static final List<FunctionCheck> IN_FUNCTIONS =
       List.of(new LocalNames(), new OperandTypes(), new ControlFlow(), new Dominance());
@@ -26,18 +27,15 @@ public final class Checks {
     var parts = snapshot.parts();
     var found = new ArrayList<Diagnostic>();
     for (var part : parts) {
-      var own = part.section().remember(OWN, snapshot.symbols().typeGeneration(), () -> check(part.section(), types));
+      var own =
+          part.section()
+              .remember(
+                  OWN, snapshot.symbols().typeGeneration(), () -> check(part.section(), types));
       own.diagnostics.forEach(each -> found.add(each.shift(part.start())));
     }
     ModuleNames.check(snapshot, parts, found::add);
     found.sort(Diagnostic.IN_TEXT_ORDER);
     return found;
-  }
-
-  /** Parses on all cores, which pays for a text that is new as a whole. */
-  public static List<Diagnostic> runFirst(Snapshot snapshot) {
-    snapshot.parts().stream().flatMap(part -> part.section().chunks().stream()).toList().parallelStream().forEach(Chunk::statements);
-    return run(snapshot);
   }
 
   private static Found check(Section section, Types types) {

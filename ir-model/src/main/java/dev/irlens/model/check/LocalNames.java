@@ -1,19 +1,20 @@
 package dev.irlens.model.check;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.irlens.model.diagnostic.Code;
-import java.util.function.Consumer;
 import dev.irlens.model.diagnostic.Diagnostic;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Section;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Ref;
-import dev.irlens.model.document.Section;
-import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Statement;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Undefined, repeated and misnumbered values and blocks. */
 final class LocalNames implements FunctionCheck {
@@ -25,15 +26,24 @@ final class LocalNames implements FunctionCheck {
       var inst = local.inst();
       if (local.name().isNumbered()) {
         if (local.name().number() < local.leastNumber() && body.isIntact()) {
-          report.accept(Diagnostic.error(Code.SSA, local.span(),
-              "%s is out of order: the next free number is %%%d. Unnamed parameters, blocks and results count too."
-                  .formatted(local, local.leastNumber())));
+          report.accept(
+              Diagnostic.error(
+                  Code.SSA,
+                  local.span(),
+                  "%s is out of order: the next free number is %%%d. Unnamed parameters, blocks and results count too."
+                      .formatted(local, local.leastNumber())));
         }
       } else if (!first.equals(local)) {
-        report.accept(Diagnostic.error(Code.REDEFINED, local.span(), local + " is already defined.").withRelated(first.span(), "First defined here."));
+        report.accept(
+            Diagnostic.error(Code.REDEFINED, local.span(), local + " is already defined.")
+                .withRelated(first.span(), "First defined here."));
       }
       if (inst != null && local.isWritten() && !inst.syntax().hasResult()) {
-        report.accept(Diagnostic.error(Code.TYPE, local.span(), "This " + inst.opcode() + " yields no value, so it cannot have a name."));
+        report.accept(
+            Diagnostic.error(
+                Code.TYPE,
+                local.span(),
+                "This " + inst.opcode() + " yields no value, so it cannot have a name."));
       }
     }
     undefined(function, report);
@@ -48,12 +58,13 @@ final class LocalNames implements FunctionCheck {
       }
     }
     var unread = uses.isEmpty() || body.isIntact() ? "" : unreadText(function.section());
-    uses.forEach((name, spans) -> {
-      // A statement that does not parse may well be the definition.
-      if (body.isIntact() || !(name.isNumbered() || unread.contains(name.spelling()))) {
-        report.accept(Undefined.error(name, spans, body.locals().stream().map(Local::name)));
-      }
-    });
+    uses.forEach(
+        (name, spans) -> {
+          // A statement that does not parse may well be the definition.
+          if (body.isIntact() || !(name.isNumbered() || unread.contains(name.spelling()))) {
+            report.accept(Undefined.error(name, spans, body.locals().stream().map(Local::name)));
+          }
+        });
   }
 
   private static String unreadText(Section section) {

@@ -1,21 +1,21 @@
 package dev.irlens.model.check;
 
-import java.util.ArrayList;
 import dev.irlens.model.diagnostic.Code;
-import java.util.function.Consumer;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Part;
+import dev.irlens.model.document.Section;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.document.Symbols;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Ref;
+import dev.irlens.model.ir.Statement;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.irlens.model.ir.Name;
-import dev.irlens.model.document.Part;
-import dev.irlens.model.ir.Ref;
-import dev.irlens.model.document.Section;
-import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.ir.Statement;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.irlens.model.document.Symbols;
 
 /** Undefined and repeated globals, types, comdats and metadata. */
 final class ModuleNames {
@@ -33,18 +33,32 @@ final class ModuleNames {
     var uses = new LinkedHashMap<Name, List<Span>>();
     var unread = new HashSet<Name>();
     for (var part : parts) {
-      var missing = part.section().remember(MISSING, symbols.generation(), () -> missing(part.section(), symbols));
-      missing.uses.forEach(ref -> uses.computeIfAbsent(ref.name(), none -> new ArrayList<>()).add(ref.span().shift(part.start())));
+      var missing =
+          part.section()
+              .remember(MISSING, symbols.generation(), () -> missing(part.section(), symbols));
+      missing.uses.forEach(
+          ref ->
+              uses.computeIfAbsent(ref.name(), none -> new ArrayList<>())
+                  .add(ref.span().shift(part.start())));
       unread.addAll(missing.unread);
     }
     uses.keySet().removeAll(unread);
     boolean few = uses.size() <= MOST_SUGGESTIONS;
-    uses.forEach((name, spans) -> report.accept(Undefined.error(name, spans, few ? symbols.names(name.space()) : Stream.empty())));
+    uses.forEach(
+        (name, spans) ->
+            report.accept(
+                Undefined.error(name, spans, few ? symbols.names(name.space()) : Stream.empty())));
     for (var name : symbols.repeated()) {
       if (!mayRepeat(name)) {
         var all = snapshot.definitions(name);
-        all.stream().skip(1).forEach(again -> report.accept(
-            Diagnostic.error(Code.REDEFINED, again.nameSpan(), name + " is already defined.").withRelated(all.get(0).nameSpan(), "First defined here.")));
+        all.stream()
+            .skip(1)
+            .forEach(
+                again ->
+                    report.accept(
+                        Diagnostic.error(
+                                Code.REDEFINED, again.nameSpan(), name + " is already defined.")
+                            .withRelated(all.get(0).nameSpan(), "First defined here.")));
       }
     }
   }
@@ -56,8 +70,12 @@ final class ModuleNames {
       for (var ref : placed.statement().refs()) {
         var name = ref.name();
         if (placed.statement() instanceof Statement.Broken) {
-          unread.add(name.space() == Name.Space.LOCAL ? new Name(Name.Space.TYPE, name.spelling()) : name);
-        } else if (ref.role() == Ref.Role.USE && needsDefinition(name) && !symbols.defines(name) && !takesUnnamed(name, symbols)) {
+          unread.add(
+              name.space() == Name.Space.LOCAL ? new Name(Name.Space.TYPE, name.spelling()) : name);
+        } else if (ref.role() == Ref.Role.USE
+            && needsDefinition(name)
+            && !symbols.defines(name)
+            && !takesUnnamed(name, symbols)) {
           var span = placed.span(ref);
           uses.add(new Ref(name, ref.role(), span.start(), span.end()));
         }

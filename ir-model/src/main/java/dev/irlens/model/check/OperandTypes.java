@@ -1,19 +1,21 @@
 package dev.irlens.model.check;
 
 import dev.irlens.model.diagnostic.Code;
-import java.util.function.Consumer;
 import dev.irlens.model.diagnostic.Diagnostic;
-import java.util.HashSet;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
-import org.jspecify.annotations.Nullable;
 import dev.irlens.model.ir.Operand;
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.irlens.model.ir.Type;
 import dev.irlens.model.types.Types;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** The type written for each operand, against its definition and against what the instruction takes. */
+/**
+ * The type written for each operand, against its definition and against what the instruction takes.
+ */
 final class OperandTypes implements FunctionCheck {
   private static final Predicate<Type> INTEGERS = type -> type.scalar() instanceof Type.Int;
   private static final Predicate<Type> FLOATS = type -> type.scalar().isFloatingPoint();
@@ -24,7 +26,9 @@ final class OperandTypes implements FunctionCheck {
     var body = function.body();
     // One wrong type shows at each use of the value, and again in the value that is made from it.
     var blamed = new HashSet<Local>();
-    body.locals().stream().filter(each -> !each.equals(body.local(each.name()))).forEach(each -> blamed.add(body.local(each.name())));
+    body.locals().stream()
+        .filter(each -> !each.equals(body.local(each.name())))
+        .forEach(each -> blamed.add(body.local(each.name())));
     for (var inst : body.instructions()) {
       var error = operands(inst, function, blamed);
       error = error != null ? error : rule(inst, function);
@@ -43,15 +47,29 @@ final class OperandTypes implements FunctionCheck {
       if (local != null) {
         var own = types.of(local);
         boolean certain = function.body().isIntact() || local.isWritten();
-        if (certain && !Type.VOID.equals(own) && types.differ(own, operand.type()) && blamed.add(local)) {
-          return Diagnostic.error(Code.TYPE, inst.place(operand.valueSpan()), local + " is " + describe(own) + ", but is used here as " + describe(operand.type()) + ".")
+        if (certain
+            && !Type.VOID.equals(own)
+            && types.differ(own, operand.type())
+            && blamed.add(local)) {
+          return Diagnostic.error(
+                  Code.TYPE,
+                  inst.place(operand.valueSpan()),
+                  local
+                      + " is "
+                      + describe(own)
+                      + ", but is used here as "
+                      + describe(operand.type())
+                      + ".")
               .withRelated(local.span(), "Defined here.");
         }
       } else {
         var type = types.resolve(operand.type());
         var constant = type == null ? null : misfit(operand.kind(), type);
         if (constant != null) {
-          return Diagnostic.error(Code.TYPE, inst.place(operand.valueSpan()), constant + " cannot have the type " + operand.type() + ".");
+          return Diagnostic.error(
+              Code.TYPE,
+              inst.place(operand.valueSpan()),
+              constant + " cannot have the type " + operand.type() + ".");
         }
       }
     }
@@ -64,11 +82,15 @@ final class OperandTypes implements FunctionCheck {
 
   private static @Nullable String misfit(Operand.Kind constant, Type type) {
     return switch (constant) {
-      case INTEGER -> type instanceof Type.Int ? null : type.isFloatingPoint() ? "A number without a decimal point" : "An integer";
+      case INTEGER ->
+          type instanceof Type.Int
+              ? null
+              : type.isFloatingPoint() ? "A number without a decimal point" : "An integer";
       case REAL -> type.isFloatingPoint() ? null : "A floating-point number";
       case BOOLEAN -> type.equals(Type.BOOLEAN) ? null : "A truth value";
       case NULL -> type instanceof Type.Pointer ? null : "null is a pointer, and";
-      case GLOBAL -> type instanceof Type.Pointer ? null : "The name of a global is its address, and";
+      case GLOBAL ->
+          type instanceof Type.Pointer ? null : "The name of a global is its address, and";
       default -> null;
     };
   }
@@ -77,14 +99,17 @@ final class OperandTypes implements FunctionCheck {
     var types = function.types();
     return switch (inst.opcode()) {
       case RET -> returned(inst, function);
-      case BR -> inst.operandCount() == 1 ? null : needs(inst, 0, types, Type.BOOLEAN::equals, "an i1");
+      case BR ->
+          inst.operandCount() == 1 ? null : needs(inst, 0, types, Type.BOOLEAN::equals, "an i1");
       case SWITCH -> needs(inst, 0, types, Type.Int.class::isInstance, "an integer");
       case ICMP -> needs(inst, 0, types, INTEGERS.or(POINTERS), "integers or pointers");
       case FCMP -> needs(inst, 0, types, FLOATS, "floating-point values");
-      case LOAD, CMPXCHG, ATOMICRMW -> needs(inst, 0, types, Type.Pointer.class::isInstance, "a pointer");
+      case LOAD, CMPXCHG, ATOMICRMW ->
+          needs(inst, 0, types, Type.Pointer.class::isInstance, "a pointer");
       case STORE -> needs(inst, 1, types, Type.Pointer.class::isInstance, "a pointer");
       case GETELEMENTPTR -> needs(inst, 0, types, POINTERS, "a pointer");
-      case EXTRACTELEMENT, INSERTELEMENT, SHUFFLEVECTOR -> needs(inst, 0, types, Type.Vector.class::isInstance, "a vector");
+      case EXTRACTELEMENT, INSERTELEMENT, SHUFFLEVECTOR ->
+          needs(inst, 0, types, Type.Vector.class::isInstance, "a vector");
       case SELECT -> selected(inst, types);
       case CALL, INVOKE, CALLBR -> arguments(inst, types);
       default ->
@@ -97,26 +122,42 @@ final class OperandTypes implements FunctionCheck {
     };
   }
 
-  private static @Nullable Diagnostic needs(Inst inst, int operand, Types types, Predicate<Type> fits, String wanted) {
+  private static @Nullable Diagnostic needs(
+      Inst inst, int operand, Types types, Predicate<Type> fits, String wanted) {
     var type = types.resolve(inst.operand(operand).type());
     return type == null || fits.test(type)
         ? null
-        : Diagnostic.error(Code.TYPE, inst.place(inst.operand(operand).span()), inst.opcode() + " takes " + wanted + " here, not " + type + ".");
+        : Diagnostic.error(
+            Code.TYPE,
+            inst.place(inst.operand(operand).span()),
+            inst.opcode() + " takes " + wanted + " here, not " + type + ".");
   }
 
   private static @Nullable Diagnostic returned(Inst inst, Subject function) {
     var header = function.body().signature();
     return header == null || !function.types().differ(header.type().result(), inst.syntax().type())
         ? null
-        : Diagnostic.error(Code.TYPE, inst.span(), header.name().name() + " returns " + header.type().result() + ", not " + inst.syntax().type() + ".")
+        : Diagnostic.error(
+                Code.TYPE,
+                inst.span(),
+                header.name().name()
+                    + " returns "
+                    + header.type().result()
+                    + ", not "
+                    + inst.syntax().type()
+                    + ".")
             .withRelated(header.name().span(), "Defined here.");
   }
 
   private static @Nullable Diagnostic selected(Inst inst, Types types) {
     if (inst.operandCount() == 3 && types.differ(inst.operand(1).type(), inst.operand(2).type())) {
-      return Diagnostic.error(Code.TYPE, inst.place(inst.operand(2).span()), "Both values of a select must have one type, here " + inst.operand(1).type() + ".");
+      return Diagnostic.error(
+          Code.TYPE,
+          inst.place(inst.operand(2).span()),
+          "Both values of a select must have one type, here " + inst.operand(1).type() + ".");
     }
-    return needs(inst, 0, types, type -> type.scalar().equals(Type.BOOLEAN), "an i1 or a vector of i1");
+    return needs(
+        inst, 0, types, type -> type.scalar().equals(Type.BOOLEAN), "an i1 or a vector of i1");
   }
 
   /** A call answers to the type it states. One that differs from the callee's is legal. */
@@ -128,11 +169,25 @@ final class OperandTypes implements FunctionCheck {
     int wanted = stated.parameters().size();
     for (int i = 0; i < Math.min(wanted, arguments.size()); i++) {
       if (types.differ(stated.parameters().get(i), arguments.get(i).type())) {
-        return Diagnostic.error(Code.TYPE, inst.place(arguments.get(i).span()), "The call's type wants " + stated.parameters().get(i) + " here, not " + arguments.get(i).type() + ".");
+        return Diagnostic.error(
+            Code.TYPE,
+            inst.place(arguments.get(i).span()),
+            "The call's type wants "
+                + stated.parameters().get(i)
+                + " here, not "
+                + arguments.get(i).type()
+                + ".");
       }
     }
     return arguments.size() == wanted || (arguments.size() > wanted && stated.variadic())
         ? null
-        : Diagnostic.error(Code.TYPE, inst.place(inst.operand(0).span()), "The number of arguments is " + arguments.size() + ", but the call's type wants " + wanted + ".");
+        : Diagnostic.error(
+            Code.TYPE,
+            inst.place(inst.operand(0).span()),
+            "The number of arguments is "
+                + arguments.size()
+                + ", but the call's type wants "
+                + wanted
+                + ".");
   }
 }

@@ -2,13 +2,16 @@ package dev.irlens.model.check;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
-import java.util.List;
-import dev.irlens.model.ir.Name;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.diagnostic.Spelling;
+import dev.irlens.model.ir.Name;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** Words the error for a name that nothing defines: one for all its uses, as the fault may be in the definition. */
+/**
+ * Words the error for a name that nothing defines: one for all its uses, as the fault may be in the
+ * definition.
+ */
 final class Undefined {
   private static final int MOST_RELATED = 20;
 
@@ -17,10 +20,19 @@ final class Undefined {
   static Diagnostic error(Name name, List<Span> uses, Stream<Name> defined) {
     var error =
         Diagnostic.error(Code.UNDEFINED, uses.get(0), name + " is not defined.")
-            .withRelated(uses.stream().skip(1).limit(MOST_RELATED).map(use -> new Diagnostic.Related("Also used here.", use)).toList());
+            .withRelated(
+                uses.stream()
+                    .skip(1)
+                    .limit(MOST_RELATED)
+                    .map(use -> new Diagnostic.Related("Also used here.", use))
+                    .toList());
     return name.isNumbered()
         ? error
-        : Spelling.near(name.toString(), defined.filter(each -> !each.isNumbered()).map(Name::toString)).stream()
-            .findFirst().map(error::withSuggestion).orElse(error);
+        : Spelling.near(
+                name.toString(), defined.filter(each -> !each.isNumbered()).map(Name::toString))
+            .stream()
+            .findFirst()
+            .map(error::withSuggestion)
+            .orElse(error);
   }
 }

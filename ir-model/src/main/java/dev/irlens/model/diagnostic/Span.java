@@ -1,6 +1,8 @@
 package dev.irlens.model.diagnostic;
 
-/** A range of UTF-16 offsets, the end excluded. What the offsets count from is the holder's to say. */
+/**
+ * A range of UTF-16 offsets, the end excluded. What the offsets count from is the holder's to say.
+ */
 public record Span(int start, int end) {
   public Span shift(int delta) {
     return delta == 0 ? this : new Span(start + delta, end + delta);

@@ -3,7 +3,6 @@ package dev.irlens.model.diagnostic;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds what a mistyped word was meant to be. */

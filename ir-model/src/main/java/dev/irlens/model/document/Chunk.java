@@ -1,11 +1,11 @@
 package dev.irlens.model.document;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.irlens.model.syntax.Piece;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.model.syntax.Piece;
 import dev.irlens.model.syntax.StatementParser;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A short run of statements with its text, parsed when first asked for. It does not know where it

@@ -1,12 +1,14 @@
 package dev.irlens.model.document;
 
+import dev.irlens.model.syntax.Piece;
+import dev.irlens.model.syntax.Splitter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.irlens.model.syntax.Piece;
-import dev.irlens.model.syntax.Splitter;
 
-/** Groups the splitter's pieces into chunks, and finds where a rescan meets the old chunks again. */
+/**
+ * Groups the splitter's pieces into chunks, and finds where a rescan meets the old chunks again.
+ */
 final class Chunker {
   /** Large enough to spread the parser's set-up, small enough to parse within a keystroke. */
   private static final int MOST_PIECES = 32;
@@ -21,7 +23,8 @@ final class Chunker {
   /**
    * Scans until the text ends or a piece starts where an old chunk of the same region does.
    *
-   * @param unchanged the region of each old chunk that the edit left alone, by its offset in the text
+   * @param unchanged the region of each old chunk that the edit left alone, by its offset in the
+   *     text
    */
   static Scan scan(String text, Piece.Region first, Map<Integer, Piece.Region> unchanged) {
     var splitter = new Splitter(text, first);
@@ -35,7 +38,8 @@ final class Chunker {
       reach = splitter.reach();
       while (piece != null
           && (pieces.isEmpty()
-              || (fits(piece, region, pieces.size(), piece.start() - start) && !resumes(piece, unchanged)))) {
+              || (fits(piece, region, pieces.size(), piece.start() - start)
+                  && !resumes(piece, unchanged)))) {
         pieces.add(piece.shift(-start));
         reach = splitter.reach();
         piece = splitter.next();

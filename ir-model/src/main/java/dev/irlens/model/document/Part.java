@@ -1,9 +1,9 @@
 package dev.irlens.model.document;
 
-import java.util.List;
-import dev.irlens.model.ir.Name;
-import org.jspecify.annotations.Nullable;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Name;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A section, and where it starts in one snapshot. */
 public record Part(Section section, int start) {

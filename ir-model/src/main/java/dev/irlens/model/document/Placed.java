@@ -1,7 +1,7 @@
 package dev.irlens.model.document;
 
-import dev.irlens.model.ir.Ref;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Ref;
 import dev.irlens.model.ir.Statement;
 
 /** A statement, and the offset that its own offsets count from. */

@@ -2,15 +2,15 @@ package dev.irlens.model.document;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Ref;
+import dev.irlens.model.syntax.Piece;
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.irlens.model.syntax.Piece;
-import dev.irlens.model.ir.Ref;
-import dev.irlens.model.diagnostic.Span;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function with its body, or a chunk of other entities. It keeps its identity for as long as its

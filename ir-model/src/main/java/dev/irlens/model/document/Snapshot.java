@@ -1,22 +1,22 @@
 package dev.irlens.model.document;
 
-import java.util.ArrayList;
-import dev.irlens.model.ir.Attribute;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.irlens.model.ir.Name;
-import java.util.Optional;
-import dev.irlens.model.syntax.Piece;
-import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.ir.Statement;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Attribute;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.syntax.Piece;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One version of a document. It never changes, so any thread may read it without a lock. */
 public final class Snapshot {
@@ -53,13 +53,26 @@ public final class Snapshot {
     int from = Text.floor(firstChunks, change.first());
     int to = Text.floor(firstChunks, firstKept - 1) + 1;
     var next = new ArrayList<>(sections.subList(0, from));
-    next.addAll(group(chunks.subList(firstChunks[from], firstChunks[to] - change.removed() + change.added())));
+    next.addAll(
+        group(
+            chunks.subList(
+                firstChunks[from], firstChunks[to] - change.removed() + change.added())));
     next.addAll(sections.subList(to, sections.size()));
     var nextSymbols =
         symbols.replace(
             text.chunks().subList(change.first(), firstKept),
             chunks.subList(change.first(), change.first() + change.added()));
     return new Snapshot(change.text(), nextSymbols, next);
+  }
+
+  /** The version after edits that do not overlap. */
+  public Snapshot apply(List<Edit> edits) {
+    var next = this;
+    for (var edit :
+        edits.stream().sorted(Comparator.comparingInt(each -> -each.span().start())).toList()) {
+      next = next.replace(edit.span(), edit.text());
+    }
+    return next;
   }
 
   /** The version with this content, which shares all that lies before and after the difference. */
@@ -71,12 +84,19 @@ public final class Snapshot {
       head++;
     }
     int tail = 0;
-    while (tail < shorter - head && old.charAt(old.length() - 1 - tail) == content.charAt(content.length() - 1 - tail)) {
+    while (tail < shorter - head
+        && old.charAt(old.length() - 1 - tail) == content.charAt(content.length() - 1 - tail)) {
       tail++;
     }
     return old.equals(content)
         ? this
-        : replace(new Span(head, old.length() - tail), content.substring(head, content.length() - tail));
+        : replace(
+            new Span(head, old.length() - tail), content.substring(head, content.length() - tail));
+  }
+
+  /** Parses on all cores, which pays for a text that is new as a whole. */
+  public void parseAll() {
+    text.chunks().parallelStream().forEach(Chunk::statements);
   }
 
   public Text text() {
@@ -101,7 +121,8 @@ public final class Snapshot {
   }
 
   public Optional<Part> functionAt(int offset) {
-    return Optional.of(partAt(offset)).filter(part -> part.section().isFunction() && part.span().touches(offset));
+    return Optional.of(partAt(offset))
+        .filter(part -> part.section().isFunction() && part.span().touches(offset));
   }
 
   /** The function of that name, if it has a body. */
@@ -113,7 +134,10 @@ public final class Snapshot {
   public Optional<Placed> statementAt(int offset) {
     return IntStream.rangeClosed(text.chunkAt(Math.max(0, offset - 1)), text.chunkAt(offset))
         .boxed()
-        .flatMap(chunk -> text.chunks().get(chunk).statements().stream().map(each -> new Placed(each, text.start(chunk))))
+        .flatMap(
+            chunk ->
+                text.chunks().get(chunk).statements().stream()
+                    .map(each -> new Placed(each, text.start(chunk))))
         .filter(placed -> placed.span().touches(offset))
         .reduce((earlier, later) -> later);
   }
@@ -126,7 +150,11 @@ public final class Snapshot {
   /** The definitions of a module-level name, in the order of the text. */
   public List<Placed> definitions(Name name) {
     return symbols.sites(name).stream()
-        .map(site -> new Placed(site.statement(), text.start(requireNonNull(chunkIndices.get().get(site.chunk())))))
+        .map(
+            site ->
+                new Placed(
+                    site.statement(),
+                    text.start(requireNonNull(chunkIndices.get().get(site.chunk())))))
         .sorted(Comparator.comparingInt(placed -> placed.span().start()))
         .toList();
   }
@@ -150,7 +178,11 @@ public final class Snapshot {
   /** The value of {@code target triple} or {@code target datalayout}, by the second word. */
   public Optional<String> setting(String key) {
     return statements(Piece.Kind.SETTING).stream()
-        .flatMap(each -> each.statement() instanceof Statement.Setting s && s.key().equals(key) ? Stream.of(s.value()) : Stream.empty())
+        .flatMap(
+            each ->
+                each.statement() instanceof Statement.Setting s && s.key().equals(key)
+                    ? Stream.of(s.value())
+                    : Stream.empty())
         .reduce((earlier, later) -> later)
         .filter(value -> !value.isEmpty());
   }

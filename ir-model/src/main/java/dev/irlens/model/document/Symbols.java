@@ -1,27 +1,29 @@
 package dev.irlens.model.document;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.syntax.Piece;
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.irlens.model.ir.Name;
-import dev.irlens.model.syntax.Piece;
 import java.util.Set;
-import dev.irlens.model.ir.Statement;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
- * The module-level names of a snapshot, as the splitter found them. The table is cut into shards, so
- * that an edit copies only the few it changes.
+ * The module-level names of a snapshot, as the splitter found them. The table is cut into shards,
+ * so that an edit copies only the few it changes.
  */
 public final class Symbols {
   private static final int SHARDS = 1024;
-  static final Symbols NONE = new Symbols(Collections.nCopies(SHARDS, Map.of()), Set.of(), new Object(), new Object());
+  static final Symbols NONE =
+      new Symbols(Collections.nCopies(SHARDS, Map.of()), Set.of(), new Object(), new Object());
 
   /** Where a name is defined. */
   public record Site(Chunk chunk, Piece piece) {
@@ -43,7 +45,11 @@ public final class Symbols {
   private final Object generation;
   private final Object typeGeneration;
 
-  private Symbols(List<Map<Name, List<Site>>> shards, Set<Name> repeated, Object generation, Object typeGeneration) {
+  private Symbols(
+      List<Map<Name, List<Site>>> shards,
+      Set<Name> repeated,
+      Object generation,
+      Object typeGeneration) {
     this.shards = shards;
     this.repeated = repeated;
     this.generation = generation;
@@ -60,7 +66,9 @@ public final class Symbols {
   }
 
   public Stream<Name> names(Name.Space space) {
-    return shards.stream().flatMap(shard -> shard.keySet().stream()).filter(name -> name.space() == space);
+    return shards.stream()
+        .flatMap(shard -> shard.keySet().stream())
+        .filter(name -> name.space() == space);
   }
 
   /** The names with more than one definition. */
@@ -112,7 +120,9 @@ public final class Symbols {
     after.forEach(site -> update.accept(site, true));
     boolean sameNames = before.size() == after.size() && names(before).equals(names(after));
     return new Symbols(
-        next, stillRepeated, sameNames ? generation : new Object(),
+        next,
+        stillRepeated,
+        sameNames ? generation : new Object(),
         types(before).equals(types(after)) ? typeGeneration : new Object());
   }
 
@@ -121,12 +131,17 @@ public final class Symbols {
   }
 
   private static List<String> types(List<Site> sites) {
-    return sites.stream().filter(site -> site.piece.kind() == Piece.Kind.TYPE).map(Site::text).toList();
+    return sites.stream()
+        .filter(site -> site.piece.kind() == Piece.Kind.TYPE)
+        .map(Site::text)
+        .toList();
   }
 
   private static List<Site> sitesIn(List<Chunk> chunks) {
     return chunks.stream()
-        .flatMap(chunk -> chunk.pieces().stream().filter(p -> p.name() != null).map(p -> new Site(chunk, p)))
+        .flatMap(
+            chunk ->
+                chunk.pieces().stream().filter(p -> p.name() != null).map(p -> new Site(chunk, p)))
         .toList();
   }
 
@@ -136,6 +151,7 @@ public final class Symbols {
 
   /** Takes high bits, as each shard's own table goes by the low ones. */
   private static int shard(Name name) {
-    return (name.spelling().hashCode() * 0x9E3779B1) >>> (Integer.SIZE - Integer.numberOfTrailingZeros(SHARDS));
+    return (name.spelling().hashCode() * 0x9E3779B1)
+        >>> (Integer.SIZE - Integer.numberOfTrailingZeros(SHARDS));
   }
 }

@@ -1,13 +1,13 @@
 package dev.irlens.model.document;
 
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.syntax.Lexer;
+import dev.irlens.model.syntax.Piece;
+import dev.irlens.model.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.irlens.model.syntax.Lexer;
 import java.util.List;
 import java.util.Map;
-import dev.irlens.model.syntax.Piece;
-import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.syntax.Token;
 
 /** The characters of one version of a document, held in chunks. */
 public final class Text {
@@ -38,7 +38,8 @@ public final class Text {
 
   Change replace(Span span, String replacement) {
     int first = 0;
-    while (first < chunks.size() - 1 && starts[first + 1] + chunks.get(first).lookahead() <= span.start()) {
+    while (first < chunks.size() - 1
+        && starts[first + 1] + chunks.get(first).lookahead() <= span.start()) {
       first++;
     }
     int untouched = chunkAt(span.end()) + 1;
@@ -46,7 +47,9 @@ public final class Text {
     for (int margin = 2; ; margin *= 4) {
       int limit = Math.min(chunks.size(), untouched + margin);
       var window =
-          slice(new Span(starts[first], span.start())) + replacement + slice(new Span(span.end(), starts[limit]));
+          slice(new Span(starts[first], span.start()))
+              + replacement
+              + slice(new Span(span.end(), starts[limit]));
       var unchanged = new HashMap<Integer, Piece.Region>();
       for (int i = untouched; i < limit; i++) {
         unchanged.put(starts[i] + growth - starts[first], chunks.get(i).region());
@@ -54,7 +57,9 @@ public final class Text {
       var scan = Chunker.scan(window, chunks.get(first).region(), unchanged);
       if (limit == chunks.size() || scan.reach() < window.length()) {
         int kept =
-            scan.end() == window.length() ? chunks.size() : chunkAt(starts[first] + scan.end() - growth);
+            scan.end() == window.length()
+                ? chunks.size()
+                : chunkAt(starts[first] + scan.end() - growth);
         var next = new ArrayList<>(chunks.subList(0, first));
         next.addAll(scan.chunks());
         next.addAll(chunks.subList(kept, chunks.size()));
@@ -75,7 +80,9 @@ public final class Text {
     var out = new StringBuilder(span.length());
     for (int i = chunkAt(span.start()); i < chunks.size() && starts[i] < span.end(); i++) {
       out.append(
-          chunks.get(i).text(), Math.max(0, span.start() - starts[i]), Math.min(span.end(), starts[i + 1]) - starts[i]);
+          chunks.get(i).text(),
+          Math.max(0, span.start() - starts[i]),
+          Math.min(span.end(), starts[i + 1]) - starts[i]);
     }
     return out.toString();
   }

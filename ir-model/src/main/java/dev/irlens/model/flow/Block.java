@@ -1,10 +1,10 @@
 package dev.irlens.model.flow;
 
+import dev.irlens.model.diagnostic.Span;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.irlens.model.diagnostic.Span;
 
 /** A basic block. */
 public final class Block {
@@ -19,17 +19,27 @@ public final class Block {
     this.index = index;
   }
 
-  public Local label() { return label; }
+  public Local label() {
+    return label;
+  }
 
-  public int index() { return index; }
+  public int index() {
+    return index;
+  }
 
-  public List<Inst> instructions() { return Collections.unmodifiableList(instructions); }
+  public List<Inst> instructions() {
+    return Collections.unmodifiableList(instructions);
+  }
 
   /** One for each edge, so a block may stand here twice. */
-  public List<Block> successors() { return Collections.unmodifiableList(successors); }
+  public List<Block> successors() {
+    return Collections.unmodifiableList(successors);
+  }
 
   /** One for each edge, so a block may stand here twice. */
-  public List<Block> predecessors() { return Collections.unmodifiableList(predecessors); }
+  public List<Block> predecessors() {
+    return Collections.unmodifiableList(predecessors);
+  }
 
   public @Nullable Inst last() {
     return instructions.isEmpty() ? null : instructions.get(instructions.size() - 1);
@@ -43,9 +53,14 @@ public final class Block {
   /** From its label to the end of its last instruction. */
   public Span span() {
     var last = last();
-    return last == null ? label.span() : new Span(Math.min(label.span().start(), instructions.get(0).span().start()), last.span().end());
+    return last == null
+        ? label.span()
+        : new Span(
+            Math.min(label.span().start(), instructions.get(0).span().start()), last.span().end());
   }
 
   @Override
-  public String toString() { return label.toString(); }
+  public String toString() {
+    return label.toString();
+  }
 }

@@ -1,26 +1,28 @@
 package dev.irlens.model.flow;
 
+import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Part;
+import dev.irlens.model.document.Placed;
+import dev.irlens.model.document.Section;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Ref;
+import dev.irlens.model.ir.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.irlens.model.ir.Name;
-import org.jspecify.annotations.Nullable;
-import dev.irlens.model.document.Part;
-import dev.irlens.model.document.Placed;
-import dev.irlens.model.ir.Ref;
-import dev.irlens.model.document.Section;
-import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.ir.Statement;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-import com.google.common.base.Suppliers;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
-
-/** A function with its local names resolved and its blocks linked. It is built whatever errors the text has. */
+/**
+ * A function with its local names resolved and its blocks linked. It is built whatever errors the
+ * text has.
+ */
 public final class Body {
   /** A body is larger than its text and quick to rebuild, so only those in use are kept. */
   private static final LoadingCache<Section, Body> RECENT =
@@ -51,33 +53,53 @@ public final class Body {
     statements.forEach(this::define);
     int next = 0;
     for (var placed : statements) {
-      resolve(placed, placed.statement() instanceof Statement.Instruction ? instructions.get(next++) : null);
+      resolve(
+          placed,
+          placed.statement() instanceof Statement.Instruction ? instructions.get(next++) : null);
     }
     blocks.forEach(Body::link);
   }
 
   /** The header, unless it does not parse. */
-  public Statement.@Nullable Signature signature() { return signature; }
+  public Statement.@Nullable Signature signature() {
+    return signature;
+  }
 
   /** Whether every statement parses. Otherwise blocks and numbers may not be the author's. */
-  public boolean isIntact() { return intact; }
+  public boolean isIntact() {
+    return intact;
+  }
 
   /** Whether it ends with its brace. */
-  public boolean isClosed() { return closed; }
+  public boolean isClosed() {
+    return closed;
+  }
 
-  public List<Block> blocks() { return Collections.unmodifiableList(blocks); }
+  public List<Block> blocks() {
+    return Collections.unmodifiableList(blocks);
+  }
 
-  public List<Inst> instructions() { return Collections.unmodifiableList(instructions); }
+  public List<Inst> instructions() {
+    return Collections.unmodifiableList(instructions);
+  }
 
   /** All definitions in the order of the text, repeated ones too. */
-  public List<Local> locals() { return Collections.unmodifiableList(locals); }
+  public List<Local> locals() {
+    return Collections.unmodifiableList(locals);
+  }
 
-  public @Nullable Local local(Name name) { return byName.get(name); }
+  public @Nullable Local local(Name name) {
+    return byName.get(name);
+  }
 
   /** The uses of local names that nothing defines. */
-  public List<Ref> unresolved() { return Collections.unmodifiableList(unresolved); }
+  public List<Ref> unresolved() {
+    return Collections.unmodifiableList(unresolved);
+  }
 
-  public Dominators dominators() { return dominators.get(); }
+  public Dominators dominators() {
+    return dominators.get();
+  }
 
   /** The last instruction that starts at or before the offset. */
   public @Nullable Inst instructionFrom(int offset) {
@@ -114,7 +136,8 @@ public final class Body {
     } else if (statement instanceof Statement.Signature header) {
       signature = header;
       for (var parameter : header.parameters()) {
-        add(parameter.name(), Local.Kind.PARAMETER, parameter.span(), placed.base()).parameterType = parameter.type();
+        add(parameter.name(), Local.Kind.PARAMETER, parameter.span(), placed.base()).parameterType =
+            parameter.type();
       }
     } else if (statement instanceof Statement.Broken) {
       intact = false;
@@ -136,7 +159,9 @@ public final class Body {
   private Local add(@Nullable Ref ref, Local.Kind kind, Span instead, int base) {
     boolean written = ref != null && !ref.name().isEmpty();
     var name = ref != null && written ? ref.name() : Name.numbered(Name.Space.LOCAL, nextNumber);
-    var local = new Local(name, kind, (ref == null ? instead : ref.span()).shift(base), written, nextNumber);
+    var local =
+        new Local(
+            name, kind, (ref == null ? instead : ref.span()).shift(base), written, nextNumber);
     if (name.isNumbered()) {
       nextNumber = name.number() + 1;
     }
@@ -148,7 +173,9 @@ public final class Body {
   private void resolve(Placed placed, @Nullable Inst user) {
     int operand = 0;
     for (var ref : placed.statement().refs()) {
-      if (ref.name().space() != Name.Space.LOCAL || ref.role() == Ref.Role.DEFINITION || ref.role() == Ref.Role.FOREIGN_BLOCK) {
+      if (ref.name().space() != Name.Space.LOCAL
+          || ref.role() == Ref.Role.DEFINITION
+          || ref.role() == Ref.Role.FOREIGN_BLOCK) {
         continue;
       }
       var local = byName.get(ref.name());
@@ -157,10 +184,13 @@ public final class Body {
         unresolved.add(new Ref(ref.name(), ref.role(), span.start(), span.end()));
         continue;
       }
-      while (user != null && operand < user.operandCount() && user.operand(operand).end() < ref.end()) {
+      while (user != null
+          && operand < user.operandCount()
+          && user.operand(operand).end() < ref.end()) {
         operand++;
       }
-      boolean direct = user != null && operand < user.operandCount() && user.operand(operand).local() != null;
+      boolean direct =
+          user != null && operand < user.operandCount() && user.operand(operand).local() != null;
       if (user != null && direct) {
         user.operands[operand] = local;
       }

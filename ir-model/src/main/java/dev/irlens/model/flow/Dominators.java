@@ -1,5 +1,6 @@
 package dev.irlens.model.flow;
 
+import dev.irlens.model.ir.Opcode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,7 +8,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.irlens.model.ir.Opcode;
 
 /** The dominator tree, by the iterative method of Cooper, Harvey and Kennedy. */
 public final class Dominators {
@@ -52,7 +52,10 @@ public final class Dominators {
     return number[a] <= number[b] && number[b] < number[a] + size[a];
   }
 
-  /** Whether the result of an instruction can be used in a block, before the instruction of that index. */
+  /**
+   * Whether the result of an instruction can be used in a block, before the instruction of that
+   * index.
+   */
   public boolean isAvailable(Inst definition, Block block, int before) {
     if (!isReachable(block)) {
       return true;
@@ -60,9 +63,12 @@ public final class Dominators {
       var normal = definition.block().successors.get(0);
       return normal.equals(definition.block().successors.get(1))
           || (dominates(normal, block)
-              && normal.predecessors.stream().allMatch(each -> each.equals(definition.block()) || dominates(normal, each)));
+              && normal.predecessors.stream()
+                  .allMatch(each -> each.equals(definition.block()) || dominates(normal, each)));
     }
-    return definition.block().equals(block) ? definition.index() < before : dominates(definition.block(), block);
+    return definition.block().equals(block)
+        ? definition.index() < before
+        : dominates(definition.block(), block);
   }
 
   /** The header of the innermost natural loop around the block. */
@@ -78,7 +84,9 @@ public final class Dominators {
   private BitSet loop(Block header) {
     var members = new BitSet();
     var pending = new ArrayDeque<Block>();
-    header.predecessors.stream().filter(each -> isReachable(each) && dominates(header, each)).forEach(pending::add);
+    header.predecessors.stream()
+        .filter(each -> isReachable(each) && dominates(header, each))
+        .forEach(pending::add);
     members.set(header.index(), !pending.isEmpty());
     while (!pending.isEmpty()) {
       var block = pending.pop();

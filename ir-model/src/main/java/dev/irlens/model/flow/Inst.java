@@ -1,10 +1,10 @@
 package dev.irlens.model.flow;
 
-import org.jspecify.annotations.Nullable;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Operand;
-import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Statement;
+import org.jspecify.annotations.Nullable;
 
 /** An instruction in its place in a function. */
 public final class Inst {
@@ -24,29 +24,47 @@ public final class Inst {
   }
 
   /** The statement, whose offsets {@link #place} turns into the function's. */
-  public Statement.Instruction syntax() { return syntax; }
+  public Statement.Instruction syntax() {
+    return syntax;
+  }
 
-  public Opcode opcode() { return syntax.opcode(); }
+  public Opcode opcode() {
+    return syntax.opcode();
+  }
 
-  public Block block() { return block; }
+  public Block block() {
+    return block;
+  }
 
   /** Its position among all instructions of the function. */
-  public int index() { return index; }
+  public int index() {
+    return index;
+  }
 
-  public @Nullable Local result() { return result; }
+  public @Nullable Local result() {
+    return result;
+  }
 
   /** What an operand names, if it is a local that is defined. */
   public @Nullable Local local(int operand) {
     return operand < operands.length ? operands[operand] : null;
   }
 
-  public Operand operand(int operand) { return syntax.operands().get(operand); }
+  public Operand operand(int operand) {
+    return syntax.operands().get(operand);
+  }
 
-  public int operandCount() { return operands.length; }
+  public int operandCount() {
+    return operands.length;
+  }
 
-  public Span place(Span span) { return span.shift(base); }
+  public Span place(Span span) {
+    return span.shift(base);
+  }
 
-  public Span span() { return place(syntax.span()); }
+  public Span span() {
+    return place(syntax.span());
+  }
 
   /** The name of its result where one is written, and otherwise the opcode. */
   public Span nameSpan() {

@@ -1,14 +1,14 @@
 package dev.irlens.model.flow;
 
+import dev.irlens.model.ir.Opcode;
 import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.irlens.model.ir.Opcode;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 
 /** Which parameters and values are still needed after each instruction. */
@@ -21,7 +21,10 @@ public final class Liveness {
     body.locals().stream().filter(local -> local.kind() != Local.Kind.BLOCK).forEach(this::trace);
   }
 
-  /** The values that are live just after an instruction, its own result aside, in the order of the text. */
+  /**
+   * The values that are live just after an instruction, its own result aside, in the order of the
+   * text.
+   */
   public List<Local> across(Inst inst) {
     var live = new HashSet<>(liveOut.getOrDefault(inst.block(), Set.of()));
     var all = inst.block().instructions;
@@ -41,13 +44,18 @@ public final class Liveness {
       for (int i = block.instructions.size() - 1; i >= 0; i--) {
         var inst = block.instructions.get(i);
         sums[inst.index()] = sum[0];
-        stepBack(inst, live, born -> sum[0] -= weight.applyAsInt(born), used -> sum[0] += weight.applyAsInt(used));
+        stepBack(
+            inst,
+            live,
+            born -> sum[0] -= weight.applyAsInt(born),
+            used -> sum[0] += weight.applyAsInt(used));
       }
     }
     return sums;
   }
 
-  private static void stepBack(Inst inst, Set<Local> live, Consumer<Local> removed, Consumer<Local> added) {
+  private static void stepBack(
+      Inst inst, Set<Local> live, Consumer<Local> removed, Consumer<Local> added) {
     var result = inst.result();
     if (result != null && live.remove(result)) {
       removed.accept(result);
@@ -77,7 +85,8 @@ public final class Liveness {
     }
     while (!pending.isEmpty()) {
       var block = pending.pop();
-      if (liveOut.computeIfAbsent(block, none -> new HashSet<>()).add(value) && !block.equals(home)) {
+      if (liveOut.computeIfAbsent(block, none -> new HashSet<>()).add(value)
+          && !block.equals(home)) {
         pending.addAll(block.predecessors);
       }
     }

@@ -1,17 +1,21 @@
 package dev.irlens.model.flow;
 
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import dev.irlens.model.ir.Name;
 import org.jspecify.annotations.Nullable;
-import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.ir.Type;
 
 /** A parameter, value or block of a function. */
 public final class Local {
   /** What is named. */
-  public enum Kind { PARAMETER, VALUE, BLOCK }
+  public enum Kind {
+    PARAMETER,
+    VALUE,
+    BLOCK
+  }
 
   /**
    * One token that uses a local.
@@ -45,29 +49,49 @@ public final class Local {
   }
 
   /** Its name, or the number that LLVM gives it where none is written. */
-  public Name name() { return name; }
+  public Name name() {
+    return name;
+  }
 
-  public Kind kind() { return kind; }
+  public Kind kind() {
+    return kind;
+  }
 
   /** The name where it is defined, or what stands there instead of one. */
-  public Span span() { return span; }
+  public Span span() {
+    return span;
+  }
 
   /** Whether its name stands in the text. */
-  public boolean isWritten() { return written; }
+  public boolean isWritten() {
+    return written;
+  }
 
   /** The lowest number that was still free where it is defined. */
-  public long leastNumber() { return leastNumber; }
+  public long leastNumber() {
+    return leastNumber;
+  }
 
-  public List<Use> uses() { return Collections.unmodifiableList(uses); }
+  public List<Use> uses() {
+    return Collections.unmodifiableList(uses);
+  }
 
   /** The instruction that computes a value, unless it does not parse. */
-  public @Nullable Inst inst() { return inst; }
+  public @Nullable Inst inst() {
+    return inst;
+  }
 
   /** The block that a label names. */
-  public @Nullable Block block() { return block; }
+  public @Nullable Block block() {
+    return block;
+  }
 
-  public @Nullable Type parameterType() { return parameterType; }
+  public @Nullable Type parameterType() {
+    return parameterType;
+  }
 
   @Override
-  public String toString() { return name.toString(); }
+  public String toString() {
+    return name.toString();
+  }
 }

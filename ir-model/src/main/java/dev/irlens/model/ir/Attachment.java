@@ -1,7 +1,7 @@
 package dev.irlens.model.ir;
 
-import org.jspecify.annotations.Nullable;
 import dev.irlens.model.diagnostic.Span;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Metadata attached to an instruction, function or global, such as {@code !dbg !7}.

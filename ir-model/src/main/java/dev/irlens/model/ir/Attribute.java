@@ -1,9 +1,9 @@
 package dev.irlens.model.ir;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.irlens.model.diagnostic.Span;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Any word that qualifies a global, function, parameter or call: an attribute, a linkage, a calling

@@ -73,7 +73,8 @@ public record Name(Space space, String spelling) {
   }
 
   public boolean isIntrinsic() {
-    return space == Space.GLOBAL && (spelling.startsWith("llvm.") || spelling.startsWith("\"llvm."));
+    return space == Space.GLOBAL
+        && (spelling.startsWith("llvm.") || spelling.startsWith("\"llvm."));
   }
 
   @Override

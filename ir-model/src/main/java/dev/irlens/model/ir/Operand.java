@@ -1,7 +1,7 @@
 package dev.irlens.model.ir;
 
-import org.jspecify.annotations.Nullable;
 import dev.irlens.model.diagnostic.Span;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value where an instruction takes it. The insides of constants are not kept.

@@ -1,8 +1,9 @@
 package dev.irlens.model.ir;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** LLVM's quoted strings, whose only escapes are a doubled backslash and two hex digits. */
 public final class Quoted {

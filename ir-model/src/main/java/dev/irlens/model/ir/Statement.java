@@ -1,9 +1,9 @@
 package dev.irlens.model.ir;
 
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.irlens.model.diagnostic.Span;
 
 /** The unit of parsing: a top-level entity, a function's header, or one line of its body. */
 public sealed interface Statement {

@@ -1,9 +1,10 @@
 package dev.irlens.model.ir;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** A type as it is written. Each prints as LLVM prints it. */
 public sealed interface Type {
@@ -33,8 +34,20 @@ public sealed interface Type {
     /** The width of each floating-point type. */
     public static final Map<String, Integer> FLOAT_BITS =
         Map.of(
-            "half", 16, "bfloat", 16, "float", 32, "double", 64, "x86_fp80", 80, "fp128", 128,
-            "ppc_fp128", 128);
+            "half",
+            16,
+            "bfloat",
+            16,
+            "float",
+            32,
+            "double",
+            64,
+            "x86_fp80",
+            80,
+            "fp128",
+            128,
+            "ppc_fp128",
+            128);
 
     @Override
     public String toString() {

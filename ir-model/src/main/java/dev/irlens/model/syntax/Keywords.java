@@ -1,8 +1,8 @@
 package dev.irlens.model.syntax;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sets of words that the layers above the parser need too. */
@@ -10,8 +10,20 @@ public final class Keywords {
   /** The types that are one keyword. */
   public static final Set<String> TYPES =
       Set.of(
-          "ptr", "void", "half", "bfloat", "float", "double", "fp128", "x86_fp80", "ppc_fp128",
-          "x86_mmx", "x86_amx", "label", "token", "metadata");
+          "ptr",
+          "void",
+          "half",
+          "bfloat",
+          "float",
+          "double",
+          "fp128",
+          "x86_fp80",
+          "ppc_fp128",
+          "x86_mmx",
+          "x86_amx",
+          "label",
+          "token",
+          "metadata");
 
   /** The constants that are one keyword. */
   public static final Set<String> CONSTANTS =

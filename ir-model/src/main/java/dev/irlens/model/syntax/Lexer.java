@@ -1,13 +1,12 @@
 package dev.irlens.model.syntax;
 
-import java.util.ArrayList;
-import java.util.function.IntPredicate;
-import java.util.List;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.syntax.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-
-import dev.irlens.model.syntax.Token.Kind;
 
 /**
  * Cuts text into LLVM's tokens. It never fails: what it cannot read is an {@code INVALID} token.
@@ -50,7 +49,9 @@ public final class Lexer {
         .toList();
   }
 
-  /** One past the last offset that has been looked at. An edit beyond it changes no token so far. */
+  /**
+   * One past the last offset that has been looked at. An edit beyond it changes no token so far.
+   */
   int reach() {
     return reach;
   }
@@ -76,16 +77,20 @@ public final class Lexer {
       case '%' -> name(Kind.LOCAL);
       case '@' -> name(Kind.GLOBAL);
       case '!' -> metadata();
-      case '#' -> text.startsWith("dbg_", peek(after, 4))
-          ? take(Kind.DEBUG_RECORD, skip(after, Lexer::isWordCharacter))
-          : number(Kind.GROUP);
+      case '#' ->
+          text.startsWith("dbg_", peek(after, 4))
+              ? take(Kind.DEBUG_RECORD, skip(after, Lexer::isWordCharacter))
+              : number(Kind.GROUP);
       case '^' -> number(Kind.SUMMARY_ID);
       case '<' -> angle();
       case '=', ',', '*', '|', '(', ')', '[', ']', '{', '}', '>' -> take(Kind.PUNCTUATION, after);
       case '+' -> isDigit(at(after)) ? numeral(after) : take(Kind.INVALID, after);
-      default -> Name.isNameCharacter(c)
-          ? bare(c)
-          : take(Kind.INVALID, position + Character.charCount(text.codePointAt(peek(position, 2))));
+      default ->
+          Name.isNameCharacter(c)
+              ? bare(c)
+              : take(
+                  Kind.INVALID,
+                  position + Character.charCount(text.codePointAt(peek(position, 2))));
     };
   }
 
@@ -114,7 +119,8 @@ public final class Lexer {
     } else if (c == 'c' && end == position + 1 && at(skip(end, Lexer::isBlank)) == '"') {
       return quoted(Kind.BYTES, skip(end, Lexer::isBlank));
     }
-    boolean hex = at(position + 1) == '0' && HEX_INTEGER.matcher(text).region(position, end).matches();
+    boolean hex =
+        at(position + 1) == '0' && HEX_INTEGER.matcher(text).region(position, end).matches();
     return take(hex ? Kind.INTEGER : Kind.WORD, end);
   }
 
@@ -173,7 +179,9 @@ public final class Lexer {
   private Token quoted(Kind kind, int quote) {
     for (int i = quote + 1; at(i) != END; i++) {
       if (at(i) == '"') {
-        return kind == Kind.QUOTED && at(i + 1) == ':' ? take(Kind.LABEL, i + 2) : take(kind, i + 1);
+        return kind == Kind.QUOTED && at(i + 1) == ':'
+            ? take(Kind.LABEL, i + 2)
+            : take(kind, i + 1);
       } else if (at(i) == '\n' && definitionStartsAt(i + 1)) {
         break;
       }

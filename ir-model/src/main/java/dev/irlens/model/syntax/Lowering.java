@@ -1,45 +1,45 @@
 package dev.irlens.model.syntax;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Attachment;
-import dev.irlens.model.xtext.llvmIr.AttachmentNode;
 import dev.irlens.model.ir.Attribute;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Opcode;
+import dev.irlens.model.ir.Operand;
+import dev.irlens.model.ir.Quoted;
+import dev.irlens.model.ir.Ref;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.ir.Type;
+import dev.irlens.model.xtext.llvmIr.AttachmentNode;
 import dev.irlens.model.xtext.llvmIr.AttributeGroupNode;
 import dev.irlens.model.xtext.llvmIr.AttributeNode;
 import dev.irlens.model.xtext.llvmIr.DebugRecordNode;
 import dev.irlens.model.xtext.llvmIr.DeclarationNode;
 import dev.irlens.model.xtext.llvmIr.FunctionNode;
 import dev.irlens.model.xtext.llvmIr.GlobalNode;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.irlens.model.xtext.llvmIr.HeaderNode;
 import dev.irlens.model.xtext.llvmIr.InlineAsmNode;
 import dev.irlens.model.xtext.llvmIr.InstructionNode;
 import dev.irlens.model.xtext.llvmIr.LabelNode;
-import java.util.List;
 import dev.irlens.model.xtext.llvmIr.LiteralNode;
-import java.util.Map;
 import dev.irlens.model.xtext.llvmIr.ModuleNode;
-import dev.irlens.model.ir.Name;
-import org.jspecify.annotations.Nullable;
-import dev.irlens.model.ir.Opcode;
-import dev.irlens.model.ir.Operand;
 import dev.irlens.model.xtext.llvmIr.OperandNode;
 import dev.irlens.model.xtext.llvmIr.PropertyNode;
-import dev.irlens.model.ir.Quoted;
-import dev.irlens.model.ir.Ref;
-import java.util.Set;
 import dev.irlens.model.xtext.llvmIr.SettingNode;
 import dev.irlens.model.xtext.llvmIr.SignatureNode;
-import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.ir.Statement;
 import dev.irlens.model.xtext.llvmIr.StatementsNode;
-import dev.irlens.model.ir.Type;
 import dev.irlens.model.xtext.llvmIr.TypeDefinitionNode;
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.nodemodel.util.NodeModelUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a parse tree into statements, after which the tree can be dropped. */
 final class Lowering {
@@ -89,7 +89,8 @@ final class Lowering {
       return signature(declaration.getSignature(), declaration.getAttachments(), span, false);
     } else if (node instanceof LabelNode) {
       var label = tokens.get(StatementParser.indexFrom(tokens, span.start()));
-      return new Statement.Label(span, List.of(ref(label, requireNonNull(label.name()), Ref.Role.DEFINITION)));
+      return new Statement.Label(
+          span, List.of(ref(label, requireNonNull(label.name()), Ref.Role.DEFINITION)));
     } else if (node instanceof DebugRecordNode) {
       return new Statement.DebugRecord(span, refs(span, Set.of()));
     } else if (node instanceof SettingNode setting) {
@@ -99,19 +100,25 @@ final class Lowering {
       var body = type.getType() == null ? null : types.type(type.getType());
       return new Statement.TypeDefinition(span, refs(span, Set.of()), body);
     } else if (node instanceof AttributeGroupNode group) {
-      return new Statement.AttributeGroup(span, refs(span, Set.of()), attributes(group.getAttributes()));
+      return new Statement.AttributeGroup(
+          span, refs(span, Set.of()), attributes(group.getAttributes()));
     } else if (node instanceof GlobalNode global) {
       var qualifiers = new ArrayList<PropertyNode>(global.getPrefix());
       qualifiers.addAll(global.getProperties());
       qualifiers.addAll(global.getSuffix());
       return new Statement.Global(
-          span, refs(span, Set.of()), global.getKind(), types.type(global.getType()),
-          attributes(qualifiers), attachments(qualifiers));
+          span,
+          refs(span, Set.of()),
+          global.getKind(),
+          types.type(global.getType()),
+          attributes(qualifiers),
+          attachments(qualifiers));
     }
     return new Statement.Other(span, refs(span, Set.of()));
   }
 
-  private Statement signature(SignatureNode node, List<AttachmentNode> attachments, Span span, boolean hasBody) {
+  private Statement signature(
+      SignatureNode node, List<AttachmentNode> attachments, Span span, boolean hasBody) {
     var list = span(node.getParameters());
     var defined = new HashSet<Integer>();
     var parameters = new ArrayList<Statement.Parameter>();
@@ -127,9 +134,16 @@ final class Lowering {
     var name = tokenBefore(list.start());
     defined.add(name.start());
     return new Statement.Signature(
-        span, refs(span, defined), ref(name, name.in(Name.Space.GLOBAL), Ref.Role.DEFINITION), hasBody,
-        types.callable(types.type(node.getResult()), node.getParameters()), List.copyOf(parameters), list,
-        attributes(node.getPrefix()), attributes(node.getSuffix()), attachments(attachments));
+        span,
+        refs(span, defined),
+        ref(name, name.in(Name.Space.GLOBAL), Ref.Role.DEFINITION),
+        hasBody,
+        types.callable(types.type(node.getResult()), node.getParameters()),
+        List.copyOf(parameters),
+        list,
+        attributes(node.getPrefix()),
+        attributes(node.getSuffix()),
+        attachments(attachments));
   }
 
   private Statement instruction(InstructionNode node, Span span) {
@@ -153,20 +167,28 @@ final class Lowering {
     var operands = new ArrayList<Operand>();
     for (var each : written) {
       var operand = operand(each);
-      operands.add(operand.type() != null ? operand : operand.withType(impliedType(opcode, type, operands)));
+      operands.add(
+          operand.type() != null ? operand : operand.withType(impliedType(opcode, type, operands)));
     }
     int first = StatementParser.indexFrom(tokens, span(operation).start());
     boolean marked = opcode == Opcode.CALL && !operation.getFlags().isEmpty();
     return new Statement.Instruction(
-        span, refs(span, Set.of()), opcode, tokens.get(marked ? first + 1 : first).start(),
-        List.copyOf(operation.getFlags().stream().map(String::intern).toList()), type, List.copyOf(operands),
+        span,
+        refs(span, Set.of()),
+        opcode,
+        tokens.get(marked ? first + 1 : first).start(),
+        List.copyOf(operation.getFlags().stream().map(String::intern).toList()),
+        type,
+        List.copyOf(operands),
         site == null ? 0 : site.getArguments().size(),
         List.copyOf(operation.getIndices().stream().map(TypeLowering::integer).toList()),
-        attributes(qualifiers), attachments(qualifiers));
+        attributes(qualifiers),
+        attachments(qualifiers));
   }
 
   /** The type of the next operand, where the syntax does not repeat it. */
-  private static @Nullable Type impliedType(Opcode opcode, @Nullable Type stated, List<Operand> before) {
+  private static @Nullable Type impliedType(
+      Opcode opcode, @Nullable Type stated, List<Operand> before) {
     return switch (opcode) {
       case RET -> stated;
       case PHI -> before.size() % 2 == 0 ? stated : Type.LABEL;
@@ -178,18 +200,33 @@ final class Lowering {
     var span = span(node);
     if (node.getMetadata() != null) {
       int valueStart = span(node.getMetadata()).start();
-      return new Operand(Type.METADATA, Operand.Kind.METADATA, null, 0, span.start(), valueStart, span.end());
+      return new Operand(
+          Type.METADATA, Operand.Kind.METADATA, null, 0, span.start(), valueStart, span.end());
     }
     var type = node.getType() == null ? null : types.type(node.getType());
     if (!(node.getValue() instanceof LiteralNode)) {
-      var kind = node.getValue() instanceof InlineAsmNode ? Operand.Kind.INLINE_ASM : Operand.Kind.OTHER_CONSTANT;
-      return new Operand(type, kind, null, 0, span.start(), span(node.getValue()).start(), span.end());
+      var kind =
+          node.getValue() instanceof InlineAsmNode
+              ? Operand.Kind.INLINE_ASM
+              : Operand.Kind.OTHER_CONSTANT;
+      return new Operand(
+          type, kind, null, 0, span.start(), span(node.getValue()).start(), span.end());
     }
     var token = tokenBefore(span.end());
     var kind = literalKind(token);
     var name = token.name();
-    long integer = kind == Operand.Kind.INTEGER ? TypeLowering.integer(token.text()) : token.is("true") ? 1 : 0;
-    return new Operand(type, kind, name == null ? null : shared(name), integer, span.start(), token.start(), span.end());
+    long integer =
+        kind == Operand.Kind.INTEGER
+            ? TypeLowering.integer(token.text())
+            : token.is("true") ? 1 : 0;
+    return new Operand(
+        type,
+        kind,
+        name == null ? null : shared(name),
+        integer,
+        span.start(),
+        token.start(),
+        span.end());
   }
 
   private static Operand.Kind literalKind(Token token) {
@@ -225,14 +262,19 @@ final class Lowering {
     for (var node : nodes) {
       if (node instanceof AttachmentNode attachment) {
         var span = span(node);
-        var id = attachment.getId() == null ? null : shared(tokenBefore(span.end()).in(Name.Space.METADATA));
+        var id =
+            attachment.getId() == null
+                ? null
+                : shared(tokenBefore(span.end()).in(Name.Space.METADATA));
         attachments.add(new Attachment(attachment.getKind().substring(1).intern(), id, span));
       }
     }
     return List.copyOf(attachments);
   }
 
-  /** The names in a span. One before an equals sign is defined there, as are those at the offsets. */
+  /**
+   * The names in a span. One before an equals sign is defined there, as are those at the offsets.
+   */
   private List<Ref> refs(Span span, Set<Integer> defined) {
     var refs = new ArrayList<Ref>();
     int end = StatementParser.indexFrom(tokens, span.end());
@@ -243,7 +285,8 @@ final class Lowering {
           switch (token.kind()) {
             case LABEL -> null;
             case METADATA_NAME -> assigned ? token.in(Name.Space.METADATA) : null;
-            case LOCAL -> token.in(typeNames.contains(token.start()) ? Name.Space.TYPE : Name.Space.LOCAL);
+            case LOCAL ->
+                token.in(typeNames.contains(token.start()) ? Name.Space.TYPE : Name.Space.LOCAL);
             default -> token.name();
           };
       if (name != null) {

@@ -1,8 +1,8 @@
 package dev.irlens.model.syntax;
 
-import org.jspecify.annotations.Nullable;
-import dev.irlens.model.ir.Ref;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Ref;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of one statement as the splitter sees it, before any parsing.

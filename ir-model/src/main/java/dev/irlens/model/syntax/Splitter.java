@@ -1,13 +1,14 @@
 package dev.irlens.model.syntax;
 
-import java.util.ArrayList;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.irlens.model.ir.Name;
-import org.jspecify.annotations.Nullable;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Ref;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where statements start, from tokens alone.
@@ -174,7 +175,8 @@ public final class Splitter {
     var word = peek(0).text();
     if (Opcode.of(word) == null) {
       return TAIL_MARKERS.contains(word);
-    } else if (word.equals("sub") && (previous.is("(") || isFloatClass(previous) || peek(1).is(")"))) {
+    } else if (word.equals("sub")
+        && (previous.is("(") || isFloatClass(previous) || peek(1).is(")"))) {
       return false;
     }
     // A constant expression has nothing but flags between its opcode and a parenthesis.
@@ -190,7 +192,8 @@ public final class Splitter {
 
   /** In nofpclass(inf sub zero), sub means subnormal. */
   private static boolean isFloatClass(Token token) {
-    return token.kind() == Token.Kind.WORD && token.text().matches("[sqnp]?(nan|inf|norm|sub|zero)");
+    return token.kind() == Token.Kind.WORD
+        && token.text().matches("[sqnp]?(nan|inf|norm|sub|zero)");
   }
 
   private static int braces(Token token) {

@@ -1,20 +1,19 @@
 package dev.irlens.model.syntax;
 
-import java.util.ArrayList;
 import dev.irlens.model.diagnostic.Code;
-import java.util.Collections;
-import java.util.Comparator;
 import dev.irlens.model.diagnostic.Diagnostic;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.irlens.model.ir.Ref;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Ref;
 import dev.irlens.model.ir.Statement;
-
 import dev.irlens.model.ir.Statement.Broken;
 import dev.irlens.model.syntax.Piece.Region;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Parses runs of pieces into statements, so that a fault spoils only the statement it is in. */
 public final class StatementParser {
@@ -46,7 +45,9 @@ public final class StatementParser {
         statements.addAll(together);
       } else {
         open.forEach(
-            piece -> parseAlone(text, region, piece, within(all, piece.start(), piece.end()), statements));
+            piece ->
+                parseAlone(
+                    text, region, piece, within(all, piece.start(), piece.end()), statements));
       }
     }
     if (closed) {
@@ -58,7 +59,10 @@ public final class StatementParser {
   private static void parseAlone(
       String text, Region region, Piece piece, List<Token> tokens, List<Statement> into) {
     if (isTooDeep(tokens)) {
-      var message = "Brackets are nested more than " + DEEPEST_NESTING + " deep here, which irlens does not read.";
+      var message =
+          "Brackets are nested more than "
+              + DEEPEST_NESTING
+              + " deep here, which irlens does not read.";
       into.add(broken(piece, tokens, Diagnostic.error(Code.LIMIT, tokens.get(0).span(), message)));
       return;
     }
@@ -75,7 +79,8 @@ public final class StatementParser {
       into.addAll(before);
       parseAlone(text, region, piece, tokens.subList(line, tokens.size()), into);
     } else {
-      var error = SyntaxErrors.explain(tokens, rejected, region, mended -> attempt(region, mended) != null);
+      var error =
+          SyntaxErrors.explain(tokens, rejected, region, mended -> attempt(region, mended) != null);
       into.add(broken(piece, tokens, error));
     }
   }
@@ -90,7 +95,12 @@ public final class StatementParser {
         refs.add(own);
       } else if (name != null) {
         boolean defines = i == 0 && tokens.size() > 1 && tokens.get(1).is("=");
-        refs.add(new Ref(name, defines ? Ref.Role.DEFINITION : Ref.Role.UNCERTAIN, token.start(), token.end()));
+        refs.add(
+            new Ref(
+                name,
+                defines ? Ref.Role.DEFINITION : Ref.Role.UNCERTAIN,
+                token.start(),
+                token.end()));
       }
     }
     var span = new Span(tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
@@ -98,7 +108,8 @@ public final class StatementParser {
   }
 
   private static @Nullable List<Statement> attempt(Region region, List<Token> tokens) {
-    return !isTooDeep(tokens) && XtextParser.parse(rule(region), tokens) instanceof XtextParser.Parsed parsed
+    return !isTooDeep(tokens)
+            && XtextParser.parse(rule(region), tokens) instanceof XtextParser.Parsed parsed
         ? Lowering.lower(parsed, tokens)
         : null;
   }

@@ -1,14 +1,14 @@
 package dev.irlens.model.syntax;
 
-import java.util.ArrayList;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Spelling;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
-import dev.irlens.model.diagnostic.Spelling;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Words the parser's rejection of a statement, and picks the token to blame. */
 final class SyntaxErrors {
@@ -51,7 +51,10 @@ final class SyntaxErrors {
    * @param parses tells whether other tokens would make a statement
    */
   static Diagnostic explain(
-      List<Token> tokens, XtextParser.Rejected rejected, Piece.Region region, Predicate<List<Token>> parses) {
+      List<Token> tokens,
+      XtextParser.Rejected rejected,
+      Piece.Region region,
+      Predicate<List<Token>> parses) {
     int index = rejected.token();
     for (int i = Math.min(index, tokens.size() - 1); i >= Math.max(0, index - LOOK_BACK); i--) {
       var misspelt = misspelling(tokens, i, parses);
@@ -76,12 +79,14 @@ final class SyntaxErrors {
     return Diagnostic.error(Code.SYNTAX, token.span(), message);
   }
 
-  private static @Nullable Diagnostic misspelling(List<Token> tokens, int index, Predicate<List<Token>> parses) {
+  private static @Nullable Diagnostic misspelling(
+      List<Token> tokens, int index, Predicate<List<Token>> parses) {
     var token = tokens.get(index);
     if (token.kind() != Token.Kind.WORD || XtextParser.keywords().contains(token.text())) {
       return null;
     }
-    var known = Stream.concat(XtextParser.keywords().stream(), Keywords.USUAL_INTEGER_TYPES.stream());
+    var known =
+        Stream.concat(XtextParser.keywords().stream(), Keywords.USUAL_INTEGER_TYPES.stream());
     for (var word : Spelling.near(token.text(), known)) {
       var mended = new ArrayList<>(tokens);
       mended.set(index, new Token(new Lexer(word).next().kind(), word, token.start(), token.end()));
@@ -121,6 +126,8 @@ final class SyntaxErrors {
 
   private static String quote(Token token) {
     var text = token.text().lines().findFirst().orElse("");
-    return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+    return "'"
+        + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text)
+        + "'";
   }
 }

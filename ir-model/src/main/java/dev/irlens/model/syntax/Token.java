@@ -1,15 +1,32 @@
 package dev.irlens.model.syntax;
 
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Name;
 import org.jspecify.annotations.Nullable;
-import dev.irlens.model.diagnostic.Span;
 
 /** A token and where it stands. Keywords are of the kind {@code WORD}. */
 public record Token(Kind kind, String text, int start, int end) {
   /** Apart from {@code PUNCTUATION} and {@code END}, these are the terminals of the grammar. */
   public enum Kind {
-    WORD, LABEL, INTEGER_TYPE, INTEGER, REAL, BYTES, QUOTED, LOCAL, GLOBAL, COMDAT, METADATA_ID,
-    METADATA_NAME, GROUP, DEBUG_RECORD, SUMMARY_ID, PUNCTUATION, COMMENT, INVALID, END
+    WORD,
+    LABEL,
+    INTEGER_TYPE,
+    INTEGER,
+    REAL,
+    BYTES,
+    QUOTED,
+    LOCAL,
+    GLOBAL,
+    COMDAT,
+    METADATA_ID,
+    METADATA_NAME,
+    GROUP,
+    DEBUG_RECORD,
+    SUMMARY_ID,
+    PUNCTUATION,
+    COMMENT,
+    INVALID,
+    END
   }
 
   /** Whether this is that word or that punctuation. */
@@ -37,7 +54,8 @@ public record Token(Kind kind, String text, int start, int end) {
   /** What the token names, taking {@code %x} for a local, or null if it is no name. */
   public @Nullable Name name() {
     return switch (kind) {
-      case LABEL -> Name.written(Name.Space.LOCAL, text.substring(0, text.length() - 1).stripTrailing());
+      case LABEL ->
+          Name.written(Name.Space.LOCAL, text.substring(0, text.length() - 1).stripTrailing());
       case LOCAL -> in(Name.Space.LOCAL);
       case GLOBAL -> in(Name.Space.GLOBAL);
       case COMDAT -> in(Name.Space.COMDAT);

@@ -1,22 +1,22 @@
 package dev.irlens.model.syntax;
 
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Quoted;
+import dev.irlens.model.ir.Type;
 import dev.irlens.model.xtext.llvmIr.ArrayTypeNode;
 import dev.irlens.model.xtext.llvmIr.BaseTypeNode;
+import dev.irlens.model.xtext.llvmIr.NamedTypeNode;
+import dev.irlens.model.xtext.llvmIr.ParameterNode;
+import dev.irlens.model.xtext.llvmIr.ParametersNode;
+import dev.irlens.model.xtext.llvmIr.SimpleTypeNode;
+import dev.irlens.model.xtext.llvmIr.StructTypeNode;
+import dev.irlens.model.xtext.llvmIr.TargetTypeNode;
+import dev.irlens.model.xtext.llvmIr.TypeNode;
+import dev.irlens.model.xtext.llvmIr.VectorTypeNode;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.irlens.model.ir.Name;
-import dev.irlens.model.xtext.llvmIr.NamedTypeNode;
-import dev.irlens.model.xtext.llvmIr.ParameterNode;
-import dev.irlens.model.xtext.llvmIr.ParametersNode;
-import dev.irlens.model.ir.Quoted;
-import dev.irlens.model.xtext.llvmIr.SimpleTypeNode;
-import dev.irlens.model.xtext.llvmIr.StructTypeNode;
-import dev.irlens.model.xtext.llvmIr.TargetTypeNode;
-import dev.irlens.model.ir.Type;
-import dev.irlens.model.xtext.llvmIr.TypeNode;
-import dev.irlens.model.xtext.llvmIr.VectorTypeNode;
 
 /** Turns the parse tree of a type into a {@link Type}, sharing the equal types of one parse. */
 final class TypeLowering {
@@ -58,7 +58,8 @@ final class TypeLowering {
     } else if (node instanceof ArrayTypeNode array) {
       return new Type.Array(integer(array.getCount()), type(array.getElement()));
     } else if (node instanceof VectorTypeNode vector) {
-      return new Type.Vector(integer(vector.getCount()), vector.isScalable(), type(vector.getElement()));
+      return new Type.Vector(
+          integer(vector.getCount()), vector.isScalable(), type(vector.getElement()));
     } else if (node instanceof StructTypeNode struct) {
       return new Type.Struct(types(struct.getFields()), struct.isPacked());
     }
@@ -75,7 +76,8 @@ final class TypeLowering {
     return switch (name) {
       case "ptr" -> Type.POINTER;
       case "x86_mmx" -> new Type.Vector(1, false, new Type.Int(64));
-      default -> name.startsWith("i") ? new Type.Int(integer(name.substring(1))) : new Type.Simple(name);
+      default ->
+          name.startsWith("i") ? new Type.Int(integer(name.substring(1))) : new Type.Simple(name);
     };
   }
 

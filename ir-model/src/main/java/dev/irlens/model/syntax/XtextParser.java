@@ -1,5 +1,11 @@
 package dev.irlens.model.syntax;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.inject.Injector;
+import dev.irlens.model.xtext.LlvmIrStandaloneSetup;
+import dev.irlens.model.xtext.parser.antlr.internal.InternalLlvmIrParser;
+import dev.irlens.model.xtext.services.LlvmIrGrammarAccess;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -7,14 +13,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-
-import com.google.inject.Injector;
-import dev.irlens.model.xtext.LlvmIrStandaloneSetup;
-import dev.irlens.model.xtext.parser.antlr.internal.InternalLlvmIrParser;
-import dev.irlens.model.xtext.services.LlvmIrGrammarAccess;
 import org.antlr.runtime.CommonToken;
 import org.antlr.runtime.IntStream;
 import org.antlr.runtime.MismatchedTokenException;
@@ -25,11 +24,14 @@ import org.eclipse.xtext.nodemodel.impl.NodeModelBuilder;
 import org.eclipse.xtext.parser.IAstFactory;
 import org.eclipse.xtext.parser.antlr.ITokenDefProvider;
 import org.eclipse.xtext.parser.antlr.XtextTokenStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the generated parser on the tokens of {@link Lexer}, and stops it at the first fault. */
 final class XtextParser {
-  private static final Injector INJECTOR = new LlvmIrStandaloneSetup().createInjectorAndDoEMFRegistration();
-  private static final LlvmIrGrammarAccess GRAMMAR = INJECTOR.getInstance(LlvmIrGrammarAccess.class);
+  private static final Injector INJECTOR =
+      new LlvmIrStandaloneSetup().createInjectorAndDoEMFRegistration();
+  private static final LlvmIrGrammarAccess GRAMMAR =
+      INJECTOR.getInstance(LlvmIrGrammarAccess.class);
   private static final IAstFactory FACTORY = INJECTOR.getInstance(IAstFactory.class);
   private static final Map<Integer, String> TOKEN_NAMES =
       INJECTOR.getInstance(ITokenDefProvider.class).getTokenDefMap();
@@ -109,7 +111,8 @@ final class XtextParser {
             default -> null;
           };
       var converted =
-          new CommonToken(type != null ? type : requireNonNull(TERMINALS.get(token.kind())), token.text());
+          new CommonToken(
+              type != null ? type : requireNonNull(TERMINALS.get(token.kind())), token.text());
       converted.setStartIndex(token.start());
       converted.setStopIndex(token.end() - 1);
       return converted;
@@ -143,7 +146,8 @@ final class XtextParser {
     }
 
     @Override
-    protected Object recoverFromMismatchedToken(IntStream input, int type, org.antlr.runtime.BitSet follow) {
+    protected Object recoverFromMismatchedToken(
+        IntStream input, int type, org.antlr.runtime.BitSet follow) {
       throw stop(new MismatchedTokenException(type, input));
     }
 
@@ -155,7 +159,8 @@ final class XtextParser {
               .findFirst()
               .orElse("rule")
               .substring("rule".length());
-      var expected = fault instanceof MismatchedTokenException one ? TOKEN_NAMES.get(one.expecting) : null;
+      var expected =
+          fault instanceof MismatchedTokenException one ? TOKEN_NAMES.get(one.expecting) : null;
       rejection = new Rejected(fault.index, rule, expected);
       return new IllegalArgumentException(fault);
     }

@@ -1,27 +1,30 @@
 package dev.irlens.model.types;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Operand;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.ir.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.irlens.model.ir.Operand;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.ir.Statement;
 import java.util.TreeMap;
-import dev.irlens.model.ir.Type;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Sizes, alignments and field offsets, in bytes, under a module's {@code target datalayout}. */
 public final class DataLayout {
   /** What LLVM assumes where the module says nothing. */
-  private static final String DEFAULTS = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0";
+  private static final String DEFAULTS =
+      "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0";
 
-  private static final Pattern ENTRY = Pattern.compile("([pifva])[ue]*(\\d{0,8}):(\\d{1,8})(?::(\\d{1,8}))?.*");
+  private static final Pattern ENTRY =
+      Pattern.compile("([pifva])[ue]*(\\d{0,8}):(\\d{1,8})(?::(\\d{1,8}))?.*");
 
   /**
    * How a type lies in memory.
@@ -47,7 +50,12 @@ public final class DataLayout {
         long key = entry.group(2).isEmpty() ? 0 : Long.parseLong(entry.group(2));
         long first = Long.parseLong(entry.group(3));
         switch (entry.group(1)) {
-          case "p" -> pointers.put(key, new Width(first, bytes(Long.parseLong(requireNonNullElse(entry.group(4), entry.group(3))))));
+          case "p" ->
+              pointers.put(
+                  key,
+                  new Width(
+                      first,
+                      bytes(Long.parseLong(requireNonNullElse(entry.group(4), entry.group(3))))));
           case "i" -> integers.put(key, bytes(first));
           default -> others.put(entry.group(1) + key, bytes(first));
         }
@@ -80,7 +88,10 @@ public final class DataLayout {
       if (index.kind() != Operand.Kind.INTEGER || layout.isEmpty() || inner == null) {
         return OptionalLong.empty();
       }
-      offset += field ? layout.get().offsets().get((int) index.integer()) : index.integer() * layout.get().size();
+      offset +=
+          field
+              ? layout.get().offsets().get((int) index.integer())
+              : index.integer() * layout.get().size();
       type = inner;
     }
     return OptionalLong.of(offset);
@@ -100,9 +111,11 @@ public final class DataLayout {
     if (struct != null) {
       return struct(struct);
     } else if (type instanceof Type.Array array) {
-      return of(array.element()).map(element -> new Layout(element.size * array.count(), element.align, List.of()));
+      return of(array.element())
+          .map(element -> new Layout(element.size * array.count(), element.align, List.of()));
     }
-    return Optional.ofNullable(width(type)).map(width -> new Layout(alignUp(bytes(width.bits), width.align), width.align, List.of()));
+    return Optional.ofNullable(width(type))
+        .map(width -> new Layout(alignUp(bytes(width.bits), width.align), width.align, List.of()));
   }
 
   private Optional<Layout> struct(Type.Struct struct) {
@@ -125,7 +138,10 @@ public final class DataLayout {
 
   private @Nullable Width width(Type type) {
     if (type instanceof Type.Int integer) {
-      return new Width(integer.bits(), requireNonNullElse(integers.ceilingEntry(integer.bits()), integers.lastEntry()).getValue());
+      return new Width(
+          integer.bits(),
+          requireNonNullElse(integers.ceilingEntry(integer.bits()), integers.lastEntry())
+              .getValue());
     } else if (type instanceof Type.Pointer pointer) {
       return pointers.getOrDefault((long) pointer.space(), pointers.get(0L));
     } else if (type instanceof Type.Vector vector && !vector.scalable()) {
@@ -137,7 +153,8 @@ public final class DataLayout {
   }
 
   private Width listedOrNatural(String kind, long bits) {
-    return new Width(bits, others.getOrDefault(kind + bits, Long.highestOneBit(2 * bytes(bits) - 1)));
+    return new Width(
+        bits, others.getOrDefault(kind + bits, Long.highestOneBit(2 * bytes(bits) - 1)));
   }
 
   private static long bytes(long bits) {

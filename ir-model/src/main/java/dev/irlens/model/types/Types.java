@@ -1,17 +1,18 @@
 package dev.irlens.model.types;
 
-import java.util.ArrayList;
-import dev.irlens.model.ir.Attribute;
-import java.util.List;
-import dev.irlens.model.flow.Local;
-import org.jspecify.annotations.Nullable;
-import dev.irlens.model.ir.Opcode;
-import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.ir.Statement;
-import dev.irlens.model.document.Symbols;
-import dev.irlens.model.ir.Type;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.document.Symbols;
+import dev.irlens.model.flow.Local;
+import dev.irlens.model.ir.Attribute;
+import dev.irlens.model.ir.Opcode;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The types of one snapshot. */
 public final class Types {
@@ -33,7 +34,9 @@ public final class Types {
   public Type.@Nullable Struct struct(@Nullable Type type) {
     var resolved = resolve(type);
     var definition = resolved instanceof Type.Named named ? definition(named) : null;
-    return (definition == null ? resolved : definition.body()) instanceof Type.Struct struct ? struct : null;
+    return (definition == null ? resolved : definition.body()) instanceof Type.Struct struct
+        ? struct
+        : null;
   }
 
   /** Whether LLVM is sure to take these for two types. */
@@ -53,26 +56,37 @@ public final class Types {
     if (struct != null) {
       return index >= 0 && index < struct.fields().size() ? struct.fields().get((int) index) : null;
     }
-    return type instanceof Type.Array array ? array.element() : type instanceof Type.Vector vector ? vector.element() : null;
+    return type instanceof Type.Array array
+        ? array.element()
+        : type instanceof Type.Vector vector ? vector.element() : null;
   }
 
   public @Nullable Type of(Local local) {
     var inst = local.inst();
-    return local.kind() == Local.Kind.BLOCK ? Type.LABEL : inst == null ? local.parameterType() : result(inst.syntax());
+    return local.kind() == Local.Kind.BLOCK
+        ? Type.LABEL
+        : inst == null ? local.parameterType() : result(inst.syntax());
   }
 
   public @Nullable Type result(Statement.Instruction inst) {
     return switch (inst.opcode()) {
-      case ALLOCA -> new Type.Pointer(Attribute.find(inst.attributes(), "addrspace").map(Types::space).orElse(0));
+      case ALLOCA ->
+          new Type.Pointer(
+              Attribute.find(inst.attributes(), "addrspace").map(Types::space).orElse(0));
       case LOAD, PHI, VA_ARG, LANDINGPAD -> inst.type();
-      case CALL, INVOKE, CALLBR -> resolve(inst.type()) instanceof Type.Callable callable ? callable.result() : inst.type();
+      case CALL, INVOKE, CALLBR ->
+          resolve(inst.type()) instanceof Type.Callable callable ? callable.result() : inst.type();
       case CATCHPAD, CLEANUPPAD, CATCHSWITCH -> Type.TOKEN;
       case SELECT, ATOMICRMW -> operand(inst, 1);
       case ICMP, FCMP -> map(operand(inst, 0), compared -> compared.withScalar(Type.BOOLEAN));
-      case EXTRACTELEMENT -> operand(inst, 0) instanceof Type.Vector vector ? vector.element() : null;
-      case CMPXCHG -> map(operand(inst, 1), value -> new Type.Struct(List.of(value, Type.BOOLEAN), false));
+      case EXTRACTELEMENT ->
+          operand(inst, 0) instanceof Type.Vector vector ? vector.element() : null;
+      case CMPXCHG ->
+          map(operand(inst, 1), value -> new Type.Struct(List.of(value, Type.BOOLEAN), false));
       case SHUFFLEVECTOR ->
-          operand(inst, 2) instanceof Type.Vector mask ? map(operand(inst, 0), from -> mask.withScalar(from.scalar())) : null;
+          operand(inst, 2) instanceof Type.Vector mask
+              ? map(operand(inst, 0), from -> mask.withScalar(from.scalar()))
+              : null;
       case GETELEMENTPTR -> address(inst);
       case EXTRACTVALUE -> {
         var type = operand(inst, 0);
@@ -81,7 +95,10 @@ public final class Types {
         }
         yield type;
       }
-      default -> !inst.hasResult() ? Type.VOID : inst.opcode().group() == Opcode.Group.CAST ? inst.type() : operand(inst, 0);
+      default ->
+          !inst.hasResult()
+              ? Type.VOID
+              : inst.opcode().group() == Opcode.Group.CAST ? inst.type() : operand(inst, 0);
     };
   }
 
@@ -118,9 +135,12 @@ public final class Types {
     } else if (type instanceof Type.Named named) {
       var definition = definition(named);
       var body = definition == null ? null : definition.body();
-      return definition == null ? null : body == null || body instanceof Type.Struct ? type : resolve(body, depth + 1);
+      return definition == null
+          ? null
+          : body == null || body instanceof Type.Struct ? type : resolve(body, depth + 1);
     } else if (type instanceof Type.Array array) {
-      return map(resolve(array.element(), depth + 1), element -> new Type.Array(array.count(), element));
+      return map(
+          resolve(array.element(), depth + 1), element -> new Type.Array(array.count(), element));
     } else if (type instanceof Type.Vector vector) {
       return map(resolve(vector.element(), depth + 1), vector::withScalar);
     } else if (type instanceof Type.Struct struct) {
@@ -128,11 +148,17 @@ public final class Types {
       return fields == null ? null : new Type.Struct(fields, struct.packed());
     } else if (type instanceof Type.Callable callable) {
       var parameters = resolveAll(callable.parameters(), depth);
-      return parameters == null ? null : map(resolve(callable.result(), depth + 1), result -> new Type.Callable(result, parameters, callable.variadic()));
+      return parameters == null
+          ? null
+          : map(
+              resolve(callable.result(), depth + 1),
+              result -> new Type.Callable(result, parameters, callable.variadic()));
     }
     var extension = (Type.Extension) type;
     var parameters = resolveAll(extension.types(), depth);
-    return parameters == null ? null : new Type.Extension(extension.name(), parameters, extension.integers());
+    return parameters == null
+        ? null
+        : new Type.Extension(extension.name(), parameters, extension.integers());
   }
 
   private @Nullable List<Type> resolveAll(List<Type> types, int depth) {
@@ -149,6 +175,9 @@ public final class Types {
 
   private Statement.@Nullable TypeDefinition definition(Type.Named named) {
     var sites = symbols.sites(named.name());
-    return sites.size() == 1 && sites.get(0).statement() instanceof Statement.TypeDefinition definition ? definition : null;
+    return sites.size() == 1
+            && sites.get(0).statement() instanceof Statement.TypeDefinition definition
+        ? definition
+        : null;
   }
 }

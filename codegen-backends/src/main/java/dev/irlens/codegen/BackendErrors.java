@@ -1,0 +1,102 @@
+package dev.irlens.codegen;
+
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.flow.Body;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.failure.Failure;
+import dev.irlens.passes.failure.Isolation;
+import dev.irlens.passes.source.Site;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Puts a failure of {@code llc} on its instruction, by letting the annotated copy fail the same
+ * way.
+ */
+final class BackendErrors {
+  private static final Pattern BAD_CODE =
+      Pattern.compile("\\*\\*\\* Bad machine code: (.*) \\*\\*\\*");
+  private static final Pattern INSTRUCTION =
+      Pattern.compile("(?m)^- instruction: (?:\\d+B\\s+)?(.*)");
+  private static final Pattern AFTER_PASS = Pattern.compile("(?m)^# (?:After|Before) (.*)");
+
+  private BackendErrors() {}
+
+  static Diagnostic explain(Isolation.Culprit culprit, Job job) {
+    var failure = culprit.failure();
+    var function = culprit.function();
+    var span = culprit.input().spanOf(function);
+    var instruction = first(INSTRUCTION, failure.log());
+    if (function != null
+        && (failure.kind() == Failure.Kind.CRASH || failure.kind() == Failure.Kind.ERROR)) {
+      var annotated = culprit.input().slice(List.of(function)).annotate();
+      span =
+          job.compile(annotated.bytes(), List.of(Codegen.VERIFY))
+              .fault()
+              .filter(twin -> twin.kind() == failure.kind())
+              .flatMap(
+                  twin ->
+                      instruction.isPresent()
+                          ? first(INSTRUCTION, twin.log())
+                          : twin.log()
+                              .lines()
+                              .filter(
+                                  line -> line.contains("error:") || line.contains("LLVM ERROR"))
+                              .findFirst())
+              .flatMap(annotated::locatedIn)
+              .or(() -> intrinsicCall(failure, function, job.snapshot()))
+              .flatMap(site -> site.span(job.snapshot()))
+              .orElse(span);
+    }
+    var target = job.target().label();
+    var bad = first(BAD_CODE, failure.log());
+    if (bad.isPresent()) {
+      return Diagnostic.error(
+          Code.MACHINE_VERIFIER,
+          span,
+          "Bad machine code on "
+              + target
+              + first(AFTER_PASS, failure.log())
+                  .map(pass -> " after the pass '" + pass + "'")
+                  .orElse("")
+              + ": "
+              + bad.get()
+              + instruction
+                  .map(text -> "\n  " + text.replaceAll(",? debug-location.*", ""))
+                  .orElse(""));
+    } else if (failure.reason().startsWith("Cannot select")) {
+      return Diagnostic.error(
+          Code.CODEGEN_ERROR,
+          span,
+          target
+              + " has no instruction for this. "
+              + failure.reason()
+              + (failure.pass() == null ? "" : " (in the pass '" + failure.pass() + "')"));
+    }
+    var plain = failure.diagnostic(Code.CODEGEN_ERROR, span, function);
+    return Diagnostic.error(
+        plain.code(),
+        span,
+        "On " + target + ": " + plain.message().replaceFirst("in function \\S+ .*\\): ", ""));
+  }
+
+  /** LLVM names an intrinsic that it cannot select, but not its location. */
+  private static Optional<Site> intrinsicCall(Failure failure, Name function, Snapshot snapshot) {
+    return first(Pattern.compile("intrinsic %(llvm\\.[\\w.]+)"), failure.reason())
+        .flatMap(
+            intrinsic ->
+                snapshot.function(function).stream()
+                    .flatMap(part -> Body.of(part).instructions().stream())
+                    .filter(inst -> inst.syntax().calls(intrinsic))
+                    .findFirst()
+                    .map(inst -> Site.of(function, inst)));
+  }
+
+  private static Optional<String> first(Pattern pattern, String log) {
+    return pattern.matcher(log).results().findFirst().map(found -> found.group(1).strip());
+  }
+}

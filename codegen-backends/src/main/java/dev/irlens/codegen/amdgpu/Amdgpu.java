@@ -1,0 +1,194 @@
+package dev.irlens.codegen.amdgpu;
+
+import dev.irlens.codegen.backend.Backend;
+import dev.irlens.codegen.backend.Compilation;
+import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.ir.Statement;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The GCN and RDNA targets. */
+public final class Amdgpu implements Backend {
+  private static final Map<String, Figure> REMARKS =
+      Map.of(
+          "NumVGPR",
+          Figure.VGPRS,
+          "NumAGPR",
+          Figure.AGPRS,
+          "NumSGPR",
+          Figure.SGPRS,
+          "VGPRSpill",
+          Figure.VGPR_SPILLS,
+          "SGPRSpill",
+          Figure.SGPR_SPILLS,
+          "ScratchSize",
+          Figure.SCRATCH_BYTES,
+          "DynamicStack",
+          Figure.DYNAMIC_STACK,
+          "BytesLDS",
+          Figure.LDS_BYTES,
+          "Occupancy",
+          Figure.OCCUPANCY);
+
+  /**
+   * For functions that are not kernels, which get no remarks. A figure that depends on an unknown
+   * callee is a formula, and is left out.
+   */
+  private static final Map<String, Figure> COMMENTS =
+      Map.of(
+          "NumVgprs",
+          Figure.VGPRS,
+          "NumAgprs",
+          Figure.AGPRS,
+          "TotalNumSgprs",
+          Figure.SGPRS,
+          "NumSgprs",
+          Figure.SGPRS,
+          "ScratchSize",
+          Figure.SCRATCH_BYTES);
+
+  private static final Pattern COMMENT = Pattern.compile("(?m)^; (\\w+): (\\d{1,18})\\r?$");
+
+  @Override
+  public Map<String, String> triples() {
+    return Map.of("amdgcn", "amdgcn-amd-amdhsa");
+  }
+
+  @Override
+  public List<String> prefixes() {
+    return List.of("llvm.amdgcn.", "llvm.r600.", "amdgpu_");
+  }
+
+  @Override
+  public String language() {
+    return "gcn";
+  }
+
+  @Override
+  public boolean isGpu() {
+    return true;
+  }
+
+  @Override
+  public List<String> reportingFlags() {
+    return List.of("-pass-remarks-analysis=kernel-resource-usage");
+  }
+
+  @Override
+  public List<String> registerParts(String register) {
+    return List.of(register.replaceAll("_(lo|hi)16", "").split("_"));
+  }
+
+  @Override
+  public String port(Statement statement, String text, int serial) {
+    return PrivateAllocas.port(statement, text, serial);
+  }
+
+  @Override
+  public Measured measure(Compilation compilation) {
+    var functions = new LinkedHashMap<String, Map<Figure, Long>>();
+    compilation
+        .functions()
+        .forEach(
+            (symbol, assembly) -> {
+              var figures = new EnumMap<Figure, Long>(Figure.class);
+              compilation
+                  .remarks()
+                  .of(symbol)
+                  .forEach(
+                      (key, value) ->
+                          Optional.ofNullable(REMARKS.get(key))
+                              .ifPresent(figure -> figures.put(figure, value)));
+              if (figures.isEmpty()) {
+                comments(assembly)
+                    .forEach(
+                        (key, value) ->
+                            Optional.ofNullable(COMMENTS.get(key))
+                                .ifPresent(figure -> figures.put(figure, value)));
+                if (!compilation.job().target().isUnoptimised()) {
+                  figures.put(Figure.SPILLS, compilation.remarks().spills(symbol));
+                  figures.put(Figure.RELOADS, compilation.remarks().reloads(symbol));
+                }
+              }
+              functions.put(symbol, figures);
+            });
+    return new Measured(functions, List.of());
+  }
+
+  @Override
+  public Optional<SpillReport> spills(Resources resources, Compilation compilation) {
+    if (resources.spillWeight() == 0) {
+      return Optional.empty();
+    }
+    var assembly = compilation.functions().getOrDefault(resources.symbol(), "");
+    long vgprs = resources.orZero(Figure.VGPR_SPILLS);
+    long sgprs = resources.orZero(Figure.SGPR_SPILLS);
+    boolean scratch = assembly.contains("Folded Spill");
+    var what = new ArrayList<String>();
+    if (vgprs > 0) {
+      what.add(
+          vgprs
+              + " VGPRs to "
+              + (scratch
+                  ? "scratch"
+                  : assembly.contains("v_accvgpr_") ? "AGPRs" : "other registers"));
+    }
+    if (sgprs > 0) {
+      what.add(sgprs + " SGPRs to VGPR lanes");
+    }
+    var text =
+        what.isEmpty()
+            ? "has "
+                + resources.orZero(Figure.SPILLS)
+                + " spill and "
+                + resources.orZero(Figure.RELOADS)
+                + " reload instructions"
+            : "spills " + String.join(" and ", what);
+    var facts = new ArrayList<String>();
+    facts.add(
+        scratch && resources.figures().containsKey(Figure.SCRATCH_BYTES)
+            ? resources.orZero(Figure.SCRATCH_BYTES) + " bytes per lane"
+            : scratch ? "in scratch" : "no memory");
+    if (resources.figures().containsKey(Figure.OCCUPANCY)) {
+      facts.add(
+          resources.orZero(Figure.OCCUPANCY)
+              + (resources.orZero(Figure.OCCUPANCY) == 1 ? " wave" : " waves")
+              + " per SIMD");
+    }
+    boolean vector = vgprs > 0 || (what.isEmpty() && scratch);
+    var budget =
+        vgprs > 0
+            ? new Budget(resources, compilation)
+                .explain(comments(assembly).get("NumVGPRsForWavesPerEU"))
+            : "";
+    return Optional.of(
+        new SpillReport(
+            vector ? Severity.WARNING : Severity.INFORMATION,
+            text + " on " + resources.label() + " (" + String.join(", ", facts) + ")." + budget,
+            vector));
+  }
+
+  @Override
+  public List<Remedy> remedies(Resources resources, Compilation compilation) {
+    return resources.orZero(Figure.VGPR_SPILLS) > 0
+        ? new Budget(resources, compilation).remedies()
+        : List.of();
+  }
+
+  private static Map<String, Long> comments(String assembly) {
+    var values = new HashMap<String, Long>();
+    COMMENT
+        .matcher(assembly)
+        .results()
+        .forEach(comment -> values.putIfAbsent(comment.group(1), Long.parseLong(comment.group(2))));
+    return values;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.irlens.codegen.backend;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.failure.Attempt;
+import dev.irlens.passes.source.Extract;
+import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.tool.Outcome;
+import dev.irlens.passes.transform.Pipeline;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * All that one run of code generation depends on.
+ *
+ * @param vendorTools the folders in which to look for the tools of a GPU's maker
+ */
+public record Job(
+    Extract extract, Pipeline pipeline, Target target, Llvm llvm, List<Path> vendorTools) {
+  private static final String REMARKS = "result.yaml";
+
+  public Job on(Extract other) {
+    return new Job(other, pipeline, target, llvm, vendorTools);
+  }
+
+  public Snapshot snapshot() {
+    return extract.snapshot();
+  }
+
+  public Attempt<Outcome> llc(byte[] module, List<String> flags) {
+    return Attempt.of("llc", llvm.run("llc", target.arguments(flags), module));
+  }
+
+  /** The pipeline and then {@code llc}, on the extract or on a copy of it. */
+  public Attempt<Outcome> compile(byte[] text, List<String> flags) {
+    return pipeline.prepare(snapshot(), text, llvm).then(module -> llc(module, flags));
+  }
+
+  /** The flags with which {@link #read} finds the figures. */
+  public List<String> measuringFlags() {
+    var remarks =
+        List.of(
+            "-pass-remarks-output=" + REMARKS,
+            "-pass-remarks-filter=regalloc|prologepilog|kernel-resource-usage");
+    return Stream.concat(remarks.stream(), target.backend().reportingFlags().stream()).toList();
+  }
+
+  public Compilation read(Outcome outcome) {
+    return new Compilation(this, outcome.text(), Remarks.read(outcome.file(REMARKS)));
+  }
+}

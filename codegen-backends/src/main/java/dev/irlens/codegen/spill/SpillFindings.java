@@ -1,0 +1,229 @@
+package dev.irlens.codegen.spill;
+
+import dev.irlens.codegen.backend.Backend;
+import dev.irlens.codegen.backend.Compilation;
+import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.codegen.backend.Spill;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.flow.Block;
+import dev.irlens.model.flow.Body;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.source.Annotated;
+import dev.irlens.passes.source.Site;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The diagnostics on spills and on allocas in memory, for one compilation. */
+public final class SpillFindings {
+  private static final int MOST_RELATED = 8;
+
+  private final Compilation compilation;
+  private final Snapshot snapshot;
+  private final Backend backend;
+  private final List<Diagnostic> diagnostics = new ArrayList<>();
+  private final List<Spill> spills = new ArrayList<>();
+
+  /** An inlined value is reported for the first function that spills it. */
+  private final Set<Site> reported = new HashSet<>();
+
+  public SpillFindings(Compilation compilation, List<Resources> all) {
+    this.compilation = compilation;
+    snapshot = compilation.job().snapshot();
+    backend = compilation.job().target().backend();
+    var reports = new HashMap<String, Backend.SpillReport>();
+    all.forEach(
+        resources ->
+            backend
+                .spills(resources, compilation)
+                .ifPresent(report -> reports.put(resources.symbol(), report)));
+    var wanted =
+        all.stream()
+            .filter(
+                each ->
+                    each.function() != null
+                        && (usesMemory(each)
+                            || (reports.containsKey(each.symbol())
+                                && reports.get(each.symbol()).toMemory())))
+            .toList();
+    var stacks = trace(wanted);
+    for (var resources : all) {
+      var function = resources.function();
+      var stack = stacks.get(resources.symbol());
+      var report = reports.get(resources.symbol());
+      if (function != null && report != null) {
+        explain(resources, function, report, stack);
+      }
+      if (function != null && stack != null && backend.isGpu()) {
+        stack
+            .allocas()
+            .forEach(
+                (site, size) -> {
+                  if (reported.add(site)) {
+                    StackMemory.explain(snapshot, site, size, resources)
+                        .ifPresent(diagnostics::add);
+                  }
+                });
+      }
+    }
+  }
+
+  public List<Diagnostic> diagnostics() {
+    return diagnostics;
+  }
+
+  public List<Spill> spills() {
+    return spills;
+  }
+
+  private boolean usesMemory(Resources resources) {
+    return backend.isGpu()
+        && resources.orZero(Figure.SCRATCH_BYTES) + resources.orZero(Figure.LOCAL_BYTES) > 0;
+  }
+
+  /** A slice is quick. Where callers change a function, only the whole module compiles it alike. */
+  private Map<String, StackReader.Stack> trace(List<Resources> wanted) {
+    var extract = compilation.job().extract();
+    var stacks = new HashMap<String, StackReader.Stack>();
+    if (!wanted.isEmpty()) {
+      stacks.putAll(
+          StackReader.read(
+              compilation,
+              extract.slice(wanted.stream().map(Resources::function).distinct().toList())));
+    }
+    if (backend.isGpu()
+        && extract.roots() == null
+        && wanted.stream().anyMatch(each -> !stacks.containsKey(each.symbol()))) {
+      StackReader.read(compilation, extract).forEach(stacks::putIfAbsent);
+    }
+    stacks.keySet().retainAll(wanted.stream().map(Resources::symbol).collect(Collectors.toSet()));
+    return stacks;
+  }
+
+  private void explain(
+      Resources resources,
+      Name function,
+      Backend.SpillReport report,
+      StackReader.@Nullable Stack stack) {
+    var slots =
+        report.toMemory() && stack != null
+            ? stack.spills()
+            : backend.spillsAfterLlvm(resources, compilation);
+    spills.addAll(slots);
+    var message =
+        new StringBuilder(Name.plain(Name.Space.GLOBAL, resources.symbol()) + " " + report.text());
+    var remedy = Remedies.find(resources, compilation);
+    remedy.ifPresent(found -> message.append('\n').append(found.sentence()));
+    long untraced =
+        slots.stream().filter(slot -> slot.slot() >= 0 && slot.values().isEmpty()).count();
+    if (report.toMemory() && stack == null) {
+      message.append(
+          "\nIts spills are not traced to values, as the annotated copy compiles differently.");
+    } else if (untraced > 0) {
+      message
+          .append("\n")
+          .append(untraced)
+          .append(" of its ")
+          .append(slots.size())
+          .append(" spill slots cannot be traced to a value.");
+    }
+    diagnostics.add(
+        new Diagnostic(
+            Code.SPILL,
+            report.severity(),
+            message.toString(),
+            compilation.job().extract().spanOf(function),
+            loops(slots),
+            null,
+            remedy.map(Remedies.Proven::attribute).orElse(null)));
+    var bySite = new LinkedHashMap<Site, List<Spill>>();
+    slots.forEach(
+        slot ->
+            slot.values().stream()
+                .map(Annotated.Origin::site)
+                .distinct()
+                .forEach(
+                    site -> bySite.computeIfAbsent(site, none -> new ArrayList<>()).add(slot)));
+    bySite.forEach(
+        (site, holding) -> {
+          if (reported.add(site)) {
+            site.nameSpan(snapshot)
+                .ifPresent(span -> diagnostics.add(value(site, span, holding, resources)));
+          }
+        });
+  }
+
+  private Diagnostic value(Site site, Span span, List<Spill> slots, Resources resources) {
+    boolean exact =
+        slots.stream().anyMatch(slot -> slot.values().contains(new Annotated.Origin(site, true)));
+    var within = site.function().equals(resources.function()) ? "" : " in " + resources.function();
+    var where =
+        slots.size() == 1
+            ? "a slot of " + slots.get(0).bytes()
+            : slots.size() + " slots of together " + slots.stream().mapToLong(Spill::bytes).sum();
+    return Diagnostic.of(
+            Code.SPILLED_VALUE,
+            Severity.HINT,
+            span,
+            (exact ? "" : "A value made from ")
+                + site.value()
+                + " is spilled"
+                + within
+                + " on "
+                + resources.label()
+                + ", to "
+                + where
+                + " bytes.")
+        .withRelated(
+            slots.stream()
+                .flatMap(slot -> slot.reloads().stream())
+                .distinct()
+                .limit(MOST_RELATED)
+                .flatMap(reload -> reload.nameSpan(snapshot).stream())
+                .map(place -> new Diagnostic.Related("The slot is reloaded here.", place))
+                .toList());
+  }
+
+  /** The loops that reload, the busiest first. */
+  private List<Diagnostic.Related> loops(List<Spill> slots) {
+    var headers = new HashMap<Block, Optional<Block>>();
+    var counts = new LinkedHashMap<Span, Integer>();
+    var bodies = new HashMap<Name, Body>();
+    for (var reload : slots.stream().flatMap(slot -> slot.reloads().stream()).toList()) {
+      var part = snapshot.function(reload.function()).orElseThrow();
+      var body = bodies.computeIfAbsent(reload.function(), none -> Body.of(part));
+      reload
+          .inst(snapshot)
+          .flatMap(
+              inst ->
+                  headers.computeIfAbsent(
+                      inst.block(),
+                      block -> Optional.ofNullable(body.dominators().loopHeader(block))))
+          .ifPresent(
+              header -> counts.merge(header.label().span().shift(part.start()), 1, Integer::sum));
+    }
+    return counts.entrySet().stream()
+        .sorted(Map.Entry.<Span, Integer>comparingByValue().reversed())
+        .limit(MOST_RELATED)
+        .map(
+            loop ->
+                new Diagnostic.Related(
+                    "This loop reloads spilled values in "
+                        + loop.getValue()
+                        + (loop.getValue() == 1 ? " place." : " places."),
+                    loop.getKey()))
+        .toList();
+  }
+}

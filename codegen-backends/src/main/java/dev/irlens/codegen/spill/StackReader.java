@@ -1,0 +1,140 @@
+package dev.irlens.codegen.spill;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.codegen.backend.Compilation;
+import dev.irlens.codegen.backend.Spill;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.flow.Body;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.failure.Attempt;
+import dev.irlens.passes.source.Annotated;
+import dev.irlens.passes.source.Extract;
+import dev.irlens.passes.source.Site;
+import dev.irlens.passes.transform.Pipeline;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Reads the stacks of some functions from machine IR. The pipeline's output is annotated once more
+ * for this, since passes drop the locations of what they hoist but keep its name.
+ */
+final class StackReader {
+  private static final Pattern NODE =
+      Pattern.compile("(?m)^  (!\\d+) = (?:distinct )?(!DILoca(?:tion|lVariable).*)");
+
+  /**
+   * The stack of one function.
+   *
+   * @param allocas the size of each of the user's allocas that stays in memory
+   */
+  record Stack(List<Spill> spills, Map<Site, Long> allocas) {}
+
+  private final Annotated first;
+  private final Snapshot optimised;
+  private final Annotated second;
+  private final Map<String, String> nodes = new HashMap<>();
+
+  private StackReader(Annotated first, Snapshot optimised) {
+    this.first = first;
+    this.optimised = optimised;
+    this.second = Extract.whole(optimised).annotateWithParameters();
+  }
+
+  /** By symbol, the stacks of those functions whose copy spills just as the plain file does. */
+  static Map<String, Stack> read(Compilation plain, Extract extract) {
+    var job = plain.job();
+    var first = extract.annotate();
+    Attempt<byte[]> module = new Attempt.Done<>(first.bytes());
+    for (var step : job.pipeline().steps(job.snapshot())) {
+      module =
+          module
+              .then(bytes -> Pipeline.opt(step, List.of("-S"), bytes, job.llvm()))
+              .then(outcome -> new Attempt.Done<>(outcome.output()));
+    }
+    return module
+        .success()
+        .map(text -> Snapshot.of(new String(text, UTF_8)))
+        .filter(
+            optimised -> optimised.functions().stream().allMatch(part -> Body.of(part).isIntact()))
+        .map(optimised -> new StackReader(first, optimised).stacks(plain))
+        .orElse(Map.of());
+  }
+
+  private Map<String, Stack> stacks(Compilation plain) {
+    var job = plain.job();
+    var flags = new ArrayList<>(job.measuringFlags());
+    flags.addAll(
+        List.of(job.target().backend().stopFlag(), "-experimental-debug-variable-locations=false"));
+    var traced = job.llc(second.bytes(), flags).success().map(job::read).orElse(null);
+    var stacks = new HashMap<String, Stack>();
+    if (traced != null) {
+      NODE.matcher(traced.assembly())
+          .results()
+          .forEach(node -> nodes.put(node.group(1), node.group(2)));
+      for (var machine : MachineFunction.readAll(traced.assembly(), job.target().backend())) {
+        var symbol = machine.symbol();
+        if (traced.remarks().spills(symbol) == plain.remarks().spills(symbol)
+            && traced.remarks().reloads(symbol) == plain.remarks().reloads(symbol)) {
+          job.extract()
+              .sourceOf(symbol)
+              .ifPresent(
+                  function -> stacks.put(symbol, stack(machine, function, job.target().name())));
+        }
+      }
+    }
+    return stacks;
+  }
+
+  private Stack stack(MachineFunction machine, Name function, String target) {
+    var slots = SlotTracer.trace(machine);
+    var spills = new ArrayList<Spill>();
+    var allocas = new LinkedHashMap<Site, Long>();
+    for (var object : machine.stack()) {
+      var contents = slots.get(object.id());
+      if (contents != null) {
+        var values =
+            contents.values().stream()
+                .flatMap(
+                    node ->
+                        site(node)
+                            .filter(site -> site.value() != null)
+                            .flatMap(this::origin)
+                            .stream())
+                .filter(origin -> origin.site().value() != null)
+                .distinct()
+                .toList();
+        var reloads =
+            contents.users().stream()
+                .flatMap(node -> site(node).flatMap(this::origin).stream())
+                .map(Annotated.Origin::site)
+                .distinct()
+                .toList();
+        spills.add(
+            new Spill(function, target, object.id(), object.size(), values, List.of(), reloads));
+      } else if (!object.spillSlot()) {
+        second
+            .ofName(object.name())
+            .flatMap(found -> origin(found.site()))
+            .ifPresent(origin -> allocas.merge(origin.site(), object.size(), Long::sum));
+      }
+    }
+    return new Stack(spills, allocas);
+  }
+
+  private Optional<Site> site(String node) {
+    return second.ofLocationNode(nodes.getOrDefault(node, node));
+  }
+
+  private Optional<Annotated.Origin> origin(Site inOptimised) {
+    return inOptimised.instruction() < 0
+        ? first.ofName(requireNonNull(inOptimised.value()).spelling())
+        : inOptimised.inst(optimised).flatMap(inst -> first.of(inst, optimised));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.irlens.model.document;
+
+import dev.irlens.model.diagnostic.Span;
+import java.util.Comparator;
+import java.util.List;
+
+/** Text that is to stand in place of a span. */
+public record Edit(Span span, String text) {
+  public static Edit insert(int offset, String text) {
+    return new Edit(new Span(offset, offset), text);
+  }
+
+  public static Edit delete(Span span) {
+    return new Edit(span, "");
+  }
+
+  /**
+   * Applies edits at once. Insertions at one place keep their order, and an edit inside another is
+   * dropped.
+   */
+  public static String apply(String text, List<Edit> edits) {
+    var out = new StringBuilder(text.length() + 16 * edits.size());
+    int at = 0;
+    var order =
+        Comparator.comparingInt((Edit edit) -> edit.span.start())
+            .thenComparing(edit -> edit.span.length() > 0);
+    for (var edit : edits.stream().sorted(order).toList()) {
+      if (edit.span.start() >= at) {
+        out.append(text, at, edit.span.start()).append(edit.text);
+        at = edit.span.end();
+      }
+    }
+    return out.append(text, at, text.length()).toString();
+  }
+
+  public Edit shift(int delta) {
+    return new Edit(span.shift(delta), text);
+  }
+
+  /** Where a span of the text before this edit lies after it. */
+  public Span move(Span old) {
+    int growth = text.length() - span.length();
+    int start =
+        old.start() >= span.end() ? old.start() + growth : Math.min(old.start(), span.start());
+    int end = old.end() > span.end() ? old.end() + growth : Math.min(old.end(), span.start());
+    return new Span(start, Math.max(start, end));
+  }
+}

@@ -1,0 +1,274 @@
+package dev.irlens.server.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.codegen.Codegen;
+import dev.irlens.codegen.Targets;
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.codegen.backend.Spill;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.coro.Frame;
+import dev.irlens.passes.coro.Mistakes;
+import dev.irlens.passes.lit.LitTest;
+import dev.irlens.passes.lit.RunResult;
+import dev.irlens.passes.source.Extract;
+import dev.irlens.passes.tool.Cancellation;
+import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.tool.ToolException;
+import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.passes.tool.Trust;
+import dev.irlens.passes.transform.Transform;
+import dev.irlens.passes.verify.Verifier;
+import dev.irlens.server.settings.Plan;
+import dev.irlens.server.settings.SettingsException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The stages that run LLVM, for one request. */
+public final class Analysis {
+  private final Engine engine;
+  private final Request request;
+  private final Snapshot snapshot;
+  private final Cancellation cancellation;
+
+  private record Verdict(Llvm llvm, List<Diagnostic> diagnostics) {}
+
+  private record Stages(Transform transform, Codegen codegen) {}
+
+  public Analysis(Engine engine, Request request, Cancellation cancellation) {
+    this.engine = engine;
+    this.request = request;
+    this.snapshot = request.snapshot();
+    this.cancellation = cancellation;
+  }
+
+  /**
+   * Analyses the whole module, whose model has been checked. Each stage is announced as it starts.
+   */
+  public Report whole(List<Diagnostic> model, Consumer<Stage> progress) {
+    if (!request.last().includes(Stage.VERIFY)
+        || model.stream()
+            .anyMatch(each -> each.code() == Code.LIMIT || each.code() == Code.TOOLCHAIN)) {
+      return Report.NONE;
+    }
+    try {
+      var plan = request.plan();
+      boolean runsLines =
+          request.trust().granted()
+              && request.last().includes(Stage.TRANSFORM)
+              && !plan.script().lines().isEmpty();
+      var idle =
+          RunResult.skipAll(
+              plan.script(),
+              request.trust().granted()
+                  ? "its stage does not run"
+                  : "the workspace is not trusted");
+      if (Diagnostic.anyError(model) && !runsLines) {
+        return new Report(null, List.of(), List.of(), List.of(), List.of(), idle, false);
+      }
+      progress.accept(Stage.VERIFY);
+      var verdict =
+          Diagnostic.anyError(model)
+              ? new Verdict(candidates(plan).get(0), List.of())
+              : verify(plan);
+      boolean valid = !Diagnostic.anyError(model) && !Diagnostic.anyError(verdict.diagnostics);
+      var report =
+          valid && request.last().includes(Stage.TRANSFORM)
+              ? compile(plan, Extract.whole(snapshot), verdict.llvm, progress)
+              : Report.NONE;
+      var test =
+          runsLines
+              ? LitTest.run(snapshot, plan.script(), request.file(), verdict.llvm)
+              : new LitTest(idle, List.of());
+      var diagnostics = new ArrayList<>(verdict.diagnostics);
+      diagnostics.addAll(report.diagnostics());
+      test.diagnostics().stream().filter(each -> !repeats(each, report)).forEach(diagnostics::add);
+      return new Report(
+          verdict.llvm.toolchain(),
+          diagnostics.stream().distinct().toList(),
+          report.resources(),
+          report.frames(),
+          report.spills(),
+          test.results(),
+          test.expectsErrors(plan.script()));
+    } catch (ToolException | SettingsException e) {
+      return Report.of(null, List.of(obstacle(e)));
+    }
+  }
+
+  /**
+   * Analyses one function with what it uses. Gives nothing if LLVM rejects the slice, as only the
+   * whole module can say where.
+   */
+  public Optional<Report> slice(Name function, Toolchain toolchain) {
+    try {
+      var plan = request.plan();
+      var llvm = llvm(toolchain, plan);
+      var slice = Extract.whole(snapshot).slice(List.of(function));
+      return Optional.of(compile(plan, slice, llvm, stage -> {}))
+          .filter(
+              report ->
+                  !Diagnostic.anyError(report.diagnostics()) || Verifier.accepts(slice, llvm));
+    } catch (ToolException | SettingsException e) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The jobs of a valid module, the primary one first. Whatever stands in their way is thrown as a
+   * {@link ToolException}.
+   */
+  public List<Job> jobs() {
+    var plan = request.plan();
+    var model = ModelStage.run(snapshot);
+    var verdict = Diagnostic.anyError(model) ? null : verify(plan);
+    var error =
+        (verdict == null ? model : verdict.diagnostics)
+            .stream().filter(Diagnostic::isError).findFirst();
+    if (verdict == null || error.isPresent()) {
+      throw new ToolException(
+          "The module has an error on line "
+              + (snapshot.text().position(error.orElseThrow().span().start()).line() + 1)
+              + ": "
+              + error.orElseThrow().message());
+    }
+    return Stream.concat(Stream.of(plan.primary()), plan.runs().stream())
+        .distinct()
+        .map(run -> job(run, plan, Extract.whole(snapshot), verdict.llvm))
+        .toList();
+  }
+
+  private List<Llvm> candidates(Plan plan) {
+    // A folder that the user names on the command line is no choice of the file's author.
+    var trust =
+        request.flags().llvm() != null && !plan.llvm().matches("auto|\\d+")
+            ? new Trust(true, List.of())
+            : request.trust();
+    return engine.toolchains().choose(plan.llvm(), request.file(), trust).stream()
+        .map(toolchain -> llvm(toolchain, plan))
+        .toList();
+  }
+
+  private Llvm llvm(Toolchain toolchain, Plan plan) {
+    return new Llvm(toolchain, engine.processes(), plan.limit(), cancellation);
+  }
+
+  private Verdict verify(Plan plan) {
+    var candidates = candidates(plan);
+    var first = candidates.get(0);
+    var found =
+        Mistakes.explainRejection(
+            snapshot, first.toolchain().major(), Verifier.run(snapshot, first));
+    var error =
+        found.stream()
+            .filter(Diagnostic::isError)
+            .min(Diagnostic.IN_TEXT_ORDER)
+            .filter(each -> each.code() == Code.VERIFIER || each.code() == Code.COROUTINE)
+            .orElse(null);
+    for (var other : error == null ? List.<Llvm>of() : candidates.subList(1, candidates.size())) {
+      if (Verifier.accepts(Extract.whole(snapshot), other)) {
+        var all = new ArrayList<>(Verifier.run(snapshot, other));
+        var rejection = requireNonNull(error);
+        all.add(
+            new Diagnostic(
+                Code.TOOLCHAIN,
+                Severity.WARNING,
+                first.toolchain()
+                    + " rejects this, so "
+                    + other.toolchain()
+                    + " is used: "
+                    + rejection.message(),
+                rejection.span(),
+                List.of(),
+                null,
+                rejection.suggestion()));
+        return new Verdict(other, all);
+      }
+    }
+    return new Verdict(first, found);
+  }
+
+  private Job job(Plan.Run run, Plan plan, Extract extract, Llvm llvm) {
+    var targets = new Targets(snapshot, llvm);
+    var target =
+        run.target() == null
+            ? targets.plain(run.llcFlags())
+            : targets.named(run.target(), run.llcFlags());
+    var pipeline =
+        run.target() == null ? run.pipeline() : run.pipeline().withFlags(target.machineFlags());
+    return new Job(
+        extract.adapted(target.adaptation()), pipeline, target, llvm, plan.vendorTools());
+  }
+
+  private Report compile(Plan plan, Extract extract, Llvm llvm, Consumer<Stage> progress) {
+    var diagnostics = new LinkedHashSet<Diagnostic>();
+    var jobs = new LinkedHashMap<Job, Boolean>();
+    for (var run : plan.runs()) {
+      try {
+        jobs.put(
+            job(run, plan, extract, llvm),
+            run.generatesCode() && request.last().includes(Stage.CODEGEN));
+      } catch (ToolException e) {
+        diagnostics.add(obstacle(e));
+      }
+    }
+    var resources = new LinkedHashSet<Resources>();
+    var frames = new LinkedHashMap<Name, Frame>();
+    var spills = new ArrayList<Spill>();
+    for (var stages :
+        engine.each(
+            List.copyOf(jobs.entrySet()), job -> stages(job.getKey(), job.getValue(), progress))) {
+      diagnostics.addAll(stages.transform.diagnostics());
+      diagnostics.addAll(stages.codegen.diagnostics());
+      stages.transform.frames().forEach(frame -> frames.putIfAbsent(frame.function(), frame));
+      resources.addAll(stages.codegen.resources());
+      spills.addAll(stages.codegen.spills());
+    }
+    var functions = extract.roots() == null ? extract.functions() : List.copyOf(extract.roots());
+    return new Report(
+        llvm.toolchain(),
+        Mistakes.explainCrashes(snapshot, functions, List.copyOf(diagnostics)),
+        List.copyOf(resources),
+        List.copyOf(frames.values()),
+        spills,
+        List.of(),
+        false);
+  }
+
+  private static Stages stages(Job job, boolean generatesCode, Consumer<Stage> progress) {
+    progress.accept(Stage.TRANSFORM);
+    var transform = Transform.run(job.extract(), job.pipeline(), generatesCode, job.llvm());
+    if (!generatesCode) {
+      return new Stages(transform, new Codegen(List.of(), List.of(), List.of()));
+    }
+    progress.accept(Stage.CODEGEN);
+    return new Stages(transform, Codegen.run(job, transform));
+  }
+
+  /** A RUN line crashes just as the pipeline that was read from it, which also says where. */
+  private static boolean repeats(Diagnostic ofRunLine, Report report) {
+    return (ofRunLine.code() == Code.PASS_CRASH || ofRunLine.code() == Code.CODEGEN_ERROR)
+        && report.diagnostics().stream()
+            .anyMatch(
+                each ->
+                    each.isError()
+                        && (each.code() == ofRunLine.code()
+                            || each.code() == Code.COROUTINE
+                            || each.code() == Code.MACHINE_VERIFIER));
+  }
+
+  private Diagnostic obstacle(RuntimeException cause) {
+    return Diagnostic.error(
+        Code.TOOLCHAIN, snapshot.text().line(0), String.valueOf(cause.getMessage()));
+  }
+}

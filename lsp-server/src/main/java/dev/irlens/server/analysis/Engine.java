@@ -1,0 +1,64 @@
+package dev.irlens.server.analysis;
+
+import dev.irlens.model.syntax.StatementParser;
+import dev.irlens.passes.tool.Processes;
+import dev.irlens.passes.tool.Toolchains;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What all analyses of one process share: its child processes and the toolchains it has found. */
+public final class Engine implements AutoCloseable {
+  private final Processes processes = new Processes();
+  private final Toolchains toolchains = new Toolchains(processes, bundledFolder());
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(Processes.daemons("analysis-%d"));
+
+  public Processes processes() {
+    return processes;
+  }
+
+  public Toolchains toolchains() {
+    return toolchains;
+  }
+
+  /** Loads, on another thread, what the first analysis would otherwise wait for. */
+  public void warmUp() {
+    workers.execute(StatementParser::warmUp);
+  }
+
+  /** Maps on several threads. The number of processes is bounded elsewhere. */
+  <T, U> List<U> each(List<T> items, Function<T, U> work) {
+    try {
+      return items.size() == 1
+          ? List.of(work.apply(items.get(0)))
+          : items.stream()
+              .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), workers))
+              .toList()
+              .stream()
+              .map(CompletableFuture::join)
+              .toList();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  @Override
+  public void close() {
+    processes.close();
+  }
+
+  private static @Nullable Path bundledFolder() {
+    return Optional.ofNullable(System.getProperty("irlens.bundled"))
+        .map(Path::of)
+        .filter(Files::isDirectory)
+        .orElse(null);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.irlens.server.analysis;
+
+import dev.irlens.model.check.Checks;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.dead.DeadCodeCheck;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The first stage, which needs no tool. */
+public final class ModelStage {
+  /** In characters. The model of a larger text outgrows a usual heap. */
+  public static final int LARGEST_TEXT = 256 << 20;
+
+  private static final int HEAD = 4096;
+
+  /** What else people open as IR, by how it starts. */
+  private static final List<Map.Entry<Pattern, String>> OTHER_FORMATS =
+      List.of(
+          Map.entry(
+              Pattern.compile("\\A(BC|.{0,12}\\x17\\x0B)[^\\n]{0,40}[\\x00-\\x08]", Pattern.DOTALL),
+              "This is LLVM bitcode, not text. Turn it into text with llvm-dis."),
+          Map.entry(
+              Pattern.compile("\\A.{0,12}\\x00.\\x00.\\x00", Pattern.DOTALL),
+              "This file is binary or saved as UTF-16. Save it as UTF-8."),
+          Map.entry(
+              Pattern.compile("(?m)^(--- \\||---\\s+name:)"),
+              "This is machine IR (.mir), which irlens does not read. Open the .ll file that it was made from."),
+          Map.entry(
+              Pattern.compile("(?m)^(?:[;#] )?\\*\\*\\* IR Dump"),
+              "This is a log of IR dumps, not a module. Add -print-module-scope and copy one dump into a file of its own."));
+
+  private ModelStage() {}
+
+  public static List<Diagnostic> run(Snapshot snapshot) {
+    var text = snapshot.text();
+    var start = new Span(0, Math.min(text.line(0).end(), 80));
+    if (text.length() > LARGEST_TEXT) {
+      return List.of(tooLarge());
+    } else if (text.length() < HEAD && text.toString().replace('\uFEFF', ' ').isBlank()) {
+      return List.of(
+          Diagnostic.of(
+              Code.TOOLCHAIN,
+              Severity.INFORMATION,
+              start,
+              "The file is empty, so LLVM has nothing to do. Start with a function: define void @f() { ret void }"));
+    }
+    var errors = Checks.run(snapshot);
+    var head = errors.isEmpty() ? "" : text.slice(new Span(0, Math.min(text.length(), HEAD)));
+    return OTHER_FORMATS.stream()
+        .filter(format -> format.getKey().matcher(head).find())
+        .findFirst()
+        .map(format -> List.of(Diagnostic.error(Code.SYNTAX, start, format.getValue())))
+        .orElseGet(
+            () -> Stream.concat(errors.stream(), DeadCodeCheck.run(snapshot).stream()).toList());
+  }
+
+  public static Diagnostic outOfMemory() {
+    return Diagnostic.error(
+        Code.LIMIT,
+        new Span(0, 0),
+        "The file needs more than the "
+            + (Runtime.getRuntime().maxMemory() >> 20)
+            + " MB of memory that irlens has. Raise that with IRLENS_JAVA_OPTS=-Xmx8g.");
+  }
+
+  public static Diagnostic tooLarge() {
+    return Diagnostic.error(
+        Code.LIMIT,
+        new Span(0, 0),
+        "The file is larger than "
+            + (LARGEST_TEXT >> 20)
+            + " MB, which irlens does not read. Cut it down with llvm-extract.");
+  }
+}

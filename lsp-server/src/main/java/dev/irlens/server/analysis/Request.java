@@ -1,0 +1,34 @@
+package dev.irlens.server.analysis;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Trust;
+import dev.irlens.server.settings.Plan;
+import dev.irlens.server.settings.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A text to analyse, with all that decides how.
+ *
+ * @param file where it is saved, if it is
+ * @param flags those of the command line or of an editor command
+ */
+public record Request(
+    Snapshot snapshot,
+    @Nullable Path file,
+    Settings flags,
+    Settings editor,
+    Trust trust,
+    Stage last) {
+  public Request withTarget(@Nullable String target) {
+    return target == null
+        ? this
+        : new Request(
+            snapshot, file, Settings.of(List.of(target), null).over(flags), editor, trust, last);
+  }
+
+  Plan plan() {
+    return Plan.of(snapshot, file, flags, editor, trust);
+  }
+}

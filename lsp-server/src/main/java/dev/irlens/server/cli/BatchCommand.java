@@ -1,0 +1,223 @@
+package dev.irlens.server.cli;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Cancellation;
+import dev.irlens.passes.tool.Processes;
+import dev.irlens.server.analysis.Analysis;
+import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.server.analysis.Report;
+import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.report.FileReport;
+import dev.irlens.server.report.JsonReport;
+import dev.irlens.server.report.SarifReport;
+import dev.irlens.server.report.TextReport;
+import dev.irlens.server.settings.SettingsException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command that analyses many files on all cores, and reports them in the order given. */
+abstract class BatchCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON,
+    SARIF
+  }
+
+  @Mixin Options options = new Options();
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE|DIR|-",
+      description = "Files, folders of .ll files, or - for standard input.")
+  List<String> inputs = List.of();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text, json or sarif. Default: text.")
+  Format format = Format.TEXT;
+
+  @Option(
+      names = "--shard",
+      paramLabel = "I/N",
+      description = "Take the I-th of N parts of the files, counting from 1.")
+  String shard = "1/1";
+
+  @Option(
+      names = "--fail-on",
+      split = ",",
+      paramLabel = "WHAT",
+      description =
+          "A severity, which includes the graver ones, or a code. Repeatable. Default: error.")
+  List<String> failOn = new ArrayList<>();
+
+  @Option(
+      names = "--stage",
+      paramLabel = "STAGE",
+      description = "The last stage to run: model, verify, transform or codegen.")
+  @Nullable Stage stage;
+
+  /** A file's result, without its text, which many files together would make too large to keep. */
+  private record Result(String text, @Nullable ObjectNode json, int status) {}
+
+  abstract Stage defaultStage();
+
+  abstract String text(FileReport file, TextReport printer);
+
+  /** What to do to each report before it is judged and printed. */
+  UnaryOperator<FileReport> amendment() {
+    return UnaryOperator.identity();
+  }
+
+  @Override
+  public Integer call() {
+    var engine = Main.engine();
+    var fails = failCondition();
+    var amend = amendment();
+    var files = shardOf(Inputs.expand(inputs));
+    options.validate(engine);
+    var pool =
+        Executors.newFixedThreadPool(
+            Runtime.getRuntime().availableProcessors(), Processes.daemons("file-%d"));
+    var json = new ArrayList<ObjectNode>();
+    int status = 0;
+    try (var progress = new Progress()) {
+      var started = new AtomicInteger();
+      var pending =
+          files.stream()
+              .map(
+                  name ->
+                      CompletableFuture.supplyAsync(
+                          () -> {
+                            var count = "[" + started.incrementAndGet() + "/" + files.size() + "] ";
+                            return result(
+                                name,
+                                engine,
+                                amend,
+                                fails,
+                                step ->
+                                    progress.set(
+                                        count + step.name().toLowerCase(Locale.ROOT) + " " + name));
+                          },
+                          pool))
+              .toList();
+      for (var future : pending) {
+        var result = future.join();
+        progress.print(result.status == Main.UNUSABLE ? Main.ERR : Main.OUT, result.text);
+        Optional.ofNullable(result.json).ifPresent(json::add);
+        status = Math.max(status, result.status);
+      }
+    }
+    if (format != Format.TEXT) {
+      Main.OUT.println(
+          (format == Format.JSON ? JsonReport.of(json) : SarifReport.of(json, Main.version()))
+              .toPrettyString());
+    }
+    return status;
+  }
+
+  private Result result(
+      String name,
+      Engine engine,
+      UnaryOperator<FileReport> amend,
+      Predicate<Diagnostic> fails,
+      Consumer<Stage> progress) {
+    var path = name.equals(Inputs.STANDARD_INPUT) ? "<stdin>" : name;
+    FileReport file;
+    try {
+      progress.accept(Stage.MODEL);
+      var snapshot = Inputs.read(name);
+      var analysis =
+          new Analysis(
+              engine,
+              options.request(
+                  snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage())),
+              new Cancellation());
+      snapshot.parseAll();
+      var model = ModelStage.run(snapshot);
+      var report = analysis.whole(model, progress);
+      file = amend.apply(new FileReport(path, snapshot, report.with(model), report));
+    } catch (Inputs.TooLarge e) {
+      file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.tooLarge()), Report.NONE);
+    } catch (OutOfMemoryError e) {
+      file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.outOfMemory()), Report.NONE);
+    } catch (Inputs.Unreadable e) {
+      return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE);
+    }
+    int status = file.diagnostics().stream().anyMatch(fails) ? Main.FINDINGS : 0;
+    return format == Format.TEXT
+        ? new Result(text(file, new TextReport(Ansi.AUTO)), null, status)
+        : new Result("", JsonReport.file(file), status);
+  }
+
+  /** What keeps a file's figures from being complete. */
+  static FileReport obstacles(FileReport file) {
+    return file.withDiagnostics(
+        file.diagnostics().stream()
+            .filter(each -> each.isError() || each.code() == Code.TOOLCHAIN)
+            .toList());
+  }
+
+  private Predicate<Diagnostic> failCondition() {
+    Predicate<Diagnostic> fails = each -> each.code() == Code.REGRESSION && each.isError();
+    for (var what : failOn.isEmpty() ? List.of(Severity.ERROR.id()) : failOn) {
+      var severity =
+          Arrays.stream(Severity.values()).filter(each -> each.id().equals(what)).findFirst();
+      if (severity.isEmpty()
+          && Arrays.stream(Code.values()).noneMatch(code -> code.id().equals(what))) {
+        throw new SettingsException(
+            "--fail-on takes error, warning, information, hint, or one of "
+                + Arrays.stream(Code.values()).map(Code::id).collect(joining(", "))
+                + "; not "
+                + what
+                + ".");
+      }
+      fails =
+          fails.or(
+              each ->
+                  severity
+                      .map(least -> each.severity().compareTo(least) <= 0)
+                      .orElse(each.code().id().equals(what)));
+    }
+    return fails;
+  }
+
+  private List<String> shardOf(List<String> files) {
+    var parts =
+        shard.matches("\\d{1,6}/\\d{1,6}")
+            ? Arrays.stream(shard.split("/")).mapToInt(Integer::parseInt).toArray()
+            : new int[] {0, 0};
+    if (parts[0] < 1 || parts[0] > parts[1]) {
+      throw new SettingsException(
+          "--shard takes I/N with I from 1 to N, such as 2/4; not " + shard + ".");
+    }
+    return IntStream.range(0, files.size())
+        .filter(i -> i % parts[1] == parts[0] - 1)
+        .mapToObj(files::get)
+        .toList();
+  }
+}

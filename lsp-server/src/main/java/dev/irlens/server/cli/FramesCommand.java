@@ -1,0 +1,22 @@
+package dev.irlens.server.cli;
+
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.report.FileReport;
+import dev.irlens.server.report.TextReport;
+import picocli.CommandLine.Command;
+
+@Command(name = "frames", description = "Prints the layout of each coroutine frame.")
+final class FramesCommand extends BatchCommand {
+  @Override
+  Stage defaultStage() {
+    return Stage.TRANSFORM;
+  }
+
+  @Override
+  String text(FileReport file, TextReport printer) {
+    boolean none = file.report().frames().isEmpty() && !Diagnostic.anyError(file.diagnostics());
+    return printer.diagnostics(obstacles(file))
+        + (none ? file.path() + ": the pipeline splits no coroutine.\n" : TextReport.frames(file));
+  }
+}

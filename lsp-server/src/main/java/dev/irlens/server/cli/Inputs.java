@@ -1,0 +1,174 @@
+package dev.irlens.server.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.server.settings.SettingsException;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and reads the files that a command names. */
+final class Inputs {
+  static final String STANDARD_INPUT = "-";
+
+  /** A file that cannot be read or written. */
+  static class Unreadable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unreadable(String message) {
+      super(message);
+    }
+  }
+
+  /** A file past the limit. */
+  static final class TooLarge extends Unreadable {
+    private static final long serialVersionUID = 1;
+
+    TooLarge() {
+      super(ModelStage.tooLarge().message());
+    }
+  }
+
+  private Inputs() {}
+
+  /** The files, with each folder replaced by the {@code .ll} files below it. */
+  static List<String> expand(List<String> names) {
+    var files = new LinkedHashSet<String>();
+    for (var name : names) {
+      if (name.equals(STANDARD_INPUT) || !new File(name).isDirectory()) {
+        files.add(name);
+        continue;
+      }
+      var folder = Path.of(name);
+      try (var below = Files.walk(folder.toRealPath())) {
+        var real = folder.toRealPath();
+        var found =
+            below
+                .filter(path -> path.toString().endsWith(".ll") && Files.isRegularFile(path))
+                .map(path -> folder.resolve(real.relativize(path)).toString())
+                .sorted()
+                .toList();
+        if (found.isEmpty()) {
+          throw new Unreadable("There is no .ll file in " + name + ".");
+        }
+        files.addAll(found);
+      } catch (IOException | UncheckedIOException e) {
+        throw new Unreadable("Cannot read all of " + name + ": " + e.getMessage());
+      }
+    }
+    return List.copyOf(files);
+  }
+
+  static @Nullable Path fileOf(String name) {
+    return name.equals(STANDARD_INPUT) ? null : Path.of(name);
+  }
+
+  static Snapshot read(String name) {
+    if (new File(name).length() > ModelStage.LARGEST_TEXT) {
+      throw new TooLarge();
+    }
+    try (var in = name.equals(STANDARD_INPUT) ? System.in : new java.io.FileInputStream(name)) {
+      var bytes = in.readNBytes(ModelStage.LARGEST_TEXT + 1);
+      if (bytes.length > ModelStage.LARGEST_TEXT) {
+        throw new TooLarge();
+      }
+      var text = decode(bytes);
+      return Snapshot.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    } catch (IOException e) {
+      throw new Unreadable("Cannot read " + e.getMessage());
+    }
+  }
+
+  /** A function by its name, with or without the sigil. */
+  static Name function(Snapshot snapshot, String name) {
+    var bare = name.startsWith("@") ? name.substring(1) : name;
+    return Stream.of(Name.written(Name.Space.GLOBAL, bare), Name.plain(Name.Space.GLOBAL, bare))
+        .filter(each -> snapshot.function(each).isPresent())
+        .findFirst()
+        .orElseThrow(() -> new SettingsException("The file defines no function @" + bare + "."));
+  }
+
+  static void refuseToOverwrite(String input, @Nullable Path output) {
+    try {
+      if (output != null
+          && Files.exists(output)
+          && new File(input).exists()
+          && Files.isSameFile(output, Path.of(input))) {
+        throw new Unreadable(
+            "The output would overwrite the input " + input + ". Name another file.");
+      }
+    } catch (IOException e) {
+      throw new Unreadable("Cannot read " + e.getMessage());
+    }
+  }
+
+  static void write(@Nullable Path file, String text) {
+    try {
+      if (file == null || file.toString().equals("-")) {
+        Main.OUT.print(text);
+      } else {
+        Files.writeString(file, text);
+      }
+    } catch (IOException e) {
+      throw new Unreadable(
+          "Cannot write "
+              + file
+              + ": "
+              + e.getClass()
+                  .getSimpleName()
+                  .replace("Exception", "")
+                  .replaceAll("(?<=.)(?=[A-Z])", " ")
+                  .toLowerCase(Locale.ROOT));
+    }
+  }
+
+  /**
+   * What came with a file: its checkout, or else its folder. The home folder also holds the user's
+   * own tools.
+   */
+  static List<Path> workspaceOf(@Nullable Path file) {
+    var folder =
+        file == null
+            ? Path.of("").toAbsolutePath()
+            : requireNonNull(file.toAbsolutePath().normalize().getParent());
+    var home = Path.of(System.getProperty("user.home"));
+    return Stream.concat(
+            Stream.iterate(folder, Objects::nonNull, Path::getParent)
+                .filter(each -> Files.exists(each.resolve(".git"))),
+            Stream.of(folder))
+        .filter(each -> !home.startsWith(each))
+        .limit(1)
+        .toList();
+  }
+
+  /**
+   * A byte that is not UTF-8 becomes LLVM's escape for it, which in a string or a name means the
+   * same byte.
+   */
+  private static String decode(byte[] bytes) {
+    var decoder = UTF_8.newDecoder();
+    var in = ByteBuffer.wrap(bytes);
+    var part = CharBuffer.allocate(1 << 16);
+    var text = new StringBuilder(bytes.length);
+    while (in.hasRemaining()) {
+      boolean stray = decoder.decode(in, part.clear(), true).isError();
+      text.append(part.array(), 0, part.position())
+          .append(stray ? "\\%02X".formatted(in.get()) : "");
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,19 @@
+package dev.irlens.server.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "lsp", description = "Runs the language server on standard input and output.")
+final class LspCommand implements Callable<Integer> {
+  @Option(names = "--stdio", description = "Accepted for editors that always pass it.")
+  boolean stdio;
+
+  @Option(names = "--clientProcessId", hidden = true)
+  long client;
+
+  @Override
+  public Integer call() {
+    return 0;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.irlens.server.cli;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Cancellation;
+import dev.irlens.passes.tool.ToolException;
+import dev.irlens.passes.tool.Toolchains;
+import dev.irlens.passes.tool.Trust;
+import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.analysis.Inspector;
+import dev.irlens.server.analysis.Request;
+import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.settings.Settings;
+import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.settings.SettingsJson;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that runs LLVM. */
+final class Options {
+  @Option(
+      names = "--target",
+      split = ",",
+      paramLabel = "TARGET",
+      description =
+          "A CPU (gfx90a, sm_80, x86-64), an architecture (aarch64) or TRIPLE:CPU. Repeatable. Default: the file's own, else the host.")
+  @Nullable List<String> targets;
+
+  @Option(
+      names = "--passes",
+      paramLabel = "PIPELINE",
+      description = "An opt pipeline, or none. Default: default<O2>.")
+  @Nullable String passes;
+
+  @Option(
+      names = "--llvm",
+      paramLabel = "LLVM",
+      description = "auto, bundled, a major version, or a folder of tools. Default: auto.")
+  @Nullable String llvm;
+
+  @Option(
+      names = "--opt-flag",
+      paramLabel = "FLAG",
+      description = "A flag for opt, such as -load-pass-plugin=/path/to/plugin.so. Repeatable.")
+  @Nullable List<String> optFlags;
+
+  @Option(
+      names = "--llc-flag",
+      paramLabel = "FLAG",
+      description = "A flag for llc, such as -mattr=+avx2. Repeatable.")
+  @Nullable List<String> llcFlags;
+
+  @Option(
+      names = "--cuda",
+      paramLabel = "DIR",
+      description = "Where ptxas and nvdisasm are. Default: CUDA_HOME, then PATH.")
+  @Nullable String cuda;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "The time that each tool gets. Default: 120.")
+  @Nullable Integer timeoutSeconds;
+
+  @Option(names = "--trust", description = "Run RUN lines, and honour all of irlens.json.")
+  boolean trusted;
+
+  /** Refuses at once what would otherwise be reported for every file. */
+  void validate(Engine engine) {
+    if (timeoutSeconds != null && timeoutSeconds <= 0) {
+      throw new SettingsException("--timeout must be above 0.");
+    }
+    try {
+      if (llvm != null && !llvm.equals(Toolchains.AUTO) && !(trusted && llvm.matches("\\d+"))) {
+        engine
+            .toolchains()
+            .choose(llvm, null, new Trust(!llvm.matches("\\d+"), Inputs.workspaceOf(null)));
+      }
+    } catch (ToolException e) {
+      throw new SettingsException(e.getMessage());
+    }
+  }
+
+  Request request(Snapshot snapshot, @Nullable Path file, Stage last) {
+    var flags =
+        optFlags == null
+            ? null
+            : optFlags.stream().map(flag -> SettingsJson.locatePlugin(flag, null)).toList();
+    return new Request(
+        snapshot,
+        file,
+        new Settings(targets, passes, llvm, flags, llcFlags, cuda, timeoutSeconds),
+        Settings.NONE,
+        new Trust(trusted, Inputs.workspaceOf(file)),
+        last);
+  }
+
+  /** The one file that a command is about, ready to be asked. */
+  Inspector inspect(Snapshot snapshot, String name) {
+    var engine = Main.engine();
+    validate(engine);
+    return new Inspector(
+        engine, request(snapshot, Inputs.fileOf(name), Stage.CODEGEN), new Cancellation());
+  }
+}

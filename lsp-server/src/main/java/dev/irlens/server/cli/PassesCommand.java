@@ -1,0 +1,102 @@
+package dev.irlens.server.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.source.Site;
+import dev.irlens.passes.transform.PassExplorer;
+import dev.irlens.server.report.TextReport;
+import dev.irlens.server.settings.SettingsException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "passes", description = "Lists the IR and machine passes that change a function.")
+final class PassesCommand implements Callable<Integer> {
+  @Mixin Options options = new Options();
+
+  @Parameters(paramLabel = "FILE", description = "A .ll file, or - for standard input.")
+  String input = "";
+
+  @Option(
+      names = "--function",
+      paramLabel = "NAME",
+      description = "The function. Default: the only one.")
+  @Nullable String function;
+
+  @Option(
+      names = "--before",
+      paramLabel = "N",
+      description = "Print the function before the N-th pass of the list.")
+  @Nullable Integer before;
+
+  @Option(
+      names = "--after",
+      paramLabel = "N",
+      description = "Print the function after the N-th pass of the list.")
+  @Nullable Integer after;
+
+  @Option(
+      names = "--removed",
+      paramLabel = "LINE",
+      description = "Tell which pass removes the instruction on this line.")
+  @Nullable Integer line;
+
+  @Override
+  public Integer call() {
+    var snapshot = Inputs.read(input);
+    var inspector = options.inspect(snapshot, input);
+    if (line != null) {
+      var site =
+          Site.at(snapshot, snapshot.text().line(Math.max(0, line - 1)).end())
+              .orElseThrow(
+                  () -> new SettingsException("There is no instruction on line " + line + "."));
+      Main.OUT.println(inspector.fateOf(site));
+      return 0;
+    }
+    var changes = inspector.changes(chosen(snapshot), true);
+    if (before != null) {
+      Main.OUT.print(nth(changes, before).before());
+    }
+    if (after != null) {
+      Main.OUT.print(nth(changes, after).after());
+    }
+    if (before == null && after == null) {
+      var rows = new ArrayList<>(List.of(List.of("n", "lines", "tool", "pass")));
+      changes.forEach(
+          change ->
+              rows.add(
+                  List.of(
+                      "" + rows.size(),
+                      "" + change.after().lines().count(),
+                      change.tool(),
+                      change.pass())));
+      Main.OUT.print(TextReport.table(rows));
+    }
+    return 0;
+  }
+
+  private Name chosen(Snapshot snapshot) {
+    if (function == null && snapshot.functions().size() != 1) {
+      throw new SettingsException(
+          input + " has " + snapshot.functions().size() + " functions. Name one with --function.");
+    }
+    return function == null
+        ? requireNonNull(snapshot.functions().get(0).name())
+        : Inputs.function(snapshot, function);
+  }
+
+  private static PassExplorer.Change nth(List<PassExplorer.Change> changes, int number) {
+    if (number < 1 || number > changes.size()) {
+      throw new SettingsException(
+          "The list has " + changes.size() + " passes, and no number " + number + ".");
+    }
+    return changes.get(number - 1);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.irlens.server.cli;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "reduce",
+    description =
+        "Shrinks a file that crashes opt or llc to a small one that crashes the same way.")
+final class ReduceCommand implements Callable<Integer> {
+  @Mixin Options options = new Options();
+
+  @Parameters(paramLabel = "FILE", description = "A .ll file, or - for standard input.")
+  String input = "";
+
+  @Option(
+      names = "--function",
+      paramLabel = "NAME",
+      description = "The function whose crash to keep. Default: the first that crashes.")
+  @Nullable String function;
+
+  @Option(
+      names = "-o",
+      paramLabel = "OUT",
+      description = "Where to write. Default: standard output.")
+  @Nullable Path output;
+
+  @Override
+  public Integer call() {
+    Inputs.refuseToOverwrite(input, output);
+    var snapshot = Inputs.read(input);
+    String reduced;
+    try (var progress = new Progress()) {
+      progress.set("looking for the crash");
+      var inspector = options.inspect(snapshot, input);
+      reduced =
+          inspector.reduce(
+              inspector.crash(function == null ? null : Inputs.function(snapshot, function)),
+              lines -> progress.set("reducing: " + lines + " lines left"));
+    }
+    Inputs.write(output, reduced);
+    return 0;
+  }
+}

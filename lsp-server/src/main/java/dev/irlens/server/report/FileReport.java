@@ -1,0 +1,36 @@
+package dev.irlens.server.report;
+
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Part;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import dev.irlens.server.analysis.Report;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All findings of one file.
+ *
+ * @param path as the user named it
+ * @param diagnostics those of all stages
+ */
+public record FileReport(
+    String path, Snapshot snapshot, List<Diagnostic> diagnostics, Report report) {
+  /** A place as people count it. */
+  public record Place(int line, int column) {}
+
+  public Place place(int offset) {
+    var position = snapshot.text().position(offset);
+    var before = snapshot.text().slice(new Span(offset - position.column(), offset));
+    return new Place(position.line() + 1, before.codePointCount(0, before.length()) + 1);
+  }
+
+  public Optional<Name> functionOf(Diagnostic diagnostic) {
+    return snapshot.functionAt(diagnostic.span().start()).map(Part::name);
+  }
+
+  public FileReport withDiagnostics(List<Diagnostic> others) {
+    return new FileReport(path, snapshot, others, report);
+  }
+}

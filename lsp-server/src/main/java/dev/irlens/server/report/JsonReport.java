@@ -1,0 +1,165 @@
+package dev.irlens.server.report;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.coro.Frame;
+import dev.irlens.passes.source.Annotated;
+import dev.irlens.passes.tool.Toolchain;
+import java.util.List;
+import java.util.Optional;
+
+/** The JSON report, whose fields are only ever added to. */
+public final class JsonReport {
+  public static final int SCHEMA = 1;
+
+  private JsonReport() {}
+
+  public static ObjectNode of(List<ObjectNode> files) {
+    var root = object().put("schema", SCHEMA);
+    root.putArray("files").addAll(files);
+    return root;
+  }
+
+  public static ObjectNode file(FileReport file) {
+    var json = object().put("path", file.path());
+    var report = file.report();
+    Optional.ofNullable(report.toolchain())
+        .ifPresent(toolchain -> json.put("toolchain", toolchain.version()));
+    json.putArray("diagnostics")
+        .addAll(file.diagnostics().stream().map(each -> diagnostic(each, file)).toList());
+    json.putArray("resources")
+        .addAll(report.resources().stream().map(JsonReport::resources).toList());
+    json.putArray("frames").addAll(report.frames().stream().map(JsonReport::frame).toList());
+    var spills = json.putArray("spillSlots");
+    report.spills().stream()
+        .filter(spill -> spill.slot() >= 0)
+        .forEach(
+            spill ->
+                values(
+                    spills
+                        .addObject()
+                        .put("function", spill.function().plain())
+                        .put("target", spill.target())
+                        .put("slot", spill.slot())
+                        .put("size", spill.bytes()),
+                    spill.values(),
+                    spill.function()));
+    var lines = json.putArray("runLines");
+    for (var line : report.runLines()) {
+      var entry =
+          lines
+              .addObject()
+              .put("line", file.place(line.span().start()).line())
+              .put("status", line.status().id());
+      Optional.of(line.reason())
+          .filter(reason -> !reason.isEmpty())
+          .ifPresent(reason -> entry.put("reason", reason));
+    }
+    return json;
+  }
+
+  /** The toolchains, of which the first is the default. */
+  public static ObjectNode toolchains(List<Toolchain> all) {
+    var root = object().put("schema", SCHEMA);
+    var list = root.putArray("toolchains");
+    all.forEach(
+        each ->
+            list.addObject()
+                .put("version", each.version())
+                .put("origin", each.origin().id())
+                .put("folder", each.folder().toString())
+                .put("assertions", each.hasAssertions())
+                .put("default", list.size() == 1));
+    return root;
+  }
+
+  public static ObjectNode resources(Resources resources) {
+    var json = object().put("function", resources.symbol()).put("target", resources.target());
+    if (!resources.flags().isEmpty()) {
+      json.put("flags", resources.flags());
+    }
+    resources
+        .figures()
+        .forEach(
+            (figure, value) -> {
+              if (figure == Figure.DYNAMIC_STACK) {
+                json.put(figure.key(), value != 0);
+              } else {
+                json.put(figure.key(), value);
+              }
+            });
+    return json;
+  }
+
+  public static ObjectNode frame(Frame frame) {
+    var json =
+        object()
+            .put("function", frame.function().plain())
+            .put("size", frame.size())
+            .put("align", frame.align());
+    var fields = json.putArray("fields");
+    for (var field : frame.fields()) {
+      var entry =
+          fields
+              .addObject()
+              .put("offset", field.offset())
+              .put("size", field.size())
+              .put("kind", field.kind().id());
+      if (!field.type().isEmpty()) {
+        entry.put("type", field.type());
+      }
+      values(entry.put("description", frame.describe(field)), field.values(), frame.function());
+    }
+    return json;
+  }
+
+  private static void values(ObjectNode json, List<Annotated.Origin> values, Name function) {
+    var names = json.putArray("values");
+    values.stream()
+        .map(Annotated.Origin::site)
+        .filter(site -> site.value() != null)
+        .map(site -> site.describe(function))
+        .distinct()
+        .forEach(names::add);
+  }
+
+  private static ObjectNode diagnostic(Diagnostic diagnostic, FileReport file) {
+    var json =
+        placed(
+            object()
+                .put("code", diagnostic.code().id())
+                .put("severity", diagnostic.severity().id())
+                .put("message", diagnostic.message()),
+            diagnostic.span(),
+            file);
+    file.functionOf(diagnostic).ifPresent(function -> json.put("function", function.plain()));
+    Optional.ofNullable(diagnostic.target()).ifPresent(target -> json.put("target", target));
+    if (!diagnostic.related().isEmpty()) {
+      json.putArray("related")
+          .addAll(
+              diagnostic.related().stream()
+                  .map(
+                      other -> placed(object().put("message", other.message()), other.span(), file))
+                  .toList());
+    }
+    return json;
+  }
+
+  private static ObjectNode placed(ObjectNode json, Span span, FileReport file) {
+    var start = file.place(span.start());
+    var end = file.place(span.end());
+    return json.put("line", start.line())
+        .put("column", start.column())
+        .put("endLine", end.line())
+        .put("endColumn", end.column());
+  }
+
+  static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+}

@@ -1,0 +1,187 @@
+package dev.irlens.server.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Text;
+import dev.irlens.passes.source.Extract;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import picocli.CommandLine.Help.Ansi;
+
+/** Reports as a compiler prints them. */
+public record TextReport(Ansi ansi) {
+  /** The part of a long line that is shown on either side of the caret. */
+  private static final int CONTEXT = 100;
+
+  /** Past this many, a file's hints are only counted, as they would bury the rest. */
+  private static final int MOST_HINTS = 20;
+
+  public String diagnostics(FileReport file) {
+    var out = new StringBuilder();
+    int hints = 0;
+    for (var each : file.diagnostics()) {
+      if (each.severity() != Severity.HINT || ++hints <= MOST_HINTS) {
+        var lines = printable(each.message()).lines().toList();
+        out.append(heading(file, each.span()))
+            .append(paint(each.severity()))
+            .append(": ")
+            .append(lines.isEmpty() ? "" : lines.get(0))
+            .append(" [")
+            .append(each.code().id())
+            .append("]\n");
+        lines.stream().skip(1).forEach(line -> out.append("  ").append(line).append('\n'));
+        out.append(excerpt(file.snapshot().text(), each.span()));
+        each.related().stream()
+            .filter(any -> each.severity() != Severity.HINT)
+            .forEach(
+                other ->
+                    out.append(heading(file, other.span()))
+                        .append("note: ")
+                        .append(printable(other.message()))
+                        .append('\n'));
+      }
+    }
+    return hints > MOST_HINTS
+        ? out
+            + printable(file.path())
+            + ": "
+            + (hints - MOST_HINTS)
+            + " more hints; --format json lists them all.\n"
+        : out.toString();
+  }
+
+  public static String frames(FileReport file) {
+    var out = new StringBuilder();
+    for (var frame : file.report().frames()) {
+      out.append(heading(file, Extract.whole(file.snapshot()).spanOf(frame.function())))
+          .append(
+              frame.function()
+                  + ": "
+                  + frame.size()
+                  + " bytes, aligned to "
+                  + frame.align()
+                  + "\n");
+      var rows = new ArrayList<>(List.of(List.of("offset", "size", "kind", "type", "holds")));
+      frame
+          .fields()
+          .forEach(
+              field ->
+                  rows.add(
+                      List.of(
+                          "" + field.offset(),
+                          "" + field.size(),
+                          field.kind().id(),
+                          field.type(),
+                          frame.describe(field))));
+      out.append(
+          frame.fields().isEmpty()
+              ? "  LLVM printed no layout that irlens can read.\n"
+              : table(rows).indent(2));
+    }
+    return out.toString();
+  }
+
+  /** One table for each target, as their columns differ. */
+  public static String resources(FileReport file) {
+    var out = new StringBuilder();
+    file.report().resources().stream()
+        .collect(Collectors.groupingBy(Resources::label, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (target, all) -> {
+              var figures =
+                  all.stream()
+                      .flatMap(each -> each.figures().keySet().stream())
+                      .distinct()
+                      .sorted()
+                      .toList();
+              var rows =
+                  new ArrayList<>(
+                      List.of(
+                          Stream.concat(figures.stream().map(Figure::key), Stream.of("function"))
+                              .toList()));
+              all.forEach(
+                  each ->
+                      rows.add(
+                          Stream.concat(
+                                  figures.stream()
+                                      .map(
+                                          figure ->
+                                              Objects.toString(each.figures().get(figure), "-")),
+                                  Stream.of(each.symbol()))
+                              .toList()));
+              out.append(printable(file.path()))
+                  .append(" on ")
+                  .append(target)
+                  .append('\n')
+                  .append(table(rows).indent(2));
+            });
+    return out.toString();
+  }
+
+  /** Columns as wide as their content, with numbers to the right. */
+  public static String table(List<List<String>> rows) {
+    var widths =
+        IntStream.range(0, rows.get(0).size())
+            .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0))
+            .toArray();
+    var numeric =
+        IntStream.range(0, widths.length)
+            .mapToObj(
+                column -> rows.stream().skip(1).allMatch(row -> row.get(column).matches("\\d+|-")))
+            .toList();
+    return rows.stream()
+        .map(
+            row ->
+                IntStream.range(0, widths.length)
+                        .mapToObj(
+                            column ->
+                                ("%"
+                                        + (numeric.get(column) ? "" : "-")
+                                        + Math.max(1, widths[column])
+                                        + "s")
+                                    .formatted(printable(row.get(column))))
+                        .collect(joining("  "))
+                        .stripTrailing()
+                    + "\n")
+        .collect(joining());
+  }
+
+  private static String heading(FileReport file, Span span) {
+    var place = file.place(span.start());
+    return printable(file.path()) + ":" + place.line() + ":" + place.column() + ": ";
+  }
+
+  private String paint(Severity severity) {
+    var colour =
+        severity == Severity.ERROR ? "red" : severity == Severity.WARNING ? "magenta" : "cyan";
+    return ansi.string("@|bold," + colour + " " + severity.id() + "|@");
+  }
+
+  private static String excerpt(Text text, Span span) {
+    var line = text.line(text.position(span.start()).line());
+    int start = Math.min(span.start(), line.end());
+    var shown =
+        new Span(Math.max(line.start(), start - CONTEXT), Math.min(line.end(), start + CONTEXT));
+    var marked = text.slice(new Span(start, Math.max(start, Math.min(span.end(), shown.end()))));
+    return printable(text.slice(shown))
+        + "\n"
+        + text.slice(new Span(shown.start(), start)).replaceAll("[^\\t]", " ")
+        + "^"
+        + "~".repeat(Math.max(0, marked.codePointCount(0, marked.length()) - 1))
+        + "\n";
+  }
+
+  /** A file must not get to send escape sequences to the terminal. */
+  private static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}&&[^\\t\\n]]", "?");
+  }
+}

@@ -1,0 +1,102 @@
+package dev.irlens.passes.coro;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.source.Extract;
+import dev.irlens.passes.tool.Llvm;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Gets each frame's size from the remarks of the plain run, and its layout from a run on the
+ * annotated copy.
+ */
+public final class FrameFinder {
+  private static final Pattern SPLIT =
+      Pattern.compile("Split '(.*)' \\(frame_size=(\\d+), align=(\\d+)\\)");
+  private static final Pattern DUMP = Pattern.compile("(?m)^;? ?\\*\\*\\* IR Dump After .*$");
+
+  private final Extract extract;
+  private final List<String> arguments;
+  private final Llvm llvm;
+
+  public FrameFinder(Extract extract, List<String> arguments, Llvm llvm) {
+    this.extract = extract;
+    this.arguments = arguments;
+    this.llvm = llvm;
+  }
+
+  public List<Frame> find(String remarks) {
+    var frames = new LinkedHashMap<Name, Frame>();
+    for (var split : SPLIT.matcher(remarks).results().toList()) {
+      var name = Name.plain(Name.Space.GLOBAL, split.group(1));
+      var bare =
+          new Frame(
+              name,
+              Long.parseLong(split.group(2)),
+              Long.parseLong(split.group(3)),
+              List.of(),
+              List.of(),
+              List.of());
+      if (extract.snapshot().function(name).isPresent()) {
+        // Callers can change a frame, and then only the whole module shows it.
+        frames.computeIfAbsent(
+            name,
+            none ->
+                layOut(bare, extract.slice(List.of(name)))
+                    .or(() -> layOut(bare, extract))
+                    .orElse(bare));
+      }
+    }
+    return frames.values().stream()
+        .sorted(Comparator.comparingInt(frame -> extract.spanOf(frame.function()).start()))
+        .toList();
+  }
+
+  /** The module just after the coroutine was split. */
+  public Optional<String> split(Name function, byte[] input) {
+    return dump(function, input).map(Dump::module);
+  }
+
+  private record Dump(long size, String module) {}
+
+  private Optional<Dump> dump(Name function, byte[] input) {
+    var filter = function.plain().contains(",") ? "*" : function.plain();
+    var flags =
+        List.of(
+            "-disable-output",
+            "-pass-remarks=coro-split",
+            "-print-after=coro-split",
+            "-print-module-scope",
+            "-filter-print-funcs=" + filter);
+    var log =
+        llvm.run("opt", Stream.concat(arguments.stream(), flags.stream()).toList(), input).errors();
+    var header = DUMP.matcher(log);
+    return SPLIT
+        .matcher(log)
+        .results()
+        .filter(split -> split.group(1).equals(function.plain()) && header.find(split.end()))
+        .findFirst()
+        .map(
+            split -> {
+              int start = header.end();
+              var module = log.substring(start, header.find() ? header.start() : log.length());
+              return new Dump(
+                  Long.parseLong(split.group(2)), module.replaceAll("(?m)^remark: .*\\R", ""));
+            });
+  }
+
+  private Optional<Frame> layOut(Frame bare, Extract input) {
+    var annotated = input.annotate();
+    return dump(bare.function(), annotated.bytes())
+        .filter(dump -> dump.size == bare.size())
+        .map(
+            dump ->
+                new FrameReader(bare, Snapshot.of(dump.module), annotated, extract.snapshot())
+                    .read());
+  }
+}

@@ -1,0 +1,92 @@
+package dev.irlens.passes.lit;
+
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.LineColumn;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.failure.Failure;
+import dev.irlens.passes.source.Extract;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Puts the failure of a RUN line where its cause is. */
+final class Faults {
+  private static final Pattern MESSAGE =
+      Pattern.compile("(?m)^(.*):(\\d{1,9}):(\\d{1,9}): (error|note): (.*)\\R(.*)");
+  private static final Pattern NEAREST =
+      Pattern.compile("possible intended match here|'\\w+' match was here|found here");
+
+  private Faults() {}
+
+  static List<Diagnostic> explain(
+      Interpreter.Fault fault, Script.Line line, Snapshot snapshot, Path copy) {
+    if (!fault.reason().isEmpty()) {
+      return List.of(Diagnostic.error(Code.RUN_LINE, line.span(), fault.reason()));
+    }
+    var checks =
+        fault.tool().equals("FileCheck")
+            ? checks(fault.outcome().errors(), snapshot, copy)
+            : List.<Diagnostic>of();
+    if (!checks.isEmpty()) {
+      return checks.stream()
+          .map(check -> check.withRelated(line.span(), "Run by this line."))
+          .toList();
+    }
+    var failure = Failure.read(fault.tool(), fault.outcome());
+    var whole = Extract.whole(snapshot);
+    var function = Optional.ofNullable(failure.symbol()).flatMap(whole::sourceOf).orElse(null);
+    boolean crash =
+        failure.kind() == Failure.Kind.CRASH || failure.kind() == Failure.Kind.BROKEN_IR;
+    var code =
+        !crash ? Code.RUN_LINE : fault.tool().equals("llc") ? Code.CODEGEN_ERROR : Code.PASS_CRASH;
+    var found =
+        failure.diagnostic(
+            code, crash && function != null ? whole.spanOf(function) : line.span(), function);
+    return List.of(
+        Diagnostic.error(
+            found.code() == Code.TOOLCHAIN ? code : found.code(),
+            found.span(),
+            found
+                .message()
+                .replace(copy.toString(), "%s")
+                .replaceFirst("\\. Correct the passes setting.*", "")));
+  }
+
+  private static List<Diagnostic> checks(String errors, Snapshot snapshot, Path copy) {
+    var messages = MESSAGE.matcher(errors).results().toList();
+    var found = new ArrayList<Diagnostic>();
+    for (int i = 0; i < messages.size(); i++) {
+      var error = messages.get(i);
+      if (error.group(4).equals("error") && error.group(1).equals(copy.toString())) {
+        var notes =
+            messages.stream()
+                .skip(i + 1)
+                .takeWhile(each -> each.group(4).equals("note"))
+                .filter(each -> !each.group(1).equals(copy.toString()))
+                .toList();
+        var nearest =
+            notes.stream()
+                .filter(note -> NEAREST.matcher(note.group(5)).find())
+                .findFirst()
+                .map(note -> "\nNearest output: " + note.group(6).strip())
+                .or(
+                    () ->
+                        notes.stream()
+                            .findFirst()
+                            .map(note -> "\nSearched from: " + note.group(6).strip()));
+        int row = Integer.parseInt(error.group(2)) - 1;
+        var span =
+            new Span(
+                snapshot.text().offset(new LineColumn(row, Integer.parseInt(error.group(3)) - 1)),
+                snapshot.text().line(row).end());
+        found.add(
+            Diagnostic.error(Code.FILECHECK, span, error.group(5).strip() + nearest.orElse("")));
+      }
+    }
+    return found;
+  }
+}

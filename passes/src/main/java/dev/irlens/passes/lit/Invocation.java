@@ -1,0 +1,123 @@
+package dev.irlens.passes.lit;
+
+import dev.irlens.passes.transform.Pipeline;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a RUN line asks of {@code opt} and {@code llc} for the file itself, so that irlens can run
+ * the same.
+ *
+ * @param pipeline none where {@code llc} reads the file directly
+ * @param llcFlags none where the line generates no code
+ */
+public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llcFlags) {
+  private static final Pattern HARMLESS =
+      Pattern.compile("-(?:(?:mtriple|mcpu|mattr|march)=[\\w.,+-]*|O[0-3])");
+  private static final Pattern TAKES_VALUE =
+      Pattern.compile(
+          "-(?:mtriple|mcpu|mattr|march|passes|p|o|load|load-pass-plugin|filetype|run-pass|stop-\\w+|start-\\w+)");
+
+  /** Flags that only choose what is printed or where to. */
+  private static final Pattern OUTPUT =
+      Pattern.compile(
+          "-(?:S|f|o=.*|disable-output|filetype=.*|(?:print|debug|pass-remarks|stats|time-|asm-verbose|verify-machineinstrs|show-).*|passes=.*|p=.*|O[sz])?");
+
+  /** With these {@code llc} gives no assembly for IR. */
+  private static final Pattern PARTIAL =
+      Pattern.compile("-(?:run-pass|stop-\\w+|start-\\w+|passes)=.*");
+
+  /**
+   * Without trust only the triple, CPU, features, level and passes are read, as other flags can run
+   * code or write files.
+   */
+  public static List<Invocation> in(Script script, boolean trusted, @Nullable Path folder) {
+    var found = new LinkedHashSet<Invocation>();
+    for (var line :
+        script.conditions().containsKey("XFAIL") ? List.<Script.Line>of() : script.lines()) {
+      try {
+        Shell.parse(line.command())
+            .forEach(pipe -> of(pipe.commands(), trusted, folder).ifPresent(found::add));
+      } catch (Shell.Unsupported e) {
+        // Its lens says why.
+      }
+    }
+    return List.copyOf(found);
+  }
+
+  private static Optional<Invocation> of(
+      List<Shell.Command> commands, boolean trusted, @Nullable Path folder) {
+    var first = commands.get(0);
+    if (!first.words().contains("%s")
+        && !first.redirections().contains(new Shell.Redirection("<", "%s"))) {
+      return Optional.empty();
+    }
+    var opt = flagsOf("opt", first, folder);
+    var pipeline =
+        opt.map(
+            flags ->
+                new Pipeline(
+                    passes(flags),
+                    kept(flags, trusted).stream().filter(flag -> !flag.matches("-O\\d")).toList()));
+    var llc =
+        (opt.isEmpty()
+                ? flagsOf("llc", first, folder)
+                : commands.stream()
+                    .skip(1)
+                    .findFirst()
+                    .flatMap(next -> flagsOf("llc", next, folder)))
+            .filter(flags -> flags.stream().noneMatch(PARTIAL.asMatchPredicate()))
+            .map(flags -> kept(flags, trusted));
+    boolean needsPlugin =
+        !trusted && opt.stream().flatMap(List::stream).anyMatch(flag -> flag.startsWith("-load"));
+    return (pipeline.isEmpty() && llc.isEmpty()) || needsPlugin
+        ? Optional.empty()
+        : Optional.of(new Invocation(pipeline, llc));
+  }
+
+  /** Each flag with one dash, and with its value after an equals sign. */
+  private static Optional<List<String>> flagsOf(
+      String tool, Shell.Command command, @Nullable Path folder) {
+    var flags = new ArrayList<String>();
+    for (var words = command.words().listIterator(1); words.hasNext(); ) {
+      var word = words.next().replaceFirst("^--", "-").replaceFirst("^-O=", "-O");
+      if (word.startsWith("-")) {
+        var flag =
+            TAKES_VALUE.matcher(word).matches() && words.hasNext()
+                ? word + "=" + words.next()
+                : word;
+        flags.add(
+            folder == null
+                ? flag
+                : flag.replace("%S", folder.toString()).replace("%p", folder.toString()));
+      }
+    }
+    return command.words().get(0).equals(tool) ? Optional.of(flags) : Optional.empty();
+  }
+
+  private static String passes(List<String> flags) {
+    return flags.stream()
+        .filter(flag -> flag.matches("-(passes=|p=).+|-O[0-3sz]"))
+        .map(
+            flag ->
+                flag.startsWith("-O")
+                    ? "default<" + flag.substring(1) + ">"
+                    : flag.substring(flag.indexOf('=') + 1))
+        .findFirst()
+        .orElse("verify");
+  }
+
+  private static List<String> kept(List<String> flags, boolean trusted) {
+    return flags.stream()
+        .filter(
+            flag ->
+                HARMLESS.matcher(flag).matches()
+                    || (trusted && !flag.contains("%") && !OUTPUT.matcher(flag).matches()))
+        .toList();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.irlens.passes.lit;
+
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.tool.Scratch;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The result of running a file's RUN lines. */
+public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
+  public static LitTest run(Snapshot snapshot, Script script, @Nullable Path file, Llvm llvm) {
+    var features = new Features(llvm.toolchain());
+    var unmet =
+        conditions(script, "REQUIRES")
+            .filter(each -> !features.holds(each))
+            .map(each -> "the test requires " + each)
+            .findFirst()
+            .or(
+                () ->
+                    conditions(script, "UNSUPPORTED")
+                        .filter(features::holds)
+                        .map(each -> "the test is unsupported with " + each)
+                        .findFirst());
+    if (unmet.isPresent()) {
+      return new LitTest(RunResult.skipAll(script, unmet.get()), List.of());
+    }
+    var test = new LitTest(new ArrayList<>(), new ArrayList<>());
+    try (var scratch = new Scratch()) {
+      var interpreter = new Interpreter(snapshot, file, scratch, llvm);
+      boolean filesMissing = false;
+      for (var line : script.lines()) {
+        try {
+          if (filesMissing && line.command().contains("%t")) {
+            throw new Shell.Unsupported("it may need a file from a line that was skipped");
+          }
+          var found =
+              interpreter
+                  .run(line.command())
+                  .map(fault -> Faults.explain(fault, line, snapshot, interpreter.copy()))
+                  .orElse(List.of());
+          test.diagnostics.addAll(found);
+          var reason =
+              found.stream()
+                  .findFirst()
+                  .flatMap(first -> first.message().lines().findFirst())
+                  .orElse("");
+          test.results.add(
+              new RunResult(
+                  line.span(),
+                  found.isEmpty() ? RunResult.Status.PASS : RunResult.Status.FAIL,
+                  reason,
+                  interpreter.transcript()));
+        } catch (Shell.Unsupported e) {
+          test.results.add(
+              new RunResult(
+                  line.span(),
+                  RunResult.Status.SKIPPED,
+                  String.valueOf(e.getMessage()),
+                  interpreter.transcript()));
+          filesMissing |= line.command().contains("%t");
+        }
+      }
+    }
+    return conditions(script, "XFAIL").anyMatch(features::holds) ? test.inverted() : test;
+  }
+
+  /** Whether the test passes and is about input that LLVM rejects, or is several files in one. */
+  public boolean expectsErrors(Script script) {
+    return results.stream().noneMatch(result -> result.status() == RunResult.Status.FAIL)
+        && IntStream.range(0, results.size())
+            .anyMatch(
+                i ->
+                    results.get(i).status() == RunResult.Status.PASS
+                        && (!results.get(i).reason().isEmpty()
+                            || script
+                                .lines()
+                                .get(i)
+                                .command()
+                                .matches("(.*[|&;] *)?(not|split-file) .*")));
+  }
+
+  private LitTest inverted() {
+    if (results.stream().allMatch(result -> result.status() == RunResult.Status.PASS)) {
+      var reason = "The test passes, but XFAIL expects it to fail.";
+      return new LitTest(
+          results.stream()
+              .map(
+                  result ->
+                      new RunResult(result.span(), RunResult.Status.FAIL, reason, result.output()))
+              .toList(),
+          List.of(Diagnostic.error(Code.RUN_LINE, results.get(0).span(), reason)));
+    }
+    return new LitTest(
+        results.stream()
+            .map(
+                result ->
+                    result.status() == RunResult.Status.FAIL
+                        ? new RunResult(
+                            result.span(),
+                            RunResult.Status.PASS,
+                            "It fails, as XFAIL expects.",
+                            result.output())
+                        : result)
+            .toList(),
+        List.of());
+  }
+
+  private static Stream<String> conditions(Script script, String word) {
+    return script.conditions().getOrDefault(word, List.of()).stream();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.irlens.passes.lit;
+
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Chunk;
+import dev.irlens.model.document.Section;
+import dev.irlens.model.document.Snapshot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The lit directives of a file.
+ *
+ * @param conditions the expressions after REQUIRES, UNSUPPORTED and XFAIL, by that word
+ */
+public record Script(List<Line> lines, Map<String, List<String>> conditions) {
+  private static final Pattern DIRECTIVE =
+      Pattern.compile(
+          "(?m)^[ \\t]*;[^\\r\\n]*?\\b(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|END)[:.]([^\\r\\n]*)");
+  private static final Section.Memo<Found> MEMO = new Section.Memo<>(Found.class);
+
+  /**
+   * A RUN line with its continuations.
+   *
+   * @param span the first of its lines
+   */
+  public record Line(Span span, String command) {}
+
+  private record Directive(String word, String text, Span span) {}
+
+  private record Found(List<Directive> directives) {}
+
+  public static Script read(Snapshot snapshot) {
+    var lines = new ArrayList<Line>();
+    var conditions = new HashMap<String, List<String>>();
+    var macros = new LinkedHashMap<String, String>();
+    for (var directive : joined(snapshot)) {
+      switch (directive.word) {
+        case "END" -> {
+          return new Script(lines, conditions);
+        }
+        case "RUN" -> {
+          int number = snapshot.text().position(directive.span.start()).line() + 1;
+          lines.add(
+              new Line(
+                  directive.span, expand(directive.text, macros).replace("%(line)", "" + number)));
+        }
+        case "DEFINE", "REDEFINE" -> {
+          var sides = directive.text.split("=", 2);
+          macros.put(sides[0].strip(), sides.length > 1 ? sides[1].strip() : "");
+        }
+        default ->
+            Arrays.stream(directive.text.split(","))
+                .map(String::strip)
+                .filter(each -> !each.isEmpty())
+                .forEach(
+                    conditions.computeIfAbsent(directive.word, none -> new ArrayList<>())::add);
+      }
+    }
+    return new Script(lines, conditions);
+  }
+
+  /** Later definitions may use earlier ones. */
+  private static String expand(String command, Map<String, String> macros) {
+    var names = new ArrayList<>(macros.keySet());
+    Collections.reverse(names);
+    var expanded = command;
+    for (var name : names) {
+      expanded =
+          name.startsWith("%{") ? expanded.replace(name, macros.getOrDefault(name, "")) : expanded;
+    }
+    return expanded;
+  }
+
+  private static List<Directive> joined(Snapshot snapshot) {
+    var all = new ArrayList<Directive>();
+    for (var part : snapshot.parts()) {
+      for (var each : part.section().remember(MEMO, MEMO, () -> find(part.section())).directives) {
+        var last = all.isEmpty() ? null : all.get(all.size() - 1);
+        if (last != null && last.word.equals(each.word) && last.text.endsWith("\\")) {
+          all.set(
+              all.size() - 1,
+              new Directive(
+                  last.word,
+                  last.text.substring(0, last.text.length() - 1) + " " + each.text,
+                  last.span));
+        } else {
+          all.add(new Directive(each.word, each.text, each.span.shift(part.start())));
+        }
+      }
+    }
+    return all;
+  }
+
+  private static Found find(Section section) {
+    boolean likely =
+        section.chunks().stream()
+            .map(Chunk::text)
+            .anyMatch(
+                text ->
+                    Stream.of("RUN:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:", "DEFINE:", "END.")
+                        .anyMatch(text::contains));
+    var text = likely ? section.text() : "";
+    return new Found(
+        DIRECTIVE
+            .matcher(text.replace('\uFEFF', ' '))
+            .results()
+            .filter(found -> found.group(1).equals("END") == (text.charAt(found.end(1)) == '.'))
+            .map(
+                found ->
+                    new Directive(
+                        found.group(1),
+                        found.group(2).strip(),
+                        new Span(found.start(1), found.end())))
+            .toList());
+  }
+}

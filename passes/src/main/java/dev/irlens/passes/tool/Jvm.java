@@ -1,0 +1,29 @@
+package dev.irlens.passes.tool;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Starts a class of irlens as a process of its own. */
+public final class Jvm {
+  private Jvm() {}
+
+  public static List<String> command(List<String> flags, Class<?> main) {
+    var command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData"));
+    command.addAll(flags);
+    var classPath =
+        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+            .map(entry -> new File(entry).getAbsolutePath());
+    command.addAll(List.of("-cp", classPath.collect(joining(File.pathSeparator)), main.getName()));
+    return command;
+  }
+}

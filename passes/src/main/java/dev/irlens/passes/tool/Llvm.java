@@ -1,0 +1,112 @@
+package dev.irlens.passes.tool;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One toolchain as one piece of work uses it. A tool that has answered the same input lately is not
+ * asked again.
+ */
+public record Llvm(
+    Toolchain toolchain, Processes processes, Duration limit, Cancellation cancellation) {
+  private static final int CACHE_BYTES = 8 << 20;
+  private static final String PLUGIN_FLAG = "--?load(-pass-plugin)?=";
+
+  private record Question(Launch launch, HashCode input) {}
+
+  private static final Cache<Question, Outcome> ANSWERS =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHE_BYTES)
+          .weigher((Question question, Outcome outcome) -> outcome.weight() + 1024)
+          .build();
+
+  /** Runs a tool that reads standard input. */
+  public Outcome run(String tool, List<String> arguments, byte[] input) {
+    return ask(launch(tool, arguments, null, false, true), input(tool, arguments, input));
+  }
+
+  /** Runs a tool on an empty module, to learn what it makes of its arguments. */
+  public Outcome ask(String tool, List<String> arguments) {
+    return ask(launch(tool, arguments, null, false, false), input(tool, arguments, new byte[0]));
+  }
+
+  /** Runs a tool among files of the caller's. */
+  public Outcome runIn(
+      Path directory, String tool, List<String> arguments, byte[] input, boolean mergeErrors) {
+    return processes.run(
+        launch(tool, arguments, directory, mergeErrors, false),
+        input(tool, arguments, input),
+        cancellation);
+  }
+
+  /** Runs a program that is not part of LLVM, with nothing on its standard input unless given. */
+  public Outcome runOther(Path program, List<String> arguments, byte[] input) {
+    var command = Stream.concat(Stream.of(program.toString()), arguments.stream()).toList();
+    return processes.run(Launch.of(command, limit), input, cancellation);
+  }
+
+  /** The words that run a tool in a terminal. */
+  public List<String> command(String tool, List<String> arguments) {
+    var program =
+        toolchain.standsIn(tool)
+            ? BundledOpt.command(toolchain.folder())
+            : List.of(path(tool).toString());
+    return Stream.concat(program.stream(), arguments.stream()).toList();
+  }
+
+  private Outcome ask(Launch launch, byte[] input) {
+    var question = new Question(launch, Hashing.murmur3_128().hashBytes(input));
+    var outcome = ANSWERS.getIfPresent(question);
+    if (outcome == null) {
+      outcome = processes.run(launch, input, cancellation);
+      if (outcome.succeeded() && outcome.weight() < CACHE_BYTES / 4) {
+        ANSWERS.put(question, outcome);
+      }
+    }
+    return outcome;
+  }
+
+  private Launch launch(
+      String tool,
+      List<String> arguments,
+      @Nullable Path directory,
+      boolean mergeErrors,
+      boolean readsInput) {
+    if (toolchain.standsIn(tool)) {
+      return new Launch(command(tool, List.of()), 0, limit, directory, mergeErrors, readsInput);
+    }
+    var plugins =
+        arguments.stream()
+            .filter(flag -> flag.matches(PLUGIN_FLAG + ".*"))
+            .map(flag -> new File(flag.replaceFirst(PLUGIN_FLAG, "")));
+    long stamp =
+        Stream.concat(Stream.of(path(tool).toFile()), plugins).mapToLong(File::lastModified).sum();
+    return new Launch(command(tool, arguments), stamp, limit, directory, mergeErrors, readsInput);
+  }
+
+  private byte[] input(String tool, List<String> arguments, byte[] input) {
+    return toolchain.standsIn(tool) ? Bytes.concat(BundledOpt.preamble(arguments), input) : input;
+  }
+
+  private Path path(String tool) {
+    return toolchain
+        .tool(tool)
+        .orElseThrow(
+            () ->
+                new ToolException(
+                    "There is no "
+                        + tool
+                        + " in "
+                        + toolchain.folder()
+                        + ". Build or install it, or choose another toolchain."));
+  }
+}

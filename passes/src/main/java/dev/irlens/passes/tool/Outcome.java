@@ -1,0 +1,73 @@
+package dev.irlens.passes.tool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Map;
+
+/** What came of running a tool. */
+public final class Outcome {
+  /** Why the process ended. */
+  public enum Ending {
+    EXITED,
+    TIMED_OUT,
+    FLOODED,
+    OUT_OF_MEMORY
+  }
+
+  private final Ending ending;
+  private final int status;
+  private final byte[] output;
+  private final String errors;
+  private final Map<String, byte[]> files;
+
+  public Outcome(
+      Ending ending, int status, byte[] output, String errors, Map<String, byte[]> files) {
+    this.ending = ending;
+    this.status = status;
+    this.output = output;
+    this.errors = errors;
+    this.files = files;
+  }
+
+  public Ending ending() {
+    return ending;
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public boolean succeeded() {
+    return ending == Ending.EXITED && status == 0;
+  }
+
+  /** Whether a signal or, on Windows, an exception ended it. */
+  public boolean crashed() {
+    return ending == Ending.EXITED
+        && (status > 128 || status < 0 || errors.contains("Stack dump:"));
+  }
+
+  /** Standard output. Callers do not change it. */
+  public byte[] output() {
+    return output;
+  }
+
+  public String text() {
+    return new String(output, UTF_8);
+  }
+
+  public String errors() {
+    return errors;
+  }
+
+  /** A file that the tool wrote into its temporary directory, or nothing. */
+  public byte[] file(String name) {
+    return files.getOrDefault(name, new byte[0]);
+  }
+
+  int weight() {
+    return output.length
+        + errors.length()
+        + files.values().stream().mapToInt(file -> file.length).sum();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.irlens.passes.tool;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/**
+ * A temporary directory. Its name tells whose it is, so that those of a killed server can be
+ * cleared.
+ */
+public final class Scratch implements AutoCloseable {
+  private static final Pattern NAME = Pattern.compile("irlens-(\\d{1,10})-\\d+");
+
+  private final Path path;
+
+  public Scratch() {
+    try {
+      path = Files.createTempDirectory("irlens-" + ProcessHandle.current().pid() + "-");
+    } catch (IOException e) {
+      throw new ToolException(
+          "LLVM cannot run, as the temporary folder "
+              + root()
+              + " cannot be written. Set TMPDIR to one that can",
+          e);
+    }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public Path write(String name, byte[] content) {
+    try {
+      return Files.write(path.resolve(name), content);
+    } catch (IOException e) {
+      throw new ToolException("Cannot write to the temporary folder " + root(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    delete(path);
+  }
+
+  /** Deletes the directories of this process, and of those that have ended. */
+  static void sweep(boolean own) {
+    try (var entries = Files.newDirectoryStream(root(), "irlens-*")) {
+      for (var entry : entries) {
+        var name = NAME.matcher(entry.getFileName().toString());
+        long owner = name.matches() ? Long.parseLong(name.group(1)) : -1;
+        if (own
+            ? owner == ProcessHandle.current().pid()
+            : owner >= 0 && ProcessHandle.of(owner).isEmpty()) {
+          delete(entry);
+        }
+      }
+    } catch (IOException e) {
+      // Without a temporary folder there is nothing to clear, and the first tool reports it.
+    }
+  }
+
+  public static void delete(Path path) {
+    try {
+      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      // It is gone already, or another user's; a later sweep gets what is left.
+    }
+  }
+
+  private static Path root() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+}

@@ -1,0 +1,36 @@
+package dev.irlens.passes.tool;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Where programs are looked for. */
+public final class SearchPath {
+  private static final String ENDING = File.separatorChar == '\\' ? ".exe" : "";
+
+  private SearchPath() {}
+
+  /** The folders on {@code PATH}. Relative ones would lead into whatever is being edited. */
+  public static List<Path> folders() {
+    return Arrays.stream(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
+        .map(File::new)
+        .filter(folder -> folder.isAbsolute() && folder.isDirectory())
+        .map(File::toPath)
+        .distinct()
+        .toList();
+  }
+
+  public static Optional<Path> program(Path folder, String name) {
+    return Optional.of(folder.resolve(name + ENDING)).filter(Files::isRegularFile);
+  }
+
+  /** A program of the operating system, wherever {@code PATH} may lead. */
+  static Optional<Path> system(String name) {
+    return program(Path.of("/usr/bin"), name);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.irlens.passes.transform;
+
+import dev.irlens.model.ir.Name;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Reads the dumps that LLVM's printing flags write between passes. */
+public final class Dumps {
+  private static final Pattern HEADING =
+      Pattern.compile("(?m)^(?:[;#] )?\\*\\*\\* (?:IR Dump|Dump of) (.*?) ?\\*\\*\\*:?[^\\n]*\\n");
+  private static final Pattern END_OF_IR =
+      Pattern.compile(
+          "(?m)^(?:PLEASE submit|Stack dump|LLVM ERROR|# After |\\S+: .*Assertion|\\S*\\berror: )");
+
+  /** One dump, with the words between the stars of its heading. */
+  record Dump(String heading, String text) {}
+
+  private Dumps() {}
+
+  static List<Dump> read(String log) {
+    var headings = HEADING.matcher(log).results().toList();
+    return IntStream.range(0, headings.size())
+        .mapToObj(
+            i -> {
+              var text =
+                  log.substring(
+                      headings.get(i).end(),
+                      i + 1 < headings.size() ? headings.get(i + 1).start() : log.length());
+              return new Dump(
+                  headings.get(i).group(1),
+                  i + 1 < headings.size() ? text : END_OF_IR.split(text, 2)[0]);
+            })
+        .toList();
+  }
+
+  /** The last dump of a log, under its heading as a comment. */
+  public static Optional<String> last(String log) {
+    return read(log).stream()
+        .reduce((earlier, later) -> later)
+        .map(dump -> "; " + dump.heading + "\n" + dump.text);
+  }
+
+  /** The definition of one function in the text of a module. */
+  public static Optional<String> function(String module, Name name) {
+    return Pattern.compile("(?m)^define [^\\n]*" + Pattern.quote(name + "("))
+        .matcher(module)
+        .results()
+        .findFirst()
+        .map(
+            header -> {
+              int close = module.indexOf("\n}", header.end());
+              return module.substring(header.start(), close < 0 ? module.length() : close + 2)
+                  + "\n";
+            });
+  }
+}

@@ -1,0 +1,42 @@
+package dev.irlens.passes.verify;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * One message of LLVM's verifier.
+ *
+ * @param context the instructions, values and nodes printed below it, one to an entry
+ */
+record Complaint(String headline, List<String> context) {
+  private static final Pattern FRAME =
+      Pattern.compile(
+          ".*(?:does not verify as correct!|input module is broken!|warning: ignoring .*debug info.*)|LLVM ERROR: Broken module.*|<stdin>:.*");
+
+  private static final Pattern CONTEXT =
+      Pattern.compile(
+          "(?:[ \\t!%@$#<\\[{}\\d;\"-]|(?:ptr|label|i\\d+|void|half|bfloat|float|double|fp128|x86_\\w+|ppc_fp128|token|metadata)(?: +(?:[%@!(<\\[\\d-]|addrspace|undef|poison|null|none|zeroinit|true|false|get|bit|add|int|ptr|block|asm|ptrauth)|$)|target\\(|declare |define |distinct ).*");
+
+  static List<Complaint> readAll(String errors) {
+    var complaints = new ArrayList<Complaint>();
+    int crash = errors.indexOf("PLEASE submit a bug report");
+    for (var line : (crash < 0 ? errors : errors.substring(0, crash)).lines().toList()) {
+      if (line.isBlank()
+          || FRAME.matcher(line).matches()
+          || (line.contains("<stdin>:") && line.contains("warning:"))) {
+        continue;
+      } else if (complaints.isEmpty() || isHeadline(line)) {
+        complaints.add(new Complaint(line.strip(), new ArrayList<>()));
+      } else {
+        complaints.get(complaints.size() - 1).context.add(line);
+      }
+    }
+    return complaints;
+  }
+
+  /** Some headlines start like metadata, as "!dbg attachment points at wrong subprogram" does. */
+  private static boolean isHeadline(String line) {
+    return !CONTEXT.matcher(line).matches() || line.matches("[!#@\"][a-zA-Z_][\\w.\"-]* [a-z].*");
+  }
+}
