@@ -8,6 +8,11 @@
   </parent>
   <artifactId>lsp-server</artifactId>
 
+  <properties>
+    <!-- The jmods of another platform's JDK, to package for that platform. -->
+    <runtime.modules>${java.home}/jmods</runtime.modules>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.irlens</groupId>
@@ -37,6 +42,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/irlens.jar</outputFile>
               <filters>
                 <filter>
@@ -68,4 +74,109 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The self-contained package, which bin/irlens has no need to wait for. -->
+    <profile>
+      <id>dist</id>
+      <activation>
+        <property>
+          <name>!irlens.jarOnly</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licence-texts</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <excludeGroupIds>dev.irlens</excludeGroupIds>
+                  <includes>META-INF/LICENSE*,META-INF/NOTICE*,META-INF/*-LICENSE,LICENSE*,about.html,about_files/**</includes>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime-is-linked</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>uptodate-property</goal>
+                </goals>
+                <configuration>
+                  <name>runtime.linked</name>
+                  <else>false</else>
+                  <fileSet>
+                    <directory>${java.home}</directory>
+                    <outputDirectory>${project.build.directory}/runtime</outputDirectory>
+                    <includes>
+                      <include>release</include>
+                    </includes>
+                  </fileSet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>link-runtime</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${runtime.linked}</skip>
+                  <executable>${java.home}/bin/jlink</executable>
+                  <arguments>
+                    <argument>--module-path=${runtime.modules}</argument>
+                    <argument>--add-modules=java.logging,java.sql,java.xml,jdk.management,jdk.unsupported</argument>
+                    <argument>--strip-java-debug-attributes</argument>
+                    <argument>--no-header-files</argument>
+                    <argument>--no-man-pages</argument>
+                    <argument>--output=${project.build.directory}/runtime</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/dist/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>irlens-${bundled.platform}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -3,7 +3,6 @@ package dev.irlens.codegen;
 import static java.util.stream.Collectors.joining;
 
 import dev.irlens.codegen.backend.Backend;
-import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Operand;
@@ -16,7 +15,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +50,8 @@ record Retargeting(@Nullable Backend family, boolean otherCpu) implements Adapta
   boolean changes(Snapshot snapshot) {
     return otherCpu
         || (family != null
-            && statements(snapshot)
+            && snapshot
+                .statements()
                 .anyMatch(
                     placed -> {
                       var text = snapshot.text().slice(placed.span());
@@ -71,7 +70,8 @@ record Retargeting(@Nullable Backend family, boolean otherCpu) implements Adapta
     var obstacles = new TreeMap<String, Set<String>>();
     BiConsumer<String, String> add =
         (kind, what) -> obstacles.computeIfAbsent(kind, none -> new LinkedHashSet<>()).add(what);
-    statements(snapshot)
+    snapshot
+        .statements()
         .forEach(
             placed -> {
               var statement = placed.statement();
@@ -124,9 +124,5 @@ record Retargeting(@Nullable Backend family, boolean otherCpu) implements Adapta
                   .collect(joining(" and "))
               + ".");
     }
-  }
-
-  private static Stream<Placed> statements(Snapshot snapshot) {
-    return snapshot.parts().stream().flatMap(part -> part.statements().stream());
   }
 }

@@ -34,13 +34,21 @@ public final class Targets {
   /** The target that the module and these flags give {@code llc}, with no change to the text. */
   public Target plain(List<String> flags) {
     var machine =
-        flags.stream().filter(flag -> flag.matches("--?(mtriple|mcpu|mattr|march)=.*")).toList();
+        new ArrayList<>(
+            flags.stream()
+                .filter(flag -> flag.matches("--?(mtriple|mcpu|mattr|march)=.*"))
+                .toList());
     var triple =
         value(flags, "march")
             .or(() -> value(flags, "mtriple"))
             .or(() -> ownTriple)
             .orElse(llvm.toolchain().defaultTriple());
-    var name = ownCpu().or(() -> value(flags, "mcpu")).orElse(nameOf(triple));
+    var name = value(flags, "mcpu").or(this::ownCpu).orElse(nameOf(triple));
+    // GPU assembly names its CPU once for the module, and llc takes that from the flag alone.
+    if (Backends.of(triple).isGpu()
+        && Stream.of("mcpu", "mtriple", "march").allMatch(flag -> value(flags, flag).isEmpty())) {
+      ownCpu().ifPresent(cpu -> machine.add("-mcpu=" + cpu));
+    }
     return new Target(
         name,
         Backends.of(triple),

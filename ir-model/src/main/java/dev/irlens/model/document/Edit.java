@@ -6,6 +6,11 @@ import java.util.List;
 
 /** Text that is to stand in place of a span. */
 public record Edit(Span span, String text) {
+  /** By place, with an insertion before what else starts there. */
+  public static final Comparator<Edit> IN_ORDER =
+      Comparator.comparingInt((Edit edit) -> edit.span.start())
+          .thenComparing(edit -> edit.span.length() > 0);
+
   public static Edit insert(int offset, String text) {
     return new Edit(new Span(offset, offset), text);
   }
@@ -21,10 +26,7 @@ public record Edit(Span span, String text) {
   public static String apply(String text, List<Edit> edits) {
     var out = new StringBuilder(text.length() + 16 * edits.size());
     int at = 0;
-    var order =
-        Comparator.comparingInt((Edit edit) -> edit.span.start())
-            .thenComparing(edit -> edit.span.length() > 0);
-    for (var edit : edits.stream().sorted(order).toList()) {
+    for (var edit : edits.stream().sorted(IN_ORDER).toList()) {
       if (edit.span.start() >= at) {
         out.append(text, at, edit.span.start()).append(edit.text);
         at = edit.span.end();

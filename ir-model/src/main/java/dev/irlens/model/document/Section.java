@@ -70,6 +70,19 @@ public final class Section {
             length - last.text().length() + last.pieces().get(last.pieces().size() - 1).end());
   }
 
+  /** Its statements as the splitter found them, which needs no parse. */
+  public List<Piece> pieces() {
+    var pieces = new ArrayList<Piece>();
+    int base = 0;
+    for (var chunk : chunks) {
+      for (var piece : chunk.pieces()) {
+        pieces.add(piece.shift(base));
+      }
+      base += chunk.text().length();
+    }
+    return pieces;
+  }
+
   public List<Placed> statements() {
     var placed = new ArrayList<Placed>();
     int base = 0;

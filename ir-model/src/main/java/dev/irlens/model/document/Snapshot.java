@@ -69,14 +69,14 @@ public final class Snapshot {
   public Snapshot apply(List<Edit> edits) {
     var next = this;
     for (var edit :
-        edits.stream().sorted(Comparator.comparingInt(each -> -each.span().start())).toList()) {
+        com.google.common.collect.Lists.reverse(edits.stream().sorted(Edit.IN_ORDER).toList())) {
       next = next.replace(edit.span(), edit.text());
     }
     return next;
   }
 
-  /** The version with this content, which shares all that lies before and after the difference. */
-  public Snapshot withContent(String content) {
+  /** The smallest single edit that turns this text into another. */
+  public Edit editTo(String content) {
     var old = text.toString();
     int shorter = Math.min(old.length(), content.length());
     int head = 0;
@@ -88,10 +88,8 @@ public final class Snapshot {
         && old.charAt(old.length() - 1 - tail) == content.charAt(content.length() - 1 - tail)) {
       tail++;
     }
-    return old.equals(content)
-        ? this
-        : replace(
-            new Span(head, old.length() - tail), content.substring(head, content.length() - tail));
+    return new Edit(
+        new Span(head, old.length() - tail), content.substring(head, content.length() - tail));
   }
 
   /** Parses on all cores, which pays for a text that is new as a whole. */
@@ -120,6 +118,20 @@ public final class Snapshot {
     return part(Text.floor(firstChunks, text.chunkAt(offset)));
   }
 
+  /** The parts that a span touches. */
+  public List<Part> partsIn(Span span) {
+    return IntStream.rangeClosed(
+            Text.floor(firstChunks, text.chunkAt(span.start())),
+            Text.floor(firstChunks, text.chunkAt(span.end())))
+        .mapToObj(this::part)
+        .toList();
+  }
+
+  /** Every statement of the module, which parses all of it. */
+  public Stream<Placed> statements() {
+    return parts().stream().flatMap(part -> part.statements().stream());
+  }
+
   public Optional<Part> functionAt(int offset) {
     return Optional.of(partAt(offset))
         .filter(part -> part.section().isFunction() && part.span().touches(offset));
@@ -128,6 +140,13 @@ public final class Snapshot {
   /** The function of that name, if it has a body. */
   public Optional<Part> function(Name name) {
     return definition(name).flatMap(placed -> functionAt(placed.span().start()));
+  }
+
+  /** A function by its name as a user gives it: with or without the sigil and the quotes. */
+  public Optional<Part> functionCalled(String name) {
+    var bare = name.startsWith("@") ? name.substring(1) : name;
+    return function(Name.written(Name.Space.GLOBAL, bare))
+        .or(() -> function(Name.plain(Name.Space.GLOBAL, bare)));
   }
 
   /** The statement that the offset is in or at the end of. */

@@ -120,6 +120,11 @@ public final class Text {
     return new Span(start, next - (twoCharacters ? 2 : 1));
   }
 
+  /** How the first line ends, for new lines to match. */
+  public String lineEnd() {
+    return lineCount() > 1 ? slice(new Span(line(0).end(), lineStart(1))) : "\n";
+  }
+
   /** The offset at which a line starts. A line past the last starts at the end of the text. */
   public int lineStart(int line) {
     if (line <= 0 || line >= lineCount()) {

@@ -26,13 +26,20 @@ import dev.irlens.passes.transform.Transform;
 import dev.irlens.passes.verify.Verifier;
 import dev.irlens.server.settings.Plan;
 import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.settings.SettingsJson;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The stages that run LLVM, for one request. */
 public final class Analysis {
@@ -146,6 +153,49 @@ public final class Analysis {
         .distinct()
         .map(run -> job(run, plan, Extract.whole(snapshot), verdict.llvm))
         .toList();
+  }
+
+  /** The files besides the text that a report depends on: settings, tools and plugins. */
+  public List<Path> dependencies(Report report) {
+    var files = new ArrayList<Path>();
+    var file = request.file();
+    if (file != null) {
+      Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
+          .map(folder -> folder.resolve(SettingsJson.FILE))
+          .filter(
+              each ->
+                  Files.exists(each)
+                      || request.trust().workspace().stream().anyMatch(each::startsWith))
+          .forEach(files::add);
+    }
+    var toolchain = report.toolchain();
+    if (toolchain != null && request.trust().granted()) {
+      Stream.of("opt", "llc").flatMap(tool -> toolchain.tool(tool).stream()).forEach(files::add);
+      request.plan().runs().stream()
+          .flatMap(run -> Llvm.plugins(run.pipeline().flags()))
+          .filter(File::isFile)
+          .map(File::toPath)
+          .forEach(files::add);
+    }
+    return files;
+  }
+
+  /** A C++ or Rust name as its source has it. */
+  public Optional<String> demangle(Name name, @Nullable Toolchain toolchain) {
+    try {
+      return toolchain == null
+              || !toolchain.has("llvm-cxxfilt")
+              || !name.plain().matches("_[ZR][\\w.$]{1,10000}")
+          ? Optional.empty()
+          : Optional.of(
+                  new Llvm(toolchain, engine.processes(), Duration.ofSeconds(2), cancellation)
+                      .ask("llvm-cxxfilt", List.of(name.plain()))
+                      .text()
+                      .strip())
+              .filter(text -> !text.isEmpty() && !text.equals(name.plain()));
+    } catch (ToolException e) {
+      return Optional.empty();
+    }
   }
 
   private List<Llvm> candidates(Plan plan) {

@@ -69,6 +69,17 @@ public final class ModelStage {
             + " MB of memory that irlens has. Raise that with IRLENS_JAVA_OPTS=-Xmx8g.");
   }
 
+  /** Says that irlens itself failed, so that silence is not taken for a clean result. */
+  public static Diagnostic failure(Throwable fault) {
+    return fault instanceof OutOfMemoryError
+        ? outOfMemory()
+        : Diagnostic.error(
+            Code.LIMIT,
+            new Span(0, 0),
+            "irlens failed on this text, so its findings are incomplete. The log has the details: "
+                + fault);
+  }
+
   public static Diagnostic tooLarge() {
     return Diagnostic.error(
         Code.LIMIT,

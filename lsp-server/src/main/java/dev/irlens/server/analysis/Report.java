@@ -50,7 +50,7 @@ public record Report(
           Code.VERIFIER,
           Code.COROUTINE);
 
-  static Report of(@Nullable Toolchain toolchain, List<Diagnostic> diagnostics) {
+  public static Report of(@Nullable Toolchain toolchain, List<Diagnostic> diagnostics) {
     return new Report(toolchain, diagnostics, List.of(), List.of(), List.of(), List.of(), false);
   }
 
@@ -143,6 +143,32 @@ public record Report(
         join(rest.frames, slice.frames, each -> name.equals(each.function())),
         join(rest.spills, slice.spills, each -> name.equals(each.function())),
         rest.runLines,
+        expectsErrors);
+  }
+
+  /**
+   * This report, but where it got no further than errors in the text, with what an older one knows
+   * of the unchanged functions.
+   */
+  public Report keeping(Report older, List<Diagnostic> model) {
+    boolean unverified = Diagnostic.anyError(model);
+    if (!unverified
+        && diagnostics.stream().noneMatch(each -> each.isError() && each.code() == Code.VERIFIER)) {
+      return this;
+    }
+    var renewed =
+        EnumSet.of(
+            Code.TOOLCHAIN, Code.FILECHECK, Code.RUN_LINE, unverified ? Code.LIMIT : Code.VERIFIER);
+    return new Report(
+        toolchain != null ? toolchain : older.toolchain,
+        join(
+            diagnostics,
+            older.diagnostics,
+            each -> !renewed.contains(each.code()) && !diagnostics.contains(each)),
+        older.resources,
+        older.frames,
+        older.spills,
+        runLines,
         expectsErrors);
   }
 

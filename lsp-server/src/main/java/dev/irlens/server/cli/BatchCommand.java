@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -163,10 +164,16 @@ abstract class BatchCommand implements Callable<Integer> {
       file = amend.apply(new FileReport(path, snapshot, report.with(model), report));
     } catch (Inputs.TooLarge e) {
       file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.tooLarge()), Report.NONE);
-    } catch (OutOfMemoryError e) {
-      file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.outOfMemory()), Report.NONE);
     } catch (Inputs.Unreadable e) {
       return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE);
+    } catch (CancellationException e) {
+      throw e;
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
+      Main.ERR.print(
+          fault instanceof OutOfMemoryError
+              ? ""
+              : com.google.common.base.Throwables.getStackTraceAsString(fault));
+      file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.failure(fault)), Report.NONE);
     }
     int status = file.diagnostics().stream().anyMatch(fails) ? Main.FINDINGS : 0;
     return format == Format.TEXT

@@ -1,8 +1,8 @@
 package dev.irlens.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.server.analysis.ModelStage;
@@ -17,8 +17,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the files that a command names. */
@@ -95,11 +93,10 @@ final class Inputs {
 
   /** A function by its name, with or without the sigil. */
   static Name function(Snapshot snapshot, String name) {
-    var bare = name.startsWith("@") ? name.substring(1) : name;
-    return Stream.of(Name.written(Name.Space.GLOBAL, bare), Name.plain(Name.Space.GLOBAL, bare))
-        .filter(each -> snapshot.function(each).isPresent())
-        .findFirst()
-        .orElseThrow(() -> new SettingsException("The file defines no function @" + bare + "."));
+    return snapshot
+        .functionCalled(name)
+        .map(Part::name)
+        .orElseThrow(() -> new SettingsException("The file defines no function " + name + "."));
   }
 
   static void refuseToOverwrite(String input, @Nullable Path output) {
@@ -134,25 +131,6 @@ final class Inputs {
                   .replaceAll("(?<=.)(?=[A-Z])", " ")
                   .toLowerCase(Locale.ROOT));
     }
-  }
-
-  /**
-   * What came with a file: its checkout, or else its folder. The home folder also holds the user's
-   * own tools.
-   */
-  static List<Path> workspaceOf(@Nullable Path file) {
-    var folder =
-        file == null
-            ? Path.of("").toAbsolutePath()
-            : requireNonNull(file.toAbsolutePath().normalize().getParent());
-    var home = Path.of(System.getProperty("user.home"));
-    return Stream.concat(
-            Stream.iterate(folder, Objects::nonNull, Path::getParent)
-                .filter(each -> Files.exists(each.resolve(".git"))),
-            Stream.of(folder))
-        .filter(each -> !home.startsWith(each))
-        .limit(1)
-        .toList();
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.irlens.server.cli;
 
+import dev.irlens.server.lsp.Server;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -14,6 +15,12 @@ final class LspCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return 0;
+    // Nothing but the protocol may reach standard output.
+    System.setOut(Main.ERR);
+    return Server.serve(
+        Main.engine(),
+        Main.version(),
+        System.in,
+        new java.io.BufferedOutputStream(new java.io.FileOutputStream(java.io.FileDescriptor.out)));
   }
 }

@@ -75,7 +75,7 @@ final class Options {
       if (llvm != null && !llvm.equals(Toolchains.AUTO) && !(trusted && llvm.matches("\\d+"))) {
         engine
             .toolchains()
-            .choose(llvm, null, new Trust(!llvm.matches("\\d+"), Inputs.workspaceOf(null)));
+            .choose(llvm, null, new Trust(!llvm.matches("\\d+"), Trust.workspaceOf(null)));
       }
     } catch (ToolException e) {
       throw new SettingsException(e.getMessage());
@@ -92,7 +92,7 @@ final class Options {
         file,
         new Settings(targets, passes, llvm, flags, llcFlags, cuda, timeoutSeconds),
         Settings.NONE,
-        new Trust(trusted, Inputs.workspaceOf(file)),
+        new Trust(trusted, Trust.workspaceOf(file)),
         last);
   }
 

@@ -30,7 +30,7 @@ final class ToolchainsCommand implements Callable<Integer> {
         Main.engine()
             .toolchains()
             .choose(
-                Toolchains.AUTO, Path.of("any.ll"), new Trust(trusted, Inputs.workspaceOf(null)));
+                Toolchains.AUTO, Path.of("any.ll"), new Trust(trusted, Trust.workspaceOf(null)));
     if (format == BatchCommand.Format.TEXT) {
       var rows = new ArrayList<>(List.of(List.of("version", "origin", "assertions", "folder", "")));
       all.forEach(

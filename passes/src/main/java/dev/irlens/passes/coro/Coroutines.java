@@ -1,7 +1,5 @@
 package dev.irlens.passes.coro;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
@@ -12,16 +10,18 @@ import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.passes.dead.DeadCode;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Recognises coroutines and their intrinsics in the model. */
 public final class Coroutines {
   private static final Section.Memo<Boolean> USES = new Section.Memo<>(Boolean.class);
+
+  /** Ends the search where, in a text with errors, an address is made from itself. */
+  private static final int MOST_STEPS = 64;
 
   private Coroutines() {}
 
@@ -62,25 +62,56 @@ public final class Coroutines {
     return callee != null && callee.spelling().equals(intrinsic);
   }
 
-  /**
-   * The suspend points after which the user's text still needs a value, or for an alloca any
-   * address in it.
-   */
+  public static boolean isEnd(Statement.Instruction inst) {
+    return inst.calls("llvm.coro.end") && !inst.calls("llvm.coro.end.results");
+  }
+
+  /** The suspend points after which the user's text still needs a value. */
   public static List<Inst> suspendsCrossed(Body body, Local value) {
-    var aliases = new HashSet<>(Set.of(value));
-    var pending = new ArrayDeque<>(aliases);
-    var inst = value.inst();
-    while (inst != null && inst.opcode() == Opcode.ALLOCA && !pending.isEmpty()) {
-      for (var use : pending.pop().uses()) {
-        var user = use.user();
-        if (user != null && DeadCode.isAddress(user, use.operand()) && aliases.add(user.result())) {
-          pending.add(requireNonNull(user.result()));
-        }
-      }
-    }
     var liveness = new Liveness(body);
     return suspends(body).stream()
-        .filter(suspend -> !Collections.disjoint(liveness.across(suspend), aliases))
+        .filter(suspend -> liveAcross(liveness, suspend).contains(value))
         .toList();
+  }
+
+  /**
+   * What the user's text still needs after a suspend point. An address in an alloca keeps the
+   * alloca alive.
+   */
+  public static Set<Local> liveAcross(Body body, Inst suspend) {
+    return liveAcross(new Liveness(body), suspend);
+  }
+
+  /** The call before a suspend point that resumes another coroutine. */
+  public static Optional<Inst> transferBefore(Inst suspend) {
+    var block = suspend.block();
+    var before =
+        block.predecessors().size() == 1
+            ? Stream.ofNullable(block.predecessors().get(0).last())
+            : Stream.<Inst>empty();
+    return Stream.concat(
+            before, block.instructions().stream().takeWhile(inst -> !inst.equals(suspend)))
+        .filter(inst -> inst.syntax().calls("llvm.coro.await.suspend.handle"))
+        .reduce((earlier, later) -> later);
+  }
+
+  private static Set<Local> liveAcross(Liveness liveness, Inst suspend) {
+    var live = new LinkedHashSet<Local>();
+    for (var value : liveness.across(suspend)) {
+      var base = value.inst();
+      for (int steps = 0;
+          base != null && DeadCode.isAddress(base, 0) && steps < MOST_STEPS;
+          steps++) {
+        base = Optional.ofNullable(base.local(0)).map(Local::inst).orElse(null);
+      }
+      if (base != null && base.opcode() == Opcode.ALLOCA) {
+        live.add(base.result());
+      }
+      // The handle is the frame itself, and the id is no value at run time.
+      if (value.inst() == null || !isLandmark(value.inst().syntax())) {
+        live.add(value);
+      }
+    }
+    return live;
   }
 }

@@ -65,7 +65,11 @@ public record Frame(
               : field.values.stream()
                   .map(
                       value ->
-                          (value.exact() ? "" : "derived from ") + value.site().describe(function))
+                          (value.exact() ? "" : "derived from ")
+                              + value
+                                  .site()
+                                  .describe(function)
+                                  .replaceFirst("(@.{32}).{4,}", "$1..."))
                   .collect(joining(", "));
     };
   }

@@ -52,11 +52,16 @@ public final class Mistakes {
               mistake -> {
                 all.removeAll(crashes);
                 all.add(
-                    Diagnostic.of(
+                    new Diagnostic(
                         Code.COROUTINE,
                         crash.isPresent() ? Severity.ERROR : Severity.WARNING,
+                        mistake.message() + crash.map(line -> "\n" + line).orElse(""),
                         mistake.span().shift(part.start()),
-                        mistake.message() + crash.map(line -> "\n" + line).orElse("")));
+                        List.of(),
+                        null,
+                        mistake.span().shift(part.start()).equals(part.nameSpan())
+                            ? "presplitcoroutine"
+                            : null));
               });
     }
     return all;
@@ -76,9 +81,7 @@ public final class Mistakes {
     var explained = new ArrayList<Diagnostic>();
     for (var part : snapshot.functions()) {
       for (var inst : Body.of(part).instructions()) {
-        if (inst.syntax().calls("llvm.coro.end")
-            && !inst.syntax().calls("llvm.coro.end.results")
-            && inst.syntax().hasResult() != (major < VOID_END)) {
+        if (Coroutines.isEnd(inst.syntax()) && inst.syntax().hasResult() != (major < VOID_END)) {
           explained.add(
               new Diagnostic(
                   Code.COROUTINE,

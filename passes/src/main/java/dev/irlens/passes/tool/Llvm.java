@@ -34,7 +34,7 @@ public record Llvm(
     return ask(launch(tool, arguments, null, false, true), input(tool, arguments, input));
   }
 
-  /** Runs a tool on an empty module, to learn what it makes of its arguments. */
+  /** Runs a tool with nothing on its input, which is quick. */
   public Outcome ask(String tool, List<String> arguments) {
     return ask(launch(tool, arguments, null, false, false), input(tool, arguments, new byte[0]));
   }
@@ -54,6 +54,13 @@ public record Llvm(
     return processes.run(Launch.of(command, limit), input, cancellation);
   }
 
+  /** The plugins that arguments load. */
+  public static Stream<File> plugins(List<String> arguments) {
+    return arguments.stream()
+        .filter(flag -> flag.matches(PLUGIN_FLAG + ".*"))
+        .map(flag -> new File(flag.replaceFirst(PLUGIN_FLAG, "")));
+  }
+
   /** The words that run a tool in a terminal. */
   public List<String> command(String tool, List<String> arguments) {
     var program =
@@ -67,7 +74,10 @@ public record Llvm(
     var question = new Question(launch, Hashing.murmur3_128().hashBytes(input));
     var outcome = ANSWERS.getIfPresent(question);
     if (outcome == null) {
-      outcome = processes.run(launch, input, cancellation);
+      outcome =
+          launch.readsInput()
+              ? processes.run(launch, input, cancellation)
+              : processes.runAtOnce(launch, input, cancellation);
       if (outcome.succeeded() && outcome.weight() < CACHE_BYTES / 4) {
         ANSWERS.put(question, outcome);
       }
@@ -84,12 +94,10 @@ public record Llvm(
     if (toolchain.standsIn(tool)) {
       return new Launch(command(tool, List.of()), 0, limit, directory, mergeErrors, readsInput);
     }
-    var plugins =
-        arguments.stream()
-            .filter(flag -> flag.matches(PLUGIN_FLAG + ".*"))
-            .map(flag -> new File(flag.replaceFirst(PLUGIN_FLAG, "")));
     long stamp =
-        Stream.concat(Stream.of(path(tool).toFile()), plugins).mapToLong(File::lastModified).sum();
+        Stream.concat(Stream.of(path(tool).toFile()), plugins(arguments))
+            .mapToLong(File::lastModified)
+            .sum();
     return new Launch(command(tool, arguments), stamp, limit, directory, mergeErrors, readsInput);
   }
 

@@ -48,6 +48,15 @@ public final class Processes implements AutoCloseable {
   public Outcome run(Launch launch, byte[] input, Cancellation cancellation) {
     cores.acquireUninterruptibly();
     try {
+      return runAtOnce(launch, input, cancellation);
+    } finally {
+      cores.release();
+    }
+  }
+
+  /** Runs a tool that takes no time to speak of, without waiting for a core. */
+  Outcome runAtOnce(Launch launch, byte[] input, Cancellation cancellation) {
+    try {
       cancellation.check();
       var child = CompletableFuture.supplyAsync(() -> take(launch), starter).join();
       try (child) {
@@ -60,8 +69,6 @@ public final class Processes implements AutoCloseable {
       }
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    } finally {
-      cores.release();
     }
   }
 

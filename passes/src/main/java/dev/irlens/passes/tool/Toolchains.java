@@ -182,7 +182,7 @@ public final class Toolchains {
             build -> {
               var banner =
                   processes
-                      .run(
+                      .runAtOnce(
                           Launch.of(List.of(llc.toString(), "--version"), Duration.ofSeconds(5)),
                           new byte[0],
                           new Cancellation())

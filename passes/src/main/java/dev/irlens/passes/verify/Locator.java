@@ -191,7 +191,8 @@ final class Locator {
         .map(Placed::nameSpan)
         .or(
             () ->
-                statements()
+                snapshot
+                    .statements()
                     .flatMap(
                         placed ->
                             placed.statement().refs().stream()
@@ -229,7 +230,8 @@ final class Locator {
             .filter(Objects::nonNull)
             .map(name -> renumbered.getOrDefault(name, name))
             .collect(Collectors.toSet());
-    return statements()
+    return snapshot
+        .statements()
         .filter(
             placed ->
                 placed.statement() instanceof Statement.DebugRecord
@@ -276,7 +278,8 @@ final class Locator {
     var texts = wanted.stream().map(Token::text).toList();
     return texts.isEmpty()
         ? Optional.empty()
-        : statements()
+        : snapshot
+            .statements()
             .flatMap(
                 placed -> {
                   var tokens = snapshot.text().tokens(placed.span());
@@ -289,9 +292,5 @@ final class Locator {
                               tokens.get(at).start(), tokens.get(at + texts.size() - 1).end()));
                 })
             .findFirst();
-  }
-
-  private Stream<Placed> statements() {
-    return snapshot.parts().stream().flatMap(part -> part.statements().stream());
   }
 }

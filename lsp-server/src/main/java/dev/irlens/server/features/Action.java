@@ -1,0 +1,22 @@
+package dev.irlens.server.features;
+
+import dev.irlens.model.diagnostic.Span;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server command to offer, for a place in the text.
+ *
+ * @param target the target it is about, if any
+ */
+public record Action(String title, Kind kind, Span span, @Nullable String target) {
+  /** The commands that show a text. */
+  public enum Kind {
+    COMPILE,
+    SPLIT_FUNCTIONS,
+    RUN_LINE_OUTPUT,
+    CRASH_INPUT,
+    CRASH_COMMAND,
+    CRASH_LOG,
+    REDUCE
+  }
+}

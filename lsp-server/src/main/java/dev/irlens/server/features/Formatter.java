@@ -1,0 +1,84 @@
+package dev.irlens.server.features;
+
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.Part;
+import dev.irlens.model.document.Placed;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.document.Text;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.syntax.Token;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Indents statements and spaces tokens as LLVM prints them. It keeps every line break and every
+ * comment as it is.
+ */
+public final class Formatter {
+  private Formatter() {}
+
+  /** The edits that start within a span. */
+  public static List<Edit> edits(Snapshot snapshot, Span range) {
+    var edits = new ArrayList<Edit>();
+    for (var part : snapshot.partsIn(range)) {
+      var text = part.section().text();
+      for (var placed : part.section().statements()) {
+        if (!(placed.statement() instanceof Statement.Broken)) {
+          format(placed.shift(part.start()), part, text, snapshot.text(), edits);
+        }
+      }
+    }
+    edits.removeIf(
+        edit ->
+            !range.touches(edit.span().start())
+                || snapshot.text().slice(edit.span()).equals(edit.text()));
+    return edits;
+  }
+
+  private static void format(
+      Placed placed, Part part, String section, Text text, List<Edit> edits) {
+    var span = placed.span();
+    var before = new Span(span.start() - text.position(span.start()).column(), span.start());
+    if (text.slice(before).isBlank()) {
+      edits.add(new Edit(before, indentation(placed.statement(), part)));
+    }
+    var tokens = text.tokens(span);
+    for (int i = 1; i < tokens.size(); i++) {
+      var gap = new Span(tokens.get(i - 1).end(), tokens.get(i).start());
+      var blanks = section.substring(gap.start() - part.start(), gap.end() - part.start());
+      if (blanks.matches("[ \\t]*")) {
+        edits.add(new Edit(gap, spacing(tokens, i, blanks)));
+      }
+    }
+    var after = new Span(span.end(), text.line(text.position(span.end()).line()).end());
+    if (text.slice(after).isBlank()) {
+      edits.add(Edit.delete(after));
+    }
+  }
+
+  private static String indentation(Statement statement, Part part) {
+    if (statement instanceof Statement.DebugRecord) {
+      return "    ";
+    }
+    return statement instanceof Statement.Instruction
+            || (statement instanceof Statement.Other && part.section().isFunction())
+        ? "  "
+        : "";
+  }
+
+  private static String spacing(List<Token> tokens, int index, String blanks) {
+    var left = tokens.get(index - 1);
+    var right = tokens.get(index);
+    if (right.is(",") || right.is(")") || left.is("(")) {
+      return "";
+    }
+    boolean defines = tokens.size() > 1 && tokens.get(1).is("=") && index <= 2;
+    return left.is(",")
+            || defines
+            || (right.is("{") && index == tokens.size() - 1)
+            || !blanks.isEmpty()
+        ? " "
+        : "";
+  }
+}

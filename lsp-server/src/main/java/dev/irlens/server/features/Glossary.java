@@ -1,0 +1,99 @@
+package dev.irlens.server.features;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.irlens.model.ir.Name;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Short explanations of LLVM's words, from {@code glossary.txt}. */
+final class Glossary {
+  private static final String REFERENCE = "https://llvm.org/docs/";
+  private static final List<Entry> ALL = load();
+
+  /** Where a word can stand. */
+  enum Kind {
+    INSTRUCTION,
+    FLAG,
+    FUNCTION,
+    PARAMETER,
+    LINKAGE,
+    METADATA,
+    INTRINSIC
+  }
+
+  /**
+   * One word.
+   *
+   * @param page its place in LLVM's documentation
+   * @param signature of an intrinsic, with T for the type it is overloaded on
+   */
+  record Entry(Kind kind, String word, String page, String signature, String text) {
+    String markdown() {
+      return Markdown.escape(text)
+          + " [Reference]("
+          + REFERENCE
+          + (page.contains("#") ? page : "LangRef.html#" + page)
+          + ")";
+    }
+  }
+
+  private Glossary() {}
+
+  static Stream<Entry> all(Kind kind) {
+    return ALL.stream().filter(entry -> entry.kind == kind);
+  }
+
+  static Optional<Entry> word(String word, boolean opcode) {
+    return ALL.stream()
+        .filter(entry -> entry.word.equals(word))
+        .min(Comparator.comparing(entry -> (entry.kind == Kind.INSTRUCTION) != opcode));
+  }
+
+  /** The entry with the longest name that the intrinsic is an overload of. */
+  static Optional<Entry> intrinsic(Name name) {
+    return all(Kind.INTRINSIC)
+        .filter(entry -> (name.spelling() + ".").startsWith(entry.word + "."))
+        .max(Comparator.comparingInt(entry -> entry.word.length()));
+  }
+
+  /**
+   * A line in brackets sets the kind and the default page. Each other is: words | page | signature
+   * | text.
+   */
+  private static List<Entry> load() {
+    var entries = new ArrayList<Entry>();
+    try {
+      var heading = new String[0];
+      for (var line :
+          Resources.readLines(Resources.getResource(Glossary.class, "glossary.txt"), UTF_8)) {
+        if (line.startsWith("[")) {
+          heading = line.substring(1, line.length() - 1).split(" ");
+        } else if (!line.isBlank()) {
+          var cells = line.split(" *\\| *");
+          for (var word : cells[0].split(" ")) {
+            var page =
+                (cells[1].isEmpty() ? heading[1] : cells[1])
+                    .replace("*", word.replaceAll("[._]", "-"));
+            entries.add(
+                new Entry(
+                    Kind.valueOf(heading[0]),
+                    word,
+                    page,
+                    cells.length > 3 ? cells[2] : "",
+                    cells[cells.length - 1]));
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.irlens.server.features;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Placed;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.document.Text;
+import dev.irlens.model.flow.Body;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.ir.Type;
+import dev.irlens.model.syntax.Token;
+import dev.irlens.model.types.Types;
+import dev.irlens.passes.coro.Coroutines;
+import dev.irlens.passes.source.Site;
+import dev.irlens.server.schedule.View;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What is said of the token under the pointer. */
+public final class Hovers {
+  private static final int MOST_LISTED = 24;
+
+  /** Markdown, and the text it is about. */
+  public record Shown(Span span, String markdown) {}
+
+  private final View view;
+  private final Snapshot snapshot;
+  private final Function<Name, Optional<String>> demangler;
+  private final Markdown out = new Markdown();
+
+  private Hovers(View view, Function<Name, Optional<String>> demangler) {
+    this.view = view;
+    this.snapshot = view.snapshot();
+    this.demangler = demangler;
+  }
+
+  public static Optional<Shown> at(
+      View view, int offset, Function<Name, Optional<String>> demangler) {
+    return view.snapshot()
+        .statementAt(offset)
+        .flatMap(placed -> new Hovers(view, demangler).describe(placed, offset));
+  }
+
+  private Optional<Shown> describe(Placed placed, int offset) {
+    var named = Referent.at(snapshot, offset).orElse(null);
+    var tokens = named != null ? List.<Token>of() : snapshot.text().tokens(placed.span());
+    var token =
+        tokens.stream()
+            .filter(each -> each.span().touches(offset))
+            .min(
+                Comparator.comparing(
+                    each -> each.end() == offset || each.kind() == Token.Kind.PUNCTUATION))
+            .orElse(null);
+    var function = snapshot.functionAt(offset).orElse(null);
+    if (named != null && named.referent() instanceof Referent.InFunction inner) {
+      local(inner);
+    } else if (named != null) {
+      global(named.referent().name());
+    } else if (token != null) {
+      word(placed, tokens, token);
+    }
+    boolean onOperand =
+        named != null
+            && named.referent() instanceof Referent.InFunction inner
+            && !placed.span().contains(inner.definitions(snapshot).get(0));
+    if (function != null
+        && !onOperand
+        && placed.statement() instanceof Statement.Instruction inst
+        && Coroutines.isLandmark(inst)) {
+      var body = Body.of(function);
+      new FrameHover(view, function, body, out)
+          .landmark(requireNonNull(body.instructionFrom(placed.span().start() - function.start())));
+    }
+    return out.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Shown(
+                named != null ? named.span() : token != null ? token.span() : placed.span(),
+                out.toString()));
+  }
+
+  private void local(Referent.InFunction inner) {
+    var local = inner.local();
+    var block = local.block();
+    var inst = local.inst();
+    if (block != null) {
+      out.block("llvm", local.name().spelling() + ":");
+      out.add(
+          block.index() == 0
+              ? "The entry block."
+              : block.predecessors().isEmpty()
+                  ? "No block branches here."
+                  : "Predecessors: " + list(block.predecessors()));
+      return;
+    }
+    var type = new Types(snapshot).of(local);
+    out.block(
+        "llvm",
+        inst != null
+            ? snapshot.text().slice(inst.span().shift(inner.function().start()))
+            : (type == null ? "" : type + " ") + local);
+    if (type != null) {
+      out.add(
+          "Type "
+              + Markdown.code(type)
+              + (inst == null
+                  ? ", a parameter of " + Markdown.code(inner.function().name())
+                  : ", in block " + Markdown.code(inst.block()))
+              + ".");
+    }
+    var name = inner.function().name();
+    if (name != null) {
+      var site = inst == null ? new Site(name, -1, local.name()) : Site.of(name, inst);
+      new FrameHover(view, inner.function(), inner.body(), out).value(local, site);
+      new SpillHover(view, out).value(site);
+    }
+  }
+
+  private void global(Name name) {
+    var placed = snapshot.definition(name).orElse(null);
+    var function = snapshot.function(name).orElse(null);
+    boolean coroutine = function != null && Coroutines.usedIn(function);
+    if (placed != null) {
+      out.block("llvm", snapshot.text().slice(placed.span()).replaceFirst("\\s*\\{$", ""));
+    }
+    if (name.space() == Name.Space.GLOBAL) {
+      demangler.apply(name).ifPresent(plain -> out.block("cpp", plain));
+      Glossary.intrinsic(name).ifPresent(entry -> out.add(entry.markdown()));
+    } else if (name.space() == Name.Space.TYPE) {
+      TypeHover.describe(snapshot, new Type.Named(name), out);
+    } else if (name.space() == Name.Space.METADATA && placed != null) {
+      MetadataHover.describe(snapshot, placed, out);
+    }
+    if (coroutine) {
+      new FrameHover(view, requireNonNull(function), Body.of(function), out).frame();
+    }
+    if (function != null) {
+      new SpillHover(view, out).function(function);
+    }
+  }
+
+  private void word(Placed placed, List<Token> tokens, Token token) {
+    boolean opcode =
+        placed.statement() instanceof Statement.Instruction inst
+            && inst.opcodeStart() + placed.base() == token.start();
+    Glossary.word(token.text().replace("\"", ""), opcode)
+        .ifPresent(entry -> out.block("llvm", token.text()).add(entry.markdown()));
+    int next = tokens.indexOf(token) + 1;
+    if (token.text().equals("!dbg") && next < tokens.size()) {
+      Optional.ofNullable(tokens.get(next).name())
+          .flatMap(snapshot::definition)
+          .ifPresent(node -> MetadataHover.describe(snapshot, node, out));
+    }
+    TypeHover.startingAt(tokens, next - 1)
+        .ifPresent(type -> TypeHover.describe(snapshot, type, out.block("llvm", type.toString())));
+  }
+
+  static String list(Collection<?> items) {
+    var distinct = items.stream().distinct().toList();
+    return distinct.stream().limit(MOST_LISTED).map(Markdown::code).collect(joining(", "))
+        + (distinct.size() > MOST_LISTED
+            ? " and " + (distinct.size() - MOST_LISTED) + " more"
+            : "");
+  }
+
+  /** "line 3" or "lines 3, 7". */
+  static String lines(Text text, Stream<Span> spans) {
+    var numbers =
+        spans.map(span -> text.position(span.start()).line() + 1).distinct().sorted().toList();
+    return (numbers.size() == 1 ? "line " : "lines ") + list(numbers).replace("`", "");
+  }
+}

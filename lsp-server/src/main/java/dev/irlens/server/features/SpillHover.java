@@ -1,0 +1,63 @@
+package dev.irlens.server.features;
+
+import dev.irlens.model.document.Part;
+import dev.irlens.passes.source.Site;
+import dev.irlens.server.schedule.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the register allocator did with a function or with one of its values. */
+record SpillHover(View view, Markdown out) {
+  private static final int MOST_SLOTS = 8;
+
+  void value(Site site) {
+    var slots =
+        view.report().spills().stream()
+            .filter(spill -> spill.values().stream().anyMatch(value -> value.site().equals(site)))
+            .toList();
+    if (slots.isEmpty()) {
+      return;
+    }
+    var rows = new ArrayList<>(List.of(List.of("slot", "bytes", "target", "in", "reloaded on")));
+    for (var slot : slots.subList(0, Math.min(MOST_SLOTS, slots.size()))) {
+      var reloads =
+          slot.reloads().stream().flatMap(reload -> reload.span(view.snapshot()).stream()).toList();
+      rows.add(
+          List.of(
+              "" + slot.slot(),
+              "" + slot.bytes(),
+              Markdown.escape(slot.target()),
+              Markdown.code(slot.function()),
+              reloads.isEmpty()
+                  ? "no line that is known"
+                  : Hovers.lines(view.snapshot().text(), reloads.stream())));
+    }
+    out.add(
+            "**Spilled**"
+                + (slots.size() > MOST_SLOTS
+                    ? " to " + slots.size() + " slots, of which the first are:"
+                    : ""))
+        .table(2, rows);
+  }
+
+  void function(Part function) {
+    view.report().resources().stream()
+        .filter(each -> Objects.equals(each.function(), function.name()))
+        .forEach(each -> out.add(Markdown.escape(Lenses.figures(each, Optional.empty(), true))));
+    Pressure.of(view.snapshot(), function)
+        .filter(pressure -> pressure.peak() > 0)
+        .ifPresent(
+            pressure ->
+                out.add(
+                    "Register pressure, estimated from SSA liveness: at most "
+                        + pressure.peak()
+                        + " words of 32 bits, on "
+                        + Hovers.lines(view.snapshot().text(), Stream.of(pressure.peakAt()))
+                        + ". Live there, the largest first: "
+                        + Hovers.list(pressure.liveAtPeak())
+                        + "."));
+  }
+}

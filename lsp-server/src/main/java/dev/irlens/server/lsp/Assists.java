@@ -1,0 +1,145 @@
+package dev.irlens.server.lsp;
+
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.server.features.CallSignature;
+import dev.irlens.server.features.Completions;
+import dev.irlens.server.features.Fixes;
+import dev.irlens.server.features.Lenses;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.CodeAction;
+import org.eclipse.lsp4j.CodeActionContext;
+import org.eclipse.lsp4j.CodeActionKind;
+import org.eclipse.lsp4j.CodeActionParams;
+import org.eclipse.lsp4j.CodeActionTriggerKind;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionItemKind;
+import org.eclipse.lsp4j.CompletionList;
+import org.eclipse.lsp4j.InlayHint;
+import org.eclipse.lsp4j.MarkupContent;
+import org.eclipse.lsp4j.MarkupKind;
+import org.eclipse.lsp4j.ParameterInformation;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.SignatureHelp;
+import org.eclipse.lsp4j.SignatureInformation;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.eclipse.lsp4j.jsonrpc.messages.Tuple;
+
+/** The LSP forms of what helps with writing. */
+final class Assists {
+  /** A selection may cover thousands of findings, and each fix reads its function. */
+  private static final int MOST_FIXED = 20;
+
+  private Assists() {}
+
+  static CompletionList completions(Convert in, Position position) {
+    var proposals = Completions.at(in.snapshot(), in.offset(position));
+    var range = in.range(proposals.replaced());
+    var items = new ArrayList<CompletionItem>();
+    for (var each : proposals.items()) {
+      var item = new CompletionItem(each.text());
+      item.setKind(
+          switch (each.kind()) {
+            case KEYWORD -> CompletionItemKind.Keyword;
+            case TYPE -> CompletionItemKind.Struct;
+            case VALUE, GLOBAL -> CompletionItemKind.Variable;
+            case LABEL -> CompletionItemKind.Reference;
+            case FUNCTION -> CompletionItemKind.Function;
+            case ATTRIBUTE -> CompletionItemKind.Property;
+            case CONSTANT -> CompletionItemKind.Constant;
+          });
+      item.setTextEdit(Either.forLeft(new TextEdit(range, each.text())));
+      item.setSortText(String.valueOf(1000 + items.size()));
+      item.setDetail(each.detail().isEmpty() ? null : each.detail());
+      if (!each.documentation().isEmpty()) {
+        item.setDocumentation(new MarkupContent(MarkupKind.MARKDOWN, each.documentation()));
+      }
+      items.add(item);
+    }
+    return new CompletionList(!proposals.complete(), items);
+  }
+
+  static SignatureHelp signature(CallSignature call) {
+    var parameters = new ArrayList<ParameterInformation>();
+    for (var span : call.parameters()) {
+      var parameter = new ParameterInformation();
+      parameter.setLabel(Tuple.two(span.start(), span.end()));
+      parameters.add(parameter);
+    }
+    return new SignatureHelp(
+        List.of(
+            new SignatureInformation(
+                call.label(),
+                new MarkupContent(MarkupKind.MARKDOWN, call.documentation()),
+                parameters)),
+        0,
+        call.active());
+  }
+
+  static InlayHint hint(Convert in, Lenses.Hint hint) {
+    var result = new InlayHint(in.position(hint.offset()), Either.forLeft(hint.label()));
+    result.setTooltip(hint.tooltip());
+    result.setPaddingLeft(true);
+    return result;
+  }
+
+  /** Fixes are worked out on the present text, whatever diagnostics the editor still shows. */
+  static Stream<CodeAction> actions(Convert in, CodeActionParams params) {
+    var snapshot = in.snapshot();
+    var text = snapshot.text();
+    var asked = in.span(params.getRange());
+    var lines =
+        new Span(
+            text.lineStart(text.position(asked.start()).line()),
+            text.line(text.position(asked.end()).line()).end());
+    var actions = new LinkedHashMap<String, CodeAction>();
+    in.view().report().with(ModelStage.run(snapshot)).stream()
+        .filter(each -> each.span().start() <= lines.end() && lines.start() <= each.span().end())
+        .limit(MOST_FIXED)
+        .forEach(
+            found -> {
+              Fixes.of(snapshot, found)
+                  .forEach(
+                      fix ->
+                          actions.putIfAbsent(
+                              fix.title(),
+                              fixing(in, found, edit(in, fix, CodeActionKind.QuickFix))));
+              for (var each : Fixes.actions(snapshot, found)) {
+                var action = new CodeAction(each.title());
+                action.setKind(CodeActionKind.QuickFix);
+                action.setCommand(in.command(each));
+                actions.putIfAbsent(each.title(), fixing(in, found, action));
+              }
+            });
+    var context = Optional.ofNullable(params.getContext());
+    boolean invoked =
+        context
+            .map(CodeActionContext::getTriggerKind)
+            .filter(CodeActionTriggerKind.Automatic::equals)
+            .isEmpty();
+    Fixes.rewrites(snapshot, asked.start(), invoked)
+        .forEach(
+            fix -> actions.putIfAbsent(fix.title(), edit(in, fix, CodeActionKind.RefactorRewrite)));
+    var only = context.map(CodeActionContext::getOnly).orElse(List.of(""));
+    return actions.values().stream()
+        .filter(action -> only.stream().anyMatch(action.getKind()::startsWith));
+  }
+
+  private static CodeAction edit(Convert in, Fixes.Fix fix, String kind) {
+    var action = new CodeAction(fix.title());
+    action.setKind(kind);
+    action.setEdit(in.workspaceEdit(fix.edits()));
+    return action;
+  }
+
+  private static CodeAction fixing(Convert in, Diagnostic found, CodeAction action) {
+    action.setDiagnostics(List.of(in.diagnostic(found)));
+    return action;
+  }
+}

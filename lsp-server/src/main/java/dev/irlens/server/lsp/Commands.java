@@ -1,0 +1,225 @@
+package dev.irlens.server.lsp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CaseFormat;
+import com.google.gson.Gson;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import dev.irlens.passes.tool.Cancellation;
+import dev.irlens.passes.tool.Processes;
+import dev.irlens.passes.tool.Scratch;
+import dev.irlens.passes.tool.ToolException;
+import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.features.Action;
+import dev.irlens.server.schedule.Scheduler;
+import dev.irlens.server.settings.SettingsException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.eclipse.lsp4j.ClientCapabilities;
+import org.eclipse.lsp4j.ExecuteCommandParams;
+import org.eclipse.lsp4j.MessageParams;
+import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.ProgressParams;
+import org.eclipse.lsp4j.ShowDocumentCapabilities;
+import org.eclipse.lsp4j.ShowDocumentParams;
+import org.eclipse.lsp4j.WindowClientCapabilities;
+import org.eclipse.lsp4j.WorkDoneProgressBegin;
+import org.eclipse.lsp4j.WorkDoneProgressCreateParams;
+import org.eclipse.lsp4j.WorkDoneProgressEnd;
+import org.eclipse.lsp4j.WorkDoneProgressNotification;
+import org.eclipse.lsp4j.WorkDoneProgressReport;
+import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the server's commands, with progress and cancellation. What each answers is in {@link
+ * Answers}.
+ */
+final class Commands {
+  static final List<String> NAMES = Answers.BY_NAME.keySet().stream().sorted().toList();
+
+  /** The one argument of every command. */
+  private static final class Argument {
+    @Nullable String uri;
+    @Nullable String target;
+    @Nullable String function;
+    @Nullable Position position;
+    boolean show;
+  }
+
+  private final Engine engine;
+  private final Scheduler scheduler;
+  private final Publisher publisher;
+  private final Executor threads = Executors.newCachedThreadPool(Processes.daemons("command-%d"));
+  private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
+  private final Supplier<Scratch> shown = com.google.common.base.Suppliers.memoize(Scratch::new);
+  private final AtomicInteger serial = new AtomicInteger();
+
+  Commands(Engine engine, Scheduler scheduler, Publisher publisher) {
+    this.engine = engine;
+    this.scheduler = scheduler;
+    this.publisher = publisher;
+  }
+
+  static String nameOf(Action.Kind kind) {
+    return "irlens." + CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, kind.name());
+  }
+
+  void cancel(String token) {
+    Optional.ofNullable(running.get(token)).ifPresent(Cancellation::cancel);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  CompletableFuture<Object> execute(ExecuteCommandParams params) {
+    var answer = Answers.BY_NAME.get(params.getCommand());
+    var argument = argument(params);
+    var view = scheduler.view(String.valueOf(argument.uri)).orElse(null);
+    if (answer == null || view == null) {
+      throw error(
+          ResponseErrorCode.InvalidParams,
+          answer == null
+              ? "There is no command " + params.getCommand() + "."
+              : params.getCommand() + " takes [{uri}] of an open document.");
+    }
+    var cancellation = new Cancellation();
+    var future =
+        CompletableFuture.supplyAsync(
+            () -> {
+              try (var progress = new Reporter(params, cancellation)) {
+                var in = new Convert(view);
+                var position = argument.position;
+                var result =
+                    answer.apply(
+                        new Answers(
+                            engine,
+                            in,
+                            argument.target,
+                            argument.function,
+                            position == null ? -1 : in.offset(position),
+                            cancellation,
+                            progress::report));
+                if (argument.show) {
+                  show(params.getCommand(), result);
+                }
+                return (Object) JsonParser.parseString(result.toString());
+              } catch (ToolException | SettingsException e) {
+                throw error(ResponseErrorCode.RequestFailed, String.valueOf(e.getMessage()));
+              }
+            },
+            threads);
+    future.whenComplete((result, fault) -> cancellation.cancel());
+    return future;
+  }
+
+  private static Argument argument(ExecuteCommandParams params) {
+    var arguments = requireNonNullElse(params.getArguments(), List.of());
+    try {
+      return !arguments.isEmpty() && arguments.get(0) instanceof JsonObject json
+          ? new Gson().fromJson(json, Argument.class)
+          : new Argument();
+    } catch (JsonParseException e) {
+      throw error(
+          ResponseErrorCode.InvalidParams,
+          params.getCommand() + " cannot read its argument: " + e.getMessage());
+    }
+  }
+
+  /** An editor without a plugin gets the text as a file that lasts as long as the server. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private void show(String command, JsonNode result) {
+    var text = result.path("text").asText();
+    if (publisher.can(
+        all ->
+            all.map(ClientCapabilities::getWindow)
+                .map(WindowClientCapabilities::getShowDocument)
+                .map(ShowDocumentCapabilities::isSupport))) {
+      var ending =
+          Map.of("llvm", ".ll", "ptx", ".ptx", "gcn", ".s", "asm", ".s")
+              .getOrDefault(result.path("language").asText(), ".txt");
+      var file =
+          shown
+              .get()
+              .write(
+                  command.replace("irlens.", "") + "-" + serial.incrementAndGet() + ending,
+                  text.getBytes(UTF_8));
+      publisher.client().showDocument(new ShowDocumentParams(file.toUri().toString()));
+    } else {
+      publisher
+          .client()
+          .showMessage(
+              new MessageParams(
+                  MessageType.Info, text.substring(0, Math.min(text.length(), 2000))));
+    }
+  }
+
+  private static ResponseErrorException error(ResponseErrorCode code, String message) {
+    return new ResponseErrorException(new ResponseError(code, message, null));
+  }
+
+  /** Progress that appears with its first report, under the editor's token or one made for it. */
+  private final class Reporter implements AutoCloseable {
+    private final ExecuteCommandParams params;
+    private final Cancellation cancellation;
+    private @Nullable Either<String, Integer> token;
+
+    Reporter(ExecuteCommandParams params, Cancellation cancellation) {
+      this.params = params;
+      this.cancellation = cancellation;
+    }
+
+    synchronized void report(String message) {
+      boolean canCreate =
+          publisher.can(
+              all ->
+                  all.map(ClientCapabilities::getWindow)
+                      .map(WindowClientCapabilities::getWorkDoneProgress));
+      if (token != null) {
+        var report = new WorkDoneProgressReport();
+        report.setMessage(message);
+        send(report);
+      } else if (params.getWorkDoneToken() != null || canCreate) {
+        var own =
+            requireNonNullElse(
+                params.getWorkDoneToken(),
+                Either.<String, Integer>forLeft("irlens-" + serial.incrementAndGet()));
+        if (params.getWorkDoneToken() == null) {
+          publisher.client().createProgress(new WorkDoneProgressCreateParams(own)).join();
+        }
+        token = own;
+        running.put(String.valueOf(own.get()), cancellation);
+        var begin = new WorkDoneProgressBegin();
+        begin.setTitle("irlens");
+        begin.setMessage(message);
+        begin.setCancellable(true);
+        send(begin);
+      }
+    }
+
+    @Override
+    public synchronized void close() {
+      if (token != null) {
+        running.remove(String.valueOf(token.get()));
+        send(new WorkDoneProgressEnd());
+      }
+    }
+
+    private void send(WorkDoneProgressNotification value) {
+      publisher.client().notifyProgress(new ProgressParams(token, Either.forLeft(value)));
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.irlens.server.lsp;
+
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.LineColumn;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.document.Text;
+import dev.irlens.model.syntax.Piece;
+import dev.irlens.server.features.Action;
+import dev.irlens.server.schedule.View;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.eclipse.lsp4j.Command;
+import org.eclipse.lsp4j.DiagnosticCodeDescription;
+import org.eclipse.lsp4j.DiagnosticRelatedInformation;
+import org.eclipse.lsp4j.DiagnosticSeverity;
+import org.eclipse.lsp4j.DiagnosticTag;
+import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.SymbolKind;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.WorkspaceEdit;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the offsets and findings of one version of a document into LSP's, and back. */
+record Convert(View view) {
+  /** The page that explains each code, if this installation has it. */
+  private static final Optional<String> HELP =
+      Optional.ofNullable(System.getProperty("irlens.docs"))
+          .map(folder -> Path.of(folder, "diagnostics.md"))
+          .filter(Files::exists)
+          .map(page -> page.toUri().toString());
+
+  /** None for a buffer that is not saved. */
+  static @Nullable Path file(String uri) {
+    try {
+      return uri.startsWith("file:")
+          ? new File(new URI(uri.replace(" ", "%20").replaceFirst("^file://localhost", "file://")))
+              .toPath()
+          : null;
+    } catch (java.net.URISyntaxException | IllegalArgumentException e) {
+      return null;
+    }
+  }
+
+  static int offset(Text text, Position position) {
+    return text.offset(new LineColumn(position.getLine(), position.getCharacter()));
+  }
+
+  static Span span(Text text, Range range) {
+    int start = offset(text, range.getStart());
+    return new Span(start, Math.max(start, offset(text, range.getEnd())));
+  }
+
+  Snapshot snapshot() {
+    return view.snapshot();
+  }
+
+  int offset(Position position) {
+    return offset(snapshot().text(), position);
+  }
+
+  Span span(Range range) {
+    return span(snapshot().text(), range);
+  }
+
+  Position position(int offset) {
+    var position = snapshot().text().position(Math.min(offset, snapshot().text().length()));
+    return new Position(position.line(), position.column());
+  }
+
+  Range range(Span span) {
+    return new Range(position(span.start()), position(span.end()));
+  }
+
+  Location location(Span span) {
+    return new Location(view.uri(), range(span));
+  }
+
+  List<TextEdit> edits(List<Edit> edits) {
+    return edits.stream()
+        .sorted(Edit.IN_ORDER)
+        .map(edit -> new TextEdit(range(edit.span()), edit.text()))
+        .toList();
+  }
+
+  WorkspaceEdit workspaceEdit(List<Edit> edits) {
+    return new WorkspaceEdit(Map.of(view.uri(), edits(edits)));
+  }
+
+  org.eclipse.lsp4j.Diagnostic diagnostic(Diagnostic found) {
+    var result =
+        new org.eclipse.lsp4j.Diagnostic(
+            range(found.span()),
+            found.message(),
+            DiagnosticSeverity.forValue(found.severity().ordinal() + 1),
+            "irlens",
+            found.code().id());
+    HELP.ifPresent(
+        page ->
+            result.setCodeDescription(
+                new DiagnosticCodeDescription(page + "#" + found.code().id())));
+    if (found.code().marksDeadCode()) {
+      result.setTags(List.of(DiagnosticTag.Unnecessary));
+    }
+    if (!found.related().isEmpty()) {
+      result.setRelatedInformation(
+          found.related().stream()
+              .map(
+                  other ->
+                      new DiagnosticRelatedInformation(location(other.span()), other.message()))
+              .toList());
+    }
+    return result;
+  }
+
+  Command command(Action action) {
+    var arguments =
+        new LinkedHashMap<String, Object>(
+            Map.of("uri", view.uri(), "position", position(action.span().start()), "show", true));
+    Optional.ofNullable(action.target()).ifPresent(target -> arguments.put("target", target));
+    return new Command(action.title(), Commands.nameOf(action.kind()), List.of(arguments));
+  }
+
+  static SymbolKind kind(Piece.Kind kind) {
+    return switch (kind) {
+      case DEFINE -> SymbolKind.Function;
+      case DECLARE -> SymbolKind.Interface;
+      case GLOBAL -> SymbolKind.Variable;
+      case TYPE -> SymbolKind.Struct;
+      case IN_BODY -> SymbolKind.Key;
+      case ATTRIBUTES -> SymbolKind.Property;
+      default -> SymbolKind.Namespace;
+    };
+  }
+}

@@ -1,0 +1,101 @@
+package dev.irlens.server.lsp;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.server.schedule.Scheduler;
+import dev.irlens.server.schedule.View;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.eclipse.lsp4j.ClientCapabilities;
+import org.eclipse.lsp4j.CodeLensWorkspaceCapabilities;
+import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
+import org.eclipse.lsp4j.MessageParams;
+import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.PublishDiagnosticsParams;
+import org.eclipse.lsp4j.WorkspaceClientCapabilities;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the editor what the scheduler has found, as far as it can take it. */
+final class Publisher implements Scheduler.Listener {
+  private volatile @Nullable Client client;
+  private volatile ClientCapabilities capabilities = new ClientCapabilities();
+
+  void connect(Client editor) {
+    client = editor;
+  }
+
+  void setCapabilities(ClientCapabilities announced) {
+    capabilities = announced;
+  }
+
+  Client client() {
+    return requireNonNull(client);
+  }
+
+  /** Whether the editor has a capability, however much of the way to it is left out. */
+  boolean can(Function<Optional<ClientCapabilities>, Optional<Boolean>> capability) {
+    return capability.apply(Optional.of(capabilities)).orElse(false);
+  }
+
+  @Override
+  public void publish(View view, List<Diagnostic> diagnostics, boolean idle) {
+    var convert = new Convert(view);
+    client()
+        .publishDiagnostics(
+            new PublishDiagnosticsParams(
+                view.uri(),
+                diagnostics.stream().map(convert::diagnostic).toList(),
+                view.version()));
+    if (capabilities.getExperimental() instanceof JsonObject experimental
+        && experimental.has("irlensStatus")
+        && !experimental.get("irlensStatus").toString().equals("false")) {
+      var status =
+          new LinkedHashMap<String, Object>(
+              Map.of(
+                  "uri",
+                  view.uri(),
+                  "version",
+                  view.version(),
+                  "state",
+                  idle ? "idle" : "working"));
+      Optional.ofNullable(view.report().toolchain())
+          .ifPresent(toolchain -> status.put("toolchain", toolchain.version()));
+      status.put(
+          "targets", view.report().resources().stream().map(Resources::target).distinct().toList());
+      client().status(status);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void reported() {
+    if (can(
+        all ->
+            all.map(ClientCapabilities::getWorkspace)
+                .map(WorkspaceClientCapabilities::getCodeLens)
+                .map(CodeLensWorkspaceCapabilities::getRefreshSupport))) {
+      client().refreshCodeLenses();
+    }
+    if (can(
+        all ->
+            all.map(ClientCapabilities::getWorkspace)
+                .map(WorkspaceClientCapabilities::getInlayHint)
+                .map(InlayHintWorkspaceCapabilities::getRefreshSupport))) {
+      client().refreshInlayHints();
+    }
+  }
+
+  @Override
+  public void failed(Throwable cause) {
+    client()
+        .logMessage(
+            new MessageParams(
+                MessageType.Error, com.google.common.base.Throwables.getStackTraceAsString(cause)));
+  }
+}

@@ -1,0 +1,212 @@
+package dev.irlens.server.lsp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import dev.irlens.passes.tool.Processes;
+import dev.irlens.passes.tool.Trust;
+import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.features.Highlighting;
+import dev.irlens.server.schedule.Scheduler;
+import dev.irlens.server.settings.Settings;
+import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.settings.SettingsJson;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.ClientCapabilities;
+import org.eclipse.lsp4j.CodeActionKind;
+import org.eclipse.lsp4j.CodeActionOptions;
+import org.eclipse.lsp4j.CodeLensOptions;
+import org.eclipse.lsp4j.CompletionOptions;
+import org.eclipse.lsp4j.ExecuteCommandOptions;
+import org.eclipse.lsp4j.InitializeParams;
+import org.eclipse.lsp4j.InitializeResult;
+import org.eclipse.lsp4j.MessageParams;
+import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.RenameOptions;
+import org.eclipse.lsp4j.SemanticTokensLegend;
+import org.eclipse.lsp4j.SemanticTokensWithRegistrationOptions;
+import org.eclipse.lsp4j.ServerCapabilities;
+import org.eclipse.lsp4j.ServerInfo;
+import org.eclipse.lsp4j.SetTraceParams;
+import org.eclipse.lsp4j.SignatureHelpOptions;
+import org.eclipse.lsp4j.TextDocumentSyncKind;
+import org.eclipse.lsp4j.WorkDoneProgressCancelParams;
+import org.eclipse.lsp4j.WorkspaceFolder;
+import org.eclipse.lsp4j.WorkspaceFoldersChangeEvent;
+import org.eclipse.lsp4j.WorkspaceFoldersOptions;
+import org.eclipse.lsp4j.WorkspaceServerCapabilities;
+import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.services.LanguageServer;
+import org.eclipse.lsp4j.services.TextDocumentService;
+import org.eclipse.lsp4j.services.WorkspaceService;
+import org.jspecify.annotations.Nullable;
+
+/** The life of a connection: the handshake, the settings, and the end. */
+public final class Server implements LanguageServer {
+  private final String version;
+  private final Publisher publisher = new Publisher();
+  private final Scheduler scheduler;
+  private final TextRequests text;
+  private final WorkspaceRequests workspace;
+  private final Commands commands;
+  private final CompletableFuture<Integer> exit = new CompletableFuture<>();
+  private final Set<Path> folders = ConcurrentHashMap.newKeySet();
+  private Settings settings = Settings.NONE;
+  private boolean trusted;
+  private volatile boolean shutDown;
+
+  private Server(Engine engine, String version) {
+    this.version = version;
+    scheduler = new Scheduler(engine, publisher);
+    commands = new Commands(engine, scheduler, publisher);
+    text = new TextRequests(engine, scheduler, publisher);
+    workspace = new WorkspaceRequests(this, scheduler, commands);
+  }
+
+  /** Serves until the editor says to exit or goes away, and gives the exit status. */
+  public static int serve(Engine engine, String version, InputStream in, OutputStream out) {
+    var server = new Server(engine, version);
+    var launcher =
+        new Launcher.Builder<Client>()
+            .setLocalService(server)
+            .setRemoteInterface(Client.class)
+            .setInput(in)
+            .setOutput(out)
+            .setExecutorService(Executors.newCachedThreadPool(Processes.daemons("protocol-%d")))
+            .create();
+    server.publisher.connect(launcher.getRemoteProxy());
+    var listening = launcher.startListening();
+    Processes.daemons("connection-%d")
+        .newThread(
+            () -> {
+              try {
+                listening.get();
+              } catch (InterruptedException | ExecutionException e) {
+                System.err.println("irlens: the connection broke: " + e);
+              }
+              server.exit();
+            })
+        .start();
+    return server.exit.join();
+  }
+
+  @Override
+  public CompletableFuture<InitializeResult> initialize(InitializeParams params) {
+    publisher.setCapabilities(
+        requireNonNullElse(params.getCapabilities(), new ClientCapabilities()));
+    @SuppressWarnings("deprecation")
+    var root = Stream.ofNullable(params.getRootUri());
+    Stream.concat(
+            root,
+            requireNonNullElse(params.getWorkspaceFolders(), List.<WorkspaceFolder>of()).stream()
+                .map(WorkspaceFolder::getUri))
+        .flatMap(uri -> Stream.ofNullable(Convert.file(uri)))
+        .forEach(folders::add);
+    if (params.getInitializationOptions() instanceof JsonObject options) {
+      // Trust is given at the start alone, as later settings may come from the workspace itself.
+      trusted = String.valueOf(options.get("trusted")).equals("true");
+    }
+    configure(params.getInitializationOptions());
+    return CompletableFuture.completedFuture(
+        new InitializeResult(capabilities(), new ServerInfo("irlens", version)));
+  }
+
+  @Override
+  public CompletableFuture<Object> shutdown() {
+    shutDown = true;
+    return CompletableFuture.completedFuture(null);
+  }
+
+  @Override
+  public void exit() {
+    exit.complete(shutDown ? 0 : 1);
+  }
+
+  @Override
+  public void setTrace(SetTraceParams params) {}
+
+  @Override
+  public void cancelProgress(WorkDoneProgressCancelParams params) {
+    commands.cancel(String.valueOf(params.getToken().get()));
+  }
+
+  @Override
+  public TextDocumentService getTextDocumentService() {
+    return text;
+  }
+
+  @Override
+  public WorkspaceService getWorkspaceService() {
+    return workspace;
+  }
+
+  /** Takes settings that stand alone or under {@code irlens}. */
+  void configure(@Nullable Object json) {
+    try {
+      if (json instanceof JsonObject all && !all.isEmpty()) {
+        JsonElement own = all.has("irlens") ? all.get("irlens") : all;
+        settings = SettingsJson.fromEditor(own.toString());
+      }
+    } catch (SettingsException e) {
+      publisher
+          .client()
+          .showMessage(new MessageParams(MessageType.Error, "irlens: " + e.getMessage()));
+    }
+    scheduler.configure(settings, new Trust(trusted, folders.stream().sorted().toList()));
+  }
+
+  void changeFolders(WorkspaceFoldersChangeEvent change) {
+    change.getAdded().stream()
+        .flatMap(folder -> Stream.ofNullable(Convert.file(folder.getUri())))
+        .forEach(folders::add);
+    configure(null);
+  }
+
+  private static ServerCapabilities capabilities() {
+    var all = new ServerCapabilities();
+    all.setTextDocumentSync(TextDocumentSyncKind.Incremental);
+    all.setHoverProvider(true);
+    all.setDefinitionProvider(true);
+    all.setReferencesProvider(true);
+    all.setDocumentHighlightProvider(true);
+    all.setRenameProvider(new RenameOptions(true));
+    all.setDocumentSymbolProvider(true);
+    all.setWorkspaceSymbolProvider(true);
+    all.setCallHierarchyProvider(true);
+    all.setFoldingRangeProvider(true);
+    all.setSelectionRangeProvider(true);
+    all.setDocumentFormattingProvider(true);
+    all.setDocumentRangeFormattingProvider(true);
+    all.setInlayHintProvider(true);
+    all.setCodeLensProvider(new CodeLensOptions(false));
+    all.setCodeActionProvider(
+        new CodeActionOptions(List.of(CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite)));
+    all.setCompletionProvider(new CompletionOptions(false, List.of("%", "@", "#", "!")));
+    all.setSignatureHelpProvider(new SignatureHelpOptions(List.of("(", ",")));
+    all.setExecuteCommandProvider(new ExecuteCommandOptions(Commands.NAMES));
+    var kinds =
+        Arrays.stream(Highlighting.Kind.values())
+            .map(kind -> kind.name().toLowerCase(Locale.ROOT))
+            .toList();
+    all.setSemanticTokensProvider(
+        new SemanticTokensWithRegistrationOptions(
+            new SemanticTokensLegend(kinds, List.of()), true, true));
+    var folderOptions = new WorkspaceFoldersOptions();
+    folderOptions.setSupported(true);
+    folderOptions.setChangeNotifications(true);
+    all.setWorkspace(new WorkspaceServerCapabilities(folderOptions));
+    return all;
+  }
+}

@@ -1,0 +1,402 @@
+package dev.irlens.server.lsp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Cancellation;
+import dev.irlens.passes.tool.Processes;
+import dev.irlens.server.analysis.Analysis;
+import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.features.CallSignature;
+import dev.irlens.server.features.Calls;
+import dev.irlens.server.features.Formatter;
+import dev.irlens.server.features.Hovers;
+import dev.irlens.server.features.Lenses;
+import dev.irlens.server.features.Outline;
+import dev.irlens.server.features.Referent;
+import dev.irlens.server.features.Regions;
+import dev.irlens.server.features.Rename;
+import dev.irlens.server.schedule.Scheduler;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.CallHierarchyIncomingCall;
+import org.eclipse.lsp4j.CallHierarchyIncomingCallsParams;
+import org.eclipse.lsp4j.CallHierarchyItem;
+import org.eclipse.lsp4j.CallHierarchyOutgoingCall;
+import org.eclipse.lsp4j.CallHierarchyOutgoingCallsParams;
+import org.eclipse.lsp4j.CallHierarchyPrepareParams;
+import org.eclipse.lsp4j.CodeAction;
+import org.eclipse.lsp4j.CodeActionParams;
+import org.eclipse.lsp4j.CodeLens;
+import org.eclipse.lsp4j.CodeLensParams;
+import org.eclipse.lsp4j.Command;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionList;
+import org.eclipse.lsp4j.CompletionParams;
+import org.eclipse.lsp4j.DefinitionParams;
+import org.eclipse.lsp4j.DidChangeTextDocumentParams;
+import org.eclipse.lsp4j.DidCloseTextDocumentParams;
+import org.eclipse.lsp4j.DidOpenTextDocumentParams;
+import org.eclipse.lsp4j.DidSaveTextDocumentParams;
+import org.eclipse.lsp4j.DocumentFormattingParams;
+import org.eclipse.lsp4j.DocumentHighlight;
+import org.eclipse.lsp4j.DocumentHighlightKind;
+import org.eclipse.lsp4j.DocumentHighlightParams;
+import org.eclipse.lsp4j.DocumentRangeFormattingParams;
+import org.eclipse.lsp4j.DocumentSymbol;
+import org.eclipse.lsp4j.DocumentSymbolParams;
+import org.eclipse.lsp4j.FoldingRange;
+import org.eclipse.lsp4j.FoldingRangeRequestParams;
+import org.eclipse.lsp4j.Hover;
+import org.eclipse.lsp4j.HoverParams;
+import org.eclipse.lsp4j.InlayHint;
+import org.eclipse.lsp4j.InlayHintParams;
+import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.LocationLink;
+import org.eclipse.lsp4j.MarkupContent;
+import org.eclipse.lsp4j.MarkupKind;
+import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.PrepareRenameDefaultBehavior;
+import org.eclipse.lsp4j.PrepareRenameParams;
+import org.eclipse.lsp4j.PrepareRenameResult;
+import org.eclipse.lsp4j.PublishDiagnosticsParams;
+import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.ReferenceParams;
+import org.eclipse.lsp4j.RenameParams;
+import org.eclipse.lsp4j.SelectionRange;
+import org.eclipse.lsp4j.SelectionRangeParams;
+import org.eclipse.lsp4j.SemanticTokens;
+import org.eclipse.lsp4j.SemanticTokensParams;
+import org.eclipse.lsp4j.SemanticTokensRangeParams;
+import org.eclipse.lsp4j.SignatureHelp;
+import org.eclipse.lsp4j.SignatureHelpParams;
+import org.eclipse.lsp4j.SymbolInformation;
+import org.eclipse.lsp4j.TextDocumentIdentifier;
+import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.WorkspaceEdit;
+import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.eclipse.lsp4j.jsonrpc.messages.Either3;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
+import org.eclipse.lsp4j.services.TextDocumentService;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages about one document. A request takes its snapshot as it arrives, and is answered on
+ * another thread.
+ */
+final class TextRequests implements TextDocumentService {
+  private final Engine engine;
+  private final Scheduler scheduler;
+  private final Publisher publisher;
+  private final Executor threads = Executors.newCachedThreadPool(Processes.daemons("request-%d"));
+
+  TextRequests(Engine engine, Scheduler scheduler, Publisher publisher) {
+    this.engine = engine;
+    this.scheduler = scheduler;
+    this.publisher = publisher;
+  }
+
+  @Override
+  public void didOpen(DidOpenTextDocumentParams params) {
+    var document = params.getTextDocument();
+    scheduler.open(
+        document.getUri(),
+        Convert.file(document.getUri()),
+        document.getVersion(),
+        document.getText());
+  }
+
+  @Override
+  public void didChange(DidChangeTextDocumentParams params) {
+    scheduler.change(
+        params.getTextDocument().getUri(),
+        requireNonNullElse(params.getTextDocument().getVersion(), 0),
+        params.getContentChanges().stream()
+            .<Function<Snapshot, Edit>>map(
+                change ->
+                    snapshot ->
+                        change.getRange() == null
+                            ? snapshot.editTo(change.getText())
+                            : new Edit(
+                                Convert.span(snapshot.text(), change.getRange()), change.getText()))
+            .toList());
+  }
+
+  @Override
+  public void didClose(DidCloseTextDocumentParams params) {
+    scheduler.close(params.getTextDocument().getUri());
+    publisher
+        .client()
+        .publishDiagnostics(
+            new PublishDiagnosticsParams(params.getTextDocument().getUri(), List.of()));
+  }
+
+  @Override
+  public void didSave(DidSaveTextDocumentParams params) {}
+
+  @Override
+  public CompletableFuture<Hover> hover(HoverParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> {
+          var analysis = new Analysis(engine, in.view().request(), new Cancellation());
+          return Hovers.at(
+                  in.view(),
+                  in.offset(params.getPosition()),
+                  name -> analysis.demangle(name, in.view().report().toolchain()))
+              .map(
+                  shown ->
+                      new Hover(
+                          new MarkupContent(MarkupKind.MARKDOWN, shown.markdown()),
+                          in.range(shown.span())))
+              .orElse(null);
+        });
+  }
+
+  @Override
+  public CompletableFuture<Either<List<? extends Location>, List<? extends LocationLink>>>
+      definition(DefinitionParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            Either.forLeft(
+                Referent.at(in.snapshot(), in.offset(params.getPosition())).stream()
+                    .flatMap(named -> named.referent().definitions(in.snapshot()).stream())
+                    .map(in::location)
+                    .toList()));
+  }
+
+  @Override
+  public CompletableFuture<List<? extends Location>> references(ReferenceParams params) {
+    boolean all = params.getContext() == null || params.getContext().isIncludeDeclaration();
+    return answer(
+        params.getTextDocument(),
+        in ->
+            occurrences(in, params.getPosition())
+                .filter(each -> all || !each.defines())
+                .map(each -> in.location(each.span()))
+                .toList());
+  }
+
+  @Override
+  public CompletableFuture<List<? extends DocumentHighlight>> documentHighlight(
+      DocumentHighlightParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            occurrences(in, params.getPosition())
+                .map(
+                    each ->
+                        new DocumentHighlight(
+                            in.range(each.span()),
+                            each.defines()
+                                ? DocumentHighlightKind.Write
+                                : DocumentHighlightKind.Read))
+                .toList());
+  }
+
+  @Override
+  public CompletableFuture<Either3<Range, PrepareRenameResult, PrepareRenameDefaultBehavior>>
+      prepareRename(PrepareRenameParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            Rename.prepare(in.snapshot(), in.offset(params.getPosition()))
+                .map(
+                    span ->
+                        Either3.<Range, PrepareRenameResult, PrepareRenameDefaultBehavior>forSecond(
+                            new PrepareRenameResult(
+                                in.range(
+                                    Referent.at(in.snapshot(), span.start()).orElseThrow().span()),
+                                in.snapshot().text().slice(span))))
+                .orElse(null));
+  }
+
+  @Override
+  public CompletableFuture<WorkspaceEdit> rename(RenameParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> {
+          try {
+            return in.workspaceEdit(
+                Rename.edits(in.snapshot(), in.offset(params.getPosition()), params.getNewName()));
+          } catch (Rename.Refused e) {
+            throw new ResponseErrorException(
+                new ResponseError(ResponseErrorCode.RequestFailed, e.getMessage(), null));
+          }
+        });
+  }
+
+  @Override
+  public CompletableFuture<List<Either<SymbolInformation, DocumentSymbol>>> documentSymbol(
+      DocumentSymbolParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            Outline.of(in.snapshot()).stream()
+                .map(
+                    entry ->
+                        Either.<SymbolInformation, DocumentSymbol>forRight(
+                            Structure.symbol(in, entry)))
+                .toList());
+  }
+
+  @Override
+  public CompletableFuture<List<CallHierarchyItem>> prepareCallHierarchy(
+      CallHierarchyPrepareParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            Referent.at(in.snapshot(), in.offset(params.getPosition()))
+                .flatMap(named -> Structure.function(in, named.referent().name()))
+                .stream()
+                .toList());
+  }
+
+  @Override
+  public CompletableFuture<List<CallHierarchyIncomingCall>> callHierarchyIncomingCalls(
+      CallHierarchyIncomingCallsParams params) {
+    return answer(
+        new TextDocumentIdentifier(params.getItem().getUri()),
+        in ->
+            Structure.calls(
+                in,
+                Calls.to(in.snapshot(), Structure.nameOf(params.getItem())),
+                CallHierarchyIncomingCall::new));
+  }
+
+  @Override
+  public CompletableFuture<List<CallHierarchyOutgoingCall>> callHierarchyOutgoingCalls(
+      CallHierarchyOutgoingCallsParams params) {
+    return answer(
+        new TextDocumentIdentifier(params.getItem().getUri()),
+        in ->
+            Structure.calls(
+                in,
+                in.snapshot()
+                    .function(Structure.nameOf(params.getItem()))
+                    .map(Calls::in)
+                    .orElse(Map.of()),
+                CallHierarchyOutgoingCall::new));
+  }
+
+  @Override
+  public CompletableFuture<List<FoldingRange>> foldingRange(FoldingRangeRequestParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> Regions.folds(in.snapshot()).stream().map(Structure::fold).toList());
+  }
+
+  @Override
+  public CompletableFuture<List<SelectionRange>> selectionRange(SelectionRangeParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            params.getPositions().stream()
+                .map(position -> Structure.selection(in, position))
+                .toList());
+  }
+
+  @Override
+  public CompletableFuture<SemanticTokens> semanticTokensFull(SemanticTokensParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            in.snapshot().text().length() > Structure.LARGEST_COLOURED_WHOLE
+                ? null
+                : Structure.tokens(in, new Span(0, in.snapshot().text().length())));
+  }
+
+  @Override
+  public CompletableFuture<SemanticTokens> semanticTokensRange(SemanticTokensRangeParams params) {
+    return answer(params.getTextDocument(), in -> Structure.tokens(in, in.span(params.getRange())));
+  }
+
+  @Override
+  public CompletableFuture<List<? extends TextEdit>> formatting(DocumentFormattingParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> in.edits(Formatter.edits(in.snapshot(), new Span(0, in.snapshot().text().length()))));
+  }
+
+  @Override
+  public CompletableFuture<List<? extends TextEdit>> rangeFormatting(
+      DocumentRangeFormattingParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> in.edits(Formatter.edits(in.snapshot(), in.span(params.getRange()))));
+  }
+
+  @Override
+  public CompletableFuture<Either<List<CompletionItem>, CompletionList>> completion(
+      CompletionParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> Either.forRight(Assists.completions(in, params.getPosition())));
+  }
+
+  @Override
+  public CompletableFuture<SignatureHelp> signatureHelp(SignatureHelpParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            CallSignature.at(in.snapshot(), in.offset(params.getPosition()))
+                .map(Assists::signature)
+                .orElse(null));
+  }
+
+  @Override
+  public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> Assists.actions(in, params).map(Either::<Command, CodeAction>forRight).toList());
+  }
+
+  @Override
+  public CompletableFuture<List<? extends CodeLens>> codeLens(CodeLensParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            Lenses.of(in.view()).stream()
+                .map(lens -> new CodeLens(in.range(lens.span()), in.command(lens), null))
+                .toList());
+  }
+
+  @Override
+  public CompletableFuture<List<InlayHint>> inlayHint(InlayHintParams params) {
+    return answer(
+        params.getTextDocument(),
+        in ->
+            Lenses.hints(in.view(), in.span(params.getRange())).stream()
+                .map(hint -> Assists.hint(in, hint))
+                .toList());
+  }
+
+  private static Stream<Referent.Occurrence> occurrences(Convert in, Position position) {
+    return Referent.at(in.snapshot(), in.offset(position)).stream()
+        .flatMap(named -> named.referent().occurrences(in.snapshot()).stream());
+  }
+
+  /**
+   * A feature that throws fails its own request and nothing else. A document that is not open has
+   * no answer.
+   */
+  private <T> CompletableFuture<T> answer(TextDocumentIdentifier document, Feature<T> feature) {
+    var view = scheduler.view(document.getUri());
+    return CompletableFuture.supplyAsync(
+        () -> view.map(open -> feature.of(new Convert(open))).orElse(null), threads);
+  }
+
+  private interface Feature<T> {
+    @Nullable T of(Convert document);
+  }
+}

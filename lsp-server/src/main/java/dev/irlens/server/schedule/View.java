@@ -1,0 +1,25 @@
+package dev.irlens.server.schedule;
+
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.server.analysis.Report;
+import dev.irlens.server.analysis.Request;
+import java.util.List;
+
+/**
+ * All that is known of one version of a document.
+ *
+ * @param earlier the figures of each function before it was last edited
+ * @param settled whether the report is that of this very text
+ */
+public record View(
+    String uri,
+    int version,
+    Request request,
+    Report report,
+    List<Resources> earlier,
+    boolean settled) {
+  public Snapshot snapshot() {
+    return request.snapshot();
+  }
+}
