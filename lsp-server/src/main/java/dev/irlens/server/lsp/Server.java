@@ -1,5 +1,8 @@
 package dev.irlens.server.lsp;
 
+import java.util.ArrayList;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
@@ -65,6 +68,7 @@ public final class Server implements LanguageServer {
   private final Set<Path> folders = ConcurrentHashMap.newKeySet();
   private Settings settings = Settings.NONE;
   private boolean trusted;
+private final List<Path> trustedFolders = new ArrayList<>();
   private volatile boolean shutDown;
 
   private Server(Engine engine, String version) {
@@ -117,6 +121,9 @@ public final class Server implements LanguageServer {
     if (params.getInitializationOptions() instanceof JsonObject options) {
       // Trust is given at the start alone, as later settings may come from the workspace itself.
       trusted = String.valueOf(options.get("trusted")).equals("true");
+if (options.get("trustedFolders") instanceof com.google.gson.JsonArray uris) {
+  uris.forEach(uri -> Optional.ofNullable(Convert.file(uri.getAsString())).ifPresent(trustedFolders::add));
+}
     }
     configure(params.getInitializationOptions());
     return CompletableFuture.completedFuture(
@@ -164,7 +171,7 @@ public final class Server implements LanguageServer {
           .client()
           .showMessage(new MessageParams(MessageType.Error, "irlens: " + e.getMessage()));
     }
-    scheduler.configure(settings, new Trust(trusted, folders.stream().sorted().toList()));
+    scheduler.configure(settings, new Trust(trusted, folders.stream().sorted().toList()), List.copyOf(trustedFolders));
   }
 
   void changeFolders(WorkspaceFoldersChangeEvent change) {

@@ -68,7 +68,7 @@ public final class Scheduler {
     void failed(Throwable cause);
   }
 
-  private record Configuration(Settings settings, Trust trust) {}
+  private record Configuration(Settings settings, Trust trust, List<Path> trustedFolders) {}
 
   private final Engine engine;
   private final Listener listener;
@@ -84,7 +84,7 @@ public final class Scheduler {
   private final AtomicLong fileChanges = new AtomicLong();
   private final Watcher watcher = new Watcher(this::fileChanged);
   private volatile Configuration configuration =
-      new Configuration(Settings.NONE, new Trust(false, List.of()));
+      new Configuration(Settings.NONE, new Trust(false, List.of()), List.of());
 
   public Scheduler(Engine engine, Listener listener) {
     this.engine = engine;
@@ -92,8 +92,8 @@ public final class Scheduler {
     engine.processes().keepSpares();
   }
 
-  public void configure(Settings settings, Trust trust) {
-    var next = new Configuration(settings, trust);
+  /** Files in the trusted folders are trusted even where the workspace is not. */
+public void configure(Settings settings, Trust trust, List<Path> trustedFolders) { var next = new Configuration(settings, trust, trustedFolders);
     if (!next.equals(configuration)) {
       configuration = next;
       refresh();
@@ -163,15 +163,12 @@ public final class Scheduler {
 
   private View view(Document document) {
     var current = configuration;
-    var trust = current.trust;
-    if (document.file != null && trust.workspace().stream().noneMatch(document.file::startsWith)) {
-      trust =
-          new Trust(
-              trust.granted(),
-              Stream.concat(trust.workspace().stream(), Trust.workspaceOf(document.file).stream())
-                  .toList());
-    }
-    synchronized (document) {
+    var file = document.file;
+var workspace = current.trust.workspace();
+var trust = file == null ? current.trust
+    : new Trust(current.trust.granted() || current.trustedFolders.stream().anyMatch(file.normalize()::startsWith),
+        workspace.stream().anyMatch(file::startsWith) ? workspace : Stream.concat(workspace.stream(), Trust.workspaceOf(file).stream()).toList());
+synchronized (document) {
       var request =
           new Request(
               document.snapshot,
