@@ -1,0 +1,89 @@
+import * as vscode from "vscode";
+import { inform, withProgress } from "../editor/notices";
+import { columnBeside, stemOf } from "../editor/sources";
+import type { Argument } from "../protocol";
+import type { Connection } from "../server/connection";
+import type { Statuses } from "../server/statuses";
+import { ReadOnlyTexts } from "../text/read-only-texts";
+import { AssemblyView } from "./assembly-view";
+
+/** Opens views of assembly, and tells each of the editor's events that concern it. */
+export class AssemblyViews implements vscode.Disposable {
+  private readonly texts = new ReadOnlyTexts("irlens-assembly");
+  private readonly views = new Map<string, AssemblyView>();
+  private readonly listeners: vscode.Disposable;
+
+  constructor(
+    private readonly connection: Connection,
+    statuses: Statuses,
+  ) {
+    this.listeners = vscode.Disposable.from(
+      statuses.onSettled((document) => this.about(document).forEach((view) => view.invalidate())),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.views.forEach((view) => view.draw())),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+        // A refresh of the assembly moves its cursor too, which must not scroll the IR.
+        if (kind !== undefined || textEditor === vscode.window.activeTextEditor) {
+          this.about(textEditor.document).forEach((view) => view.follow(textEditor));
+        }
+      }),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length > 0) {
+          this.about(document).forEach((view) =>
+            view.source === document ? view.sourceEdited() : view.draw(),
+          );
+        }
+      }),
+      vscode.workspace.onDidCloseTextDocument((document) => {
+        if (document.isClosed) {
+          this.about(document).forEach((view) => this.forget(view.uri));
+        }
+      }),
+    );
+  }
+
+  async open(source: vscode.TextDocument, argument: Argument): Promise<void> {
+    const target = argument.target ?? "default";
+    const listing = await withProgress(`Compiling for ${target}`, (token) =>
+      this.connection.ask("irlens.compile", argument, token),
+    );
+    const uri = this.texts.uriFor(`${stemOf(source)}.${target}`, listing.language, argument.uri);
+    this.forget(uri);
+    const view = new AssemblyView(uri, source, argument, listing, this.connection, this.texts);
+    this.views.set(uri.toString(), view);
+    await vscode.window.showTextDocument(uri, {
+      viewColumn: columnBeside(source),
+      preserveFocus: true,
+      preview: false,
+    });
+    view.scrollTo(argument.position?.line ?? 0);
+    if (listing.version === source.version) {
+      view.draw();
+    } else {
+      view.invalidate();
+    }
+  }
+
+  async copyCommand(uri = vscode.window.activeTextEditor?.document.uri): Promise<void> {
+    const view = this.views.get(uri?.toString() ?? "");
+    if (view === undefined) {
+      throw new Error("This assembly's source is closed. Open it and compile again.");
+    }
+    await vscode.env.clipboard.writeText(view.command);
+    inform("The command that gives this assembly is on the clipboard.");
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.listeners, this.texts, ...this.views.values()).dispose();
+  }
+
+  private about(document: vscode.TextDocument): AssemblyView[] {
+    return [...this.views.values()].filter(
+      (view) => view.source === document || view.uri.toString() === document.uri.toString(),
+    );
+  }
+
+  private forget(uri: vscode.Uri): void {
+    this.views.get(uri.toString())?.dispose();
+    this.views.delete(uri.toString());
+  }
+}

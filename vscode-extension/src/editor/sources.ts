@@ -1,0 +1,42 @@
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type { Argument } from "../protocol";
+
+export const SOURCE_SCHEMES = ["file", "untitled"];
+
+/** Whether the server analyses the document. Read-only views of LLVM's output are left alone. */
+export function isSource(document: vscode.TextDocument): boolean {
+  return document.languageId === "llvm" && SOURCE_SCHEMES.includes(document.uri.scheme);
+}
+
+export function stemOf(document: vscode.TextDocument): string {
+  return posix.basename(document.uri.path, ".ll");
+}
+
+export function argumentFor(document: vscode.TextDocument, at?: vscode.Position): Argument {
+  return {
+    uri: document.uri.toString(),
+    position: at && { line: at.line, character: at.character },
+  };
+}
+
+export function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
+  return vscode.window.visibleTextEditors.filter(
+    (editor) => editor.document.uri.toString() === uri.toString(),
+  );
+}
+
+/** Counts from the source, so that all its views share a column wherever the focus is. */
+export function columnBeside(source: vscode.TextDocument): vscode.ViewColumn {
+  const column = editorsOf(source.uri)[0]?.viewColumn;
+  return column === undefined ? vscode.ViewColumn.Beside : ((column + 1) as vscode.ViewColumn);
+}
+
+export async function goToLine(document: vscode.TextDocument, line: number): Promise<void> {
+  const text = document.lineAt(Math.min(line, document.lineCount - 1));
+  const start = new vscode.Position(text.lineNumber, text.firstNonWhitespaceCharacterIndex);
+  await vscode.window.showTextDocument(document, {
+    viewColumn: editorsOf(document.uri)[0]?.viewColumn ?? vscode.ViewColumn.One,
+    selection: new vscode.Range(start, start),
+  });
+}

@@ -1,0 +1,115 @@
+import * as vscode from "vscode";
+import { AssemblyViews } from "./assembly/assembly-views";
+import { GCN, pickTarget, PTX, targetOf } from "./assembly/targets";
+import { CurrentSource } from "./editor/current-source";
+import { openExample } from "./editor/examples";
+import { Functions, type Subject } from "./editor/functions";
+import { reportFailure, withProgress } from "./editor/notices";
+import { argumentFor } from "./editor/sources";
+import { takeOffer } from "./offers";
+import { FunctionPanel } from "./panels/function-panel";
+import { PassExplorer } from "./passes/pass-explorer";
+import { Connection } from "./server/connection";
+import { Statuses } from "./server/statuses";
+import { showSettingsMenu } from "./status/settings-menu";
+import { showStatusItem } from "./status/status-item";
+import { ReadOnlyTexts } from "./text/read-only-texts";
+import { ToolOutput } from "./text/tool-output";
+
+let stopServer: (() => Promise<void>) | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const own = <T extends vscode.Disposable>(part: T): T => {
+    context.subscriptions.push(part);
+    return part;
+  };
+  const log = own(vscode.window.createOutputChannel("irlens", { log: true }));
+  const connection = new Connection(context.asAbsolutePath("server"), log);
+  const statuses = own(new Statuses(connection));
+  const current = own(new CurrentSource());
+  const functions = new Functions(connection);
+  const texts = own(new ReadOnlyTexts("irlens-output"));
+  const output = new ToolOutput(connection, texts);
+  const assembly = own(new AssemblyViews(connection, statuses));
+  const passes = own(new PassExplorer(connection, functions, texts));
+
+  const showSplitFunctions = async (subject: Subject) => {
+    await withProgress("Waiting for LLVM", (token) => statuses.settle(subject.document, token));
+    await output.show(
+      "irlens.splitFunctions",
+      subject.document,
+      await functions.argumentFor(subject),
+    );
+  };
+  const pages = vscode.Uri.joinPath(context.extensionUri, "out", "webview");
+  const services = { connection, statuses, functions, pages, showSplitFunctions };
+  const frame = own(new FunctionPanel("frame", services));
+  const graph = own(new FunctionPanel("graph", services));
+  const resources = own(new FunctionPanel("resources", services));
+
+  const onSource = (run: (editor: vscode.TextEditor) => unknown) => () => {
+    if (current.editor === undefined) {
+      throw new Error("Open a file of LLVM IR first.");
+    }
+    return run(current.editor);
+  };
+  const onFunction = (run: (subject: Subject) => unknown) =>
+    onSource(async (editor) => {
+      const subject = await functions.choose(editor);
+      return subject && run(subject);
+    });
+  const compile = (choose: (document: vscode.TextDocument) => Promise<string | undefined>) =>
+    onSource(async ({ document, selection }) => {
+      const target = await choose(document);
+      if (target !== undefined) {
+        await assembly.open(document, { ...argumentFor(document, selection.active), target });
+      }
+    });
+
+  const commands: Record<string, (argument: never) => unknown> = {
+    compileToPtx: compile((document) => targetOf(PTX, document, statuses)),
+    compileToGcn: compile((document) => targetOf(GCN, document, statuses)),
+    compileForTarget: compile((document) => pickTarget(document, statuses)),
+    copyCompileCommand: (uri?: vscode.Uri) => assembly.copyCommand(uri),
+    showFrame: onFunction((subject) => frame.show(subject)),
+    showSplitFunctions: onFunction(showSplitFunctions),
+    showGraph: onFunction((subject) => graph.show(subject)),
+    showResources: onFunction((subject) => resources.show(subject)),
+    explorePasses: onFunction((subject) => passes.explore(subject)),
+    filterPasses: () => passes.search(),
+    clearPassFilter: () => passes.narrow(""),
+    refreshPasses: () => passes.refresh(),
+    findRemovingPass: onSource(({ document, selection }) =>
+      output.tellRemovingPass(argumentFor(document, selection.active)),
+    ),
+    configure: onSource(({ document }) => showSettingsMenu(document, connection)),
+    openExample: (name?: string) => openExample(context.asAbsolutePath("server/examples"), name),
+    restart: () => connection.restart(),
+    showLog: () => log.show(true),
+  };
+  for (const [name, run] of Object.entries(commands)) {
+    own(
+      vscode.commands.registerCommand(`irlens.${name}`, (argument: never) =>
+        Promise.resolve(argument).then(run).catch(reportFailure),
+      ),
+    );
+  }
+
+  context.subscriptions.push(
+    showStatusItem(current, statuses),
+    connection.onOffer((offer) => takeOffer(offer, assembly, output).catch(reportFailure)),
+    // The server reads trust at its start alone.
+    vscode.workspace.onDidGrantWorkspaceTrust(() => connection.restart()),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("irlens.server")) {
+        void connection.restart();
+      }
+    }),
+  );
+  stopServer = () => connection.stop();
+  void connection.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await stopServer?.();
+}

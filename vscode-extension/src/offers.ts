@@ -1,0 +1,28 @@
+import * as vscode from "vscode";
+import type { AssemblyViews } from "./assembly/assembly-views";
+import type { Offer } from "./server/connection";
+import type { ToolOutput } from "./text/tool-output";
+
+/** Answers a lens or a code action in the extension's own views, not in a file of the server's. */
+export async function takeOffer(
+  { command, argument }: Offer,
+  assembly: AssemblyViews,
+  output: ToolOutput,
+): Promise<unknown> {
+  const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(argument.uri));
+  switch (command) {
+    case "irlens.compile":
+      return assembly.open(source, argument);
+    case "irlens.crashCommand":
+      return output.copyCrashCommand(argument);
+    case "irlens.reduce":
+      return output.reduce(source, argument);
+    case "irlens.splitFunctions":
+    case "irlens.runLineOutput":
+    case "irlens.crashInput":
+    case "irlens.crashLog":
+      return output.show(command, source, argument);
+    default:
+      throw new Error(`This version of the extension has no view for ${command}.`);
+  }
+}

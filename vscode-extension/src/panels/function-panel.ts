@@ -1,0 +1,131 @@
+import * as vscode from "vscode";
+import type { Functions, Subject } from "../editor/functions";
+import { messageOf, reportFailure } from "../editor/notices";
+import { columnBeside, editorsOf, goToLine, isSource } from "../editor/sources";
+import type { Connection } from "../server/connection";
+import { LatestRequest } from "../server/latest-request";
+import type { Statuses } from "../server/statuses";
+import type { FromPage, ToPage } from "./messages";
+import { pageFor } from "./page";
+
+const TITLES = { frame: "Frame", graph: "Control Flow", resources: "Resources" };
+
+interface Services {
+  connection: Connection;
+  statuses: Statuses;
+  functions: Functions;
+  pages: vscode.Uri;
+  showSplitFunctions: (subject: Subject) => Promise<void>;
+}
+
+/** A webview of one of the server's answers about a function. It follows the cursor and edits. */
+export class FunctionPanel implements vscode.Disposable {
+  private readonly request = new LatestRequest();
+  private panel: vscode.WebviewPanel | undefined;
+  private subject: Subject | undefined;
+
+  constructor(
+    private readonly kind: keyof typeof TITLES,
+    private readonly services: Services,
+  ) {}
+
+  show(subject: Subject): void {
+    this.subject = subject;
+    if (this.panel === undefined) {
+      this.panel = this.create(columnBeside(subject.document));
+    } else {
+      this.panel.reveal(undefined, true);
+      void this.refresh();
+    }
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+
+  private create(viewColumn: vscode.ViewColumn): vscode.WebviewPanel {
+    const { pages, statuses } = this.services;
+    const panel = vscode.window.createWebviewPanel(
+      `irlens.${this.kind}`,
+      TITLES[this.kind],
+      { viewColumn, preserveFocus: true },
+      { enableScripts: true, localResourceRoots: [pages] },
+    );
+    const listeners = vscode.Disposable.from(
+      this.request,
+      panel.webview.onDidReceiveMessage((message: FromPage) =>
+        this.receive(message).catch(reportFailure),
+      ),
+      statuses.onSettled((document) =>
+        document === this.subject?.document ? this.refresh() : undefined,
+      ),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
+      vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+    );
+    panel.onDidDispose(() => {
+      listeners.dispose();
+      this.panel = undefined;
+    });
+    panel.webview.html = pageFor(panel.webview, pages, this.kind);
+    return panel;
+  }
+
+  private async receive(message: FromPage): Promise<void> {
+    if (this.subject === undefined) {
+      return;
+    }
+    switch (message.kind) {
+      // A hidden page is thrown away, and says this again when it comes back.
+      case "ready":
+        return this.refresh();
+      case "reveal":
+        return goToLine(this.subject.document, message.line);
+      case "split":
+        return this.services.showSplitFunctions(this.subject);
+    }
+  }
+
+  private async follow(editor: vscode.TextEditor | undefined): Promise<void> {
+    if (editor === undefined || !isSource(editor.document) || !this.panel?.visible) {
+      return;
+    }
+    // Finding the function takes a whole outline, which is too much for each keystroke.
+    if (this.services.statuses.isSettled(editor.document)) {
+      const here = await this.services.functions.atCursor(editor).catch(() => undefined);
+      if (here && (here.document !== this.subject?.document || here.name !== this.subject.name)) {
+        this.subject = here;
+        return this.refresh();
+      }
+    }
+    this.postCursor();
+  }
+
+  private async refresh(): Promise<void> {
+    const { subject } = this;
+    if (subject === undefined || !this.panel?.visible) {
+      return;
+    }
+    const { connection, functions } = this.services;
+    const outcome = await this.request.run(async (token) =>
+      connection.ask(`irlens.${this.kind}`, await functions.argumentFor(subject), token),
+    );
+    if (outcome?.status === "fulfilled") {
+      this.post({ kind: "data", data: outcome.value });
+      this.postCursor();
+    } else if (outcome !== undefined) {
+      this.post({ kind: "notice", text: messageOf(outcome.reason) });
+    }
+  }
+
+  private postCursor(): void {
+    const editors = this.subject ? editorsOf(this.subject.document.uri) : [];
+    const editor = editors.find((each) => each === vscode.window.activeTextEditor) ?? editors[0];
+    if (editor !== undefined) {
+      this.post({ kind: "cursor", line: editor.selection.active.line });
+    }
+  }
+
+  private post(message: ToPage<unknown>): void {
+    void this.panel?.webview.postMessage(message);
+  }
+}

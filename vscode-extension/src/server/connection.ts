@@ -1,0 +1,130 @@
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { reportFailure } from "../editor/notices";
+import { SOURCE_SCHEMES } from "../editor/sources";
+import type { Argument, Results, Status } from "../protocol";
+import { withoutComments } from "./comment-tokens";
+import { launchOf } from "./launch";
+
+/** What a lens or a code action of the server asks for. */
+export interface Offer {
+  command: string;
+  argument: Argument;
+}
+
+/** The server's process and the requests to it. It outlives restarts, so views can hold it. */
+export class Connection {
+  private readonly statusSent = new vscode.EventEmitter<Status>();
+  private readonly stateChanged = new vscode.EventEmitter<lsp.State>();
+  private readonly offerTaken = new vscode.EventEmitter<Offer>();
+  private client: Promise<lsp.LanguageClient | undefined> = Promise.resolve(undefined);
+
+  readonly onStatus = this.statusSent.event;
+  readonly onState = this.stateChanged.event;
+  readonly onOffer = this.offerTaken.event;
+
+  constructor(
+    private readonly ownPackage: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  async restart(): Promise<void> {
+    void this.stop();
+    this.client = this.client
+      .then(() => this.start())
+      .catch((failure: unknown) => {
+        this.stateChanged.fire(lsp.State.StartFailed);
+        reportFailure(failure);
+        return undefined;
+      });
+    await this.client;
+  }
+
+  async stop(): Promise<void> {
+    this.client = this.client.then(async (client) => {
+      await client?.dispose().catch((failure: unknown) => this.log.warn(String(failure)));
+      return undefined;
+    });
+    await this.client;
+  }
+
+  async ask<Command extends keyof Results>(
+    command: Command,
+    argument: Argument,
+    token?: vscode.CancellationToken,
+  ): Promise<Results[Command]> {
+    const client = await this.running();
+    const params = { command, arguments: [argument] };
+    return (await client.sendRequest(
+      lsp.ExecuteCommandRequest.type,
+      params,
+      token,
+    )) as Results[Command];
+  }
+
+  async symbols(document: vscode.TextDocument): Promise<vscode.DocumentSymbol[]> {
+    const client = await this.running();
+    const symbols = await client.sendRequest(lsp.DocumentSymbolRequest.type, {
+      textDocument: { uri: document.uri.toString() },
+    });
+    return client.protocol2CodeConverter.asDocumentSymbols((symbols ?? []) as lsp.DocumentSymbol[]);
+  }
+
+  private async running(): Promise<lsp.LanguageClient> {
+    const client = await this.client;
+    if (client === undefined || client.state === lsp.State.Stopped) {
+      throw new Error('The server is not running. Try "irlens: Restart Server".');
+    }
+    return client;
+  }
+
+  private async start(): Promise<lsp.LanguageClient> {
+    const settings = vscode.workspace.getConfiguration("irlens");
+    const chosen = settings.get<string>("server.path", "");
+    const launch = launchOf(
+      chosen === "" ? this.ownPackage : chosen,
+      settings.get("server.javaOptions", []),
+    );
+    this.log.info(`Starting ${[launch.command, ...(launch.args ?? [])].join(" ")}`);
+    const tokenTypes = (): string[] =>
+      client.initializeResult?.capabilities.semanticTokensProvider?.legend.tokenTypes ?? [];
+    const client = new lsp.LanguageClient("irlens", "irlens", launch, {
+      documentSelector: SOURCE_SCHEMES.map((scheme) => ({ scheme, language: "llvm" })),
+      outputChannel: this.log,
+      initializationOptions: () => ({
+        ...vscode.workspace.getConfiguration().get<object>("irlens"),
+        trusted: vscode.workspace.isTrusted,
+      }),
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes pushed settings
+      synchronize: { configurationSection: "irlens" },
+      middleware: {
+        provideDocumentSemanticTokens: async (document, token, next) =>
+          withoutComments(await next(document, token), tokenTypes()),
+        provideDocumentRangeSemanticTokens: async (document, range, token, next) =>
+          withoutComments(await next(document, range, token), tokenTypes()),
+        executeCommand: (command, args, next) => {
+          const { show, ...argument } = (args[0] ?? {}) as Argument & { show?: boolean };
+          if (show !== true) {
+            return next(command, args) as unknown;
+          }
+          this.offerTaken.fire({ command, argument });
+          return undefined;
+        },
+      },
+    });
+    client.registerFeature(statusCapability);
+    client.onNotification("irlens/status", (status: Status) => this.statusSent.fire(status));
+    client.onDidChangeState(({ newState }) => this.stateChanged.fire(newState));
+    await client.start();
+    return client;
+  }
+}
+
+const statusCapability: lsp.StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { irlensStatus: true };
+  },
+  initialize: () => undefined,
+  clear: () => undefined,
+  getState: () => ({ kind: "static" }),
+};

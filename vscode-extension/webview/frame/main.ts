@@ -1,0 +1,91 @@
+import type { Field, Frame } from "../../src/protocol";
+import { linkTo, send, showAnswers, type Picture, type Root } from "../host";
+import { count } from "../wording";
+import { drawScale } from "./scale";
+import "./frame.css";
+
+showAnswers(drawFrame);
+
+function drawFrame(root: Root, frame: Frame): Picture {
+  const padding = frame.fields
+    .filter(({ kind }) => kind === "padding")
+    .reduce((sum, { size }) => sum + size, 0);
+  const header = root.append("header");
+  header.append("h1").text(`@${frame.function}`).attr("title", frame.function);
+  header
+    .append("span")
+    .classed("faint", true)
+    .text(`${count(frame.size, "byte")}, aligned to ${frame.align}, ${padding} of padding`);
+  header
+    .append("div")
+    .classed("actions", true)
+    .append("button")
+    .text("Split functions")
+    .on("click", () => send({ kind: "split" }));
+
+  const figure = root.append("div").classed("frame", true);
+  const scale = figure.append("svg").attr("aria-label", "The fields, to scale");
+  const table = figure.append("table");
+  table
+    .append("thead")
+    .append("tr")
+    .selectAll("th")
+    .data(["Offset", "Bytes", "Holds"])
+    .join("th")
+    .classed("number", (_, column) => column < 2)
+    .text(String);
+  const rows = table
+    .append("tbody")
+    .selectAll<HTMLTableRowElement, Field>("tr")
+    .data(frame.fields)
+    .join("tr")
+    .attr("class", ({ kind }) => kind);
+  rows
+    .append("td")
+    .classed("number faint", true)
+    .text(({ offset }) => offset);
+  rows
+    .append("td")
+    .classed("number", true)
+    .text(({ size }) => size);
+
+  const holds = rows.append("td").append("div").classed("holds", true);
+  holds
+    .selectAll("a")
+    .data(({ places }) => places)
+    .join("a")
+    .text(({ name }) => name)
+    .call(linkTo(({ line }) => line));
+  holds
+    .filter(needsDescription)
+    .append("span")
+    .classed("faint", ({ places, kind }) => places.length > 0 || kind === "padding")
+    .text(({ description }) => description);
+  holds
+    .append("span")
+    .classed("type faint", true)
+    .text(({ type }) => type ?? "")
+    .attr("title", ({ type }) => type ?? null);
+  holds
+    .filter(({ kind }) => ["alloca", "spill", "promise"].includes(kind))
+    .append("span")
+    .classed("kind", true)
+    .text((field) => (isShared(field) ? `shared by ${field.values.length}` : field.kind));
+
+  // Rows wrap, so where each is can be known only once the table is laid out.
+  const resized = new ResizeObserver(() => drawScale(scale, frame, rows.nodes()));
+  table.each((_, index, nodes) => nodes[index] && resized.observe(nodes[index]));
+  return {
+    markCursor: (cursor) =>
+      rows.classed("current", ({ places }) => places.some(({ line }) => line === cursor)),
+    dispose: () => resized.disconnect(),
+  };
+}
+
+function needsDescription({ description, places }: Field): boolean {
+  return description !== places.map(({ name }) => name).join(", ");
+}
+
+function isShared({ kind, values }: Field): boolean {
+  return kind === "alloca" && values.length > 1;
+}

@@ -1,0 +1,115 @@
+import type { ResourceRow } from "../../src/protocol";
+import { linkTo, type Root } from "../host";
+
+const NOT_FIGURES = ["function", "target", "flags", "line"];
+
+/** A figure that is not here is shown under its key. */
+const HEADINGS: Partial<Record<string, string>> = {
+  function: "Function",
+  vgprs: "VGPRs",
+  agprs: "AGPRs",
+  sgprs: "SGPRs",
+  registers: "Registers",
+  vgprSpills: "VGPR spills",
+  sgprSpills: "SGPR spills",
+  spills: "Spills",
+  reloads: "Reloads",
+  spillStoreBytes: "Spill store bytes",
+  spillLoadBytes: "Spill load bytes",
+  scratchBytes: "Scratch bytes",
+  localBytes: "Local bytes",
+  stackBytes: "Stack bytes",
+  dynamicStack: "Dynamic stack",
+  ldsBytes: "LDS bytes",
+  occupancy: "Waves",
+};
+
+/** The column that the user sorted by, which outlasts the redrawing after an edit. */
+let sortedBy = "function";
+
+/** One table for each target, as they do not measure the same things. */
+export function drawTables(root: Root, rows: ResourceRow[], current: string | undefined): void {
+  if (rows.length === 0) {
+    root
+      .append("p")
+      .classed("faint", true)
+      .text("There are no figures: LLVM has generated no code for this text.");
+  }
+  const labelOf = ({ target, flags }: ResourceRow) => (flags ? `${target} ${flags}` : target);
+  for (const label of new Set(rows.map(labelOf))) {
+    root.append("h2").text(label);
+    drawTable(
+      root,
+      rows.filter((row) => labelOf(row) === label),
+      current,
+    );
+  }
+}
+
+function drawTable(root: Root, rows: ResourceRow[], current: string | undefined): void {
+  const figures = [...new Set(rows.flatMap(Object.keys))].filter(
+    (key) => !NOT_FIGURES.includes(key),
+  );
+  // Columns of nothing but zeros would push the others out of a narrow view.
+  const shown = figures.filter((key) => rows.some((row) => row[key]));
+  const zero = figures.filter((key) => !shown.includes(key));
+
+  const table = root.append("div").classed("table", true).append("table");
+  const headings = table
+    .append("thead")
+    .append("tr")
+    .selectAll("th")
+    .data(["function", ...shown])
+    .join("th")
+    .classed("number", (key) => key !== "function");
+  const body = table
+    .append("tbody")
+    .selectAll("tr")
+    .data(rows)
+    .join("tr")
+    .classed("current", (row) => `@${row.function}` === current);
+  body
+    .append("td")
+    .classed("name", true)
+    .append("a")
+    .text((row) => row.function)
+    .attr("title", (row) => row.function)
+    .call(linkTo(({ line }) => line));
+  body
+    .selectAll("td.number")
+    .data((row) => shown.map((key) => ({ key, value: row[key] })))
+    .join("td")
+    .classed("number", true)
+    .classed("faint", ({ value }) => !value)
+    .classed("costly", ({ key, value }) => Boolean(value) && /spill|reload/i.test(key))
+    .text(({ value }) => (typeof value === "boolean" ? (value ? "yes" : "no") : (value ?? "–")));
+  if (zero.length > 0) {
+    root
+      .append("p")
+      .classed("faint", true)
+      .text(`None in any function: ${zero.map(headingOf).join(", ")}.`);
+  }
+
+  const sort = (key: string) => {
+    sortedBy = key;
+    headings.attr("aria-sort", (each) =>
+      each === key && key !== "function" ? "descending" : null,
+    );
+    body.sort(
+      (a, b) =>
+        (key === "function" ? 0 : Number(b[key] ?? -1) - Number(a[key] ?? -1)) || a.line - b.line,
+    );
+  };
+  headings
+    .append("button")
+    .text(headingOf)
+    .attr("title", "Sort")
+    .on("click", (_, key) => sort(key));
+  if (shown.includes(sortedBy)) {
+    sort(sortedBy);
+  }
+}
+
+function headingOf(key: string): string {
+  return HEADINGS[key] ?? key;
+}
