@@ -80,15 +80,9 @@ public final class Analysis {
               request.trust().granted()
                   ? "its stage does not run"
                   : "the workspace is not trusted");
-      if (Diagnostic.anyError(model) && !runsLines) {
-        return new Report(null, List.of(), List.of(), List.of(), List.of(), idle, false);
-      }
       progress.accept(Stage.VERIFY);
-      var verdict =
-          Diagnostic.anyError(model)
-              ? new Verdict(candidates(plan).get(0), List.of())
-              : verify(plan);
-      boolean valid = !Diagnostic.anyError(model) && !Diagnostic.anyError(verdict.diagnostics);
+      var verdict = model.stream().filter(Diagnostic::isError).min(Diagnostic.IN_TEXT_ORDER).map(first -> parse(plan, first)).orElseGet(() -> verify(plan));
+boolean valid = !Diagnostic.anyError(model) && !Diagnostic.anyError(verdict.diagnostics);
       var report =
           valid && request.last().includes(Stage.TRANSFORM)
               ? compile(plan, Extract.whole(snapshot), verdict.llvm, progress)
@@ -213,42 +207,38 @@ public final class Analysis {
     return new Llvm(toolchain, engine.processes(), plan.limit(), cancellation);
   }
 
-  private Verdict verify(Plan plan) {
+  /** In a text with errors, what every toolchain's parser rejects before it gets to them. */
+  private Verdict parse(Plan plan, Diagnostic first) {
     var candidates = candidates(plan);
-    var first = candidates.get(0);
-    var found =
-        Mistakes.explainRejection(
-            snapshot, first.toolchain().major(), Verifier.run(snapshot, first));
-    var error =
-        found.stream()
-            .filter(Diagnostic::isError)
-            .min(Diagnostic.IN_TEXT_ORDER)
-            .filter(each -> each.code() == Code.VERIFIER || each.code() == Code.COROUTINE)
-            .orElse(null);
-    for (var other : error == null ? List.<Llvm>of() : candidates.subList(1, candidates.size())) {
-      if (Verifier.accepts(Extract.whole(snapshot), other)) {
-        var all = new ArrayList<>(Verifier.run(snapshot, other));
-        var rejection = requireNonNull(error);
-        all.add(
-            new Diagnostic(
-                Code.TOOLCHAIN,
-                Severity.WARNING,
-                first.toolchain()
-                    + " rejects this, so "
-                    + other.toolchain()
-                    + " is used: "
-                    + rejection.message(),
-                rejection.span(),
-                List.of(),
-                null,
-                rejection.suggestion()));
-        return new Verdict(other, all);
-      }
-    }
-    return new Verdict(first, found);
+    var earlier = Verifier.rejectionBefore(first, snapshot, candidates.get(0))
+        .filter(any -> candidates.stream().skip(1).allMatch(other -> Verifier.rejectionBefore(first, snapshot, other).isPresent()));
+    return new Verdict(candidates.get(0), earlier.stream().toList());
   }
 
-  private Job job(Plan.Run run, Plan plan, Extract extract, Llvm llvm) {
+/** A later toolchain is used if it accepts the file, or else if the file is of its version and it gets to the real errors. */
+  private Verdict verify(Plan plan) {
+    var candidates = candidates(plan);
+    var first = verdict(candidates.get(0));
+    var error = first.diagnostics.stream().filter(each -> each.isError() && (each.code() == Code.VERIFIER || each.code() == Code.COROUTINE)).min(Diagnostic.IN_TEXT_ORDER).orElse(null);
+    if (error == null) {
+      return first;
+    }
+    var whole = Extract.whole(snapshot);
+    var others = candidates.subList(1, candidates.size());
+    return others.stream().filter(other -> Verifier.accepts(whole, other)).findFirst()
+        .or(() -> others.stream().filter(other -> (error.code() == Code.COROUTINE || !Verifier.parses(whole, first.llvm)) && Verifier.parses(whole, other)).findFirst())
+        .map(this::verdict)
+        .filter(other -> other.diagnostics.stream().noneMatch(each -> each.isError() && each.span().touches(error.span().start())))
+        .map(other -> new Verdict(other.llvm, Stream.concat(other.diagnostics.stream(), Stream.of(
+            new Diagnostic(Code.TOOLCHAIN, Severity.WARNING, first.llvm.toolchain() + " rejects this, so " + other.llvm.toolchain() + " is used: " + error.message(), error.span(), List.of(), null, error.suggestion()))).toList()))
+        .orElse(first);
+  }
+
+  private Verdict verdict(Llvm llvm) {
+    return new Verdict(llvm, Mistakes.explainRejection(snapshot, llvm.toolchain().major(), Verifier.run(snapshot, llvm)));
+  }
+
+private Job job(Plan.Run run, Plan plan, Extract extract, Llvm llvm) {
     var targets = new Targets(snapshot, llvm);
     var target =
         run.target() == null

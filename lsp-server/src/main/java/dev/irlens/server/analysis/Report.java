@@ -160,11 +160,11 @@ public record Report(
         EnumSet.of(
             Code.TOOLCHAIN, Code.FILECHECK, Code.RUN_LINE, unverified ? Code.LIMIT : Code.VERIFIER);
     return new Report(
-        toolchain != null ? toolchain : older.toolchain,
+        older.toolchain != null ? older.toolchain : toolchain,
         join(
             diagnostics,
             older.diagnostics,
-            each -> !renewed.contains(each.code()) && !diagnostics.contains(each)),
+            each -> !renewed.contains(each.code()) && diagnostics.stream().noneMatch(own -> own.span().equals(each.span()) && own.code() == each.code())),
         older.resources,
         older.frames,
         older.spills,

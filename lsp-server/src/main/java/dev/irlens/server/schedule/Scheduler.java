@@ -233,9 +233,7 @@ synchronized (document) {
           document.lastEdit < 0
               ? 0
               : document.wholeMillis > QUICK_MILLIS ? TYPING_PAUSE : SHORTEST_PAUSE,
-          quick,
-          () -> whole(document, work));
-    } else if (edited != null
+          document.wholeMillis > QUICK_MILLIS ? slow : quick, () -> whole(document, work)); } else if (edited != null
         && toolchain != null
         && document.wholeMillis > QUICK_MILLIS
         && edited.section().length() < snapshot.text().length() / 2) {

@@ -176,7 +176,7 @@ final class FailureReader {
               .findFirst()
               .orElse(log.contains("While splitting coroutine") ? "coro-split" : null);
     }
-    var line = reason.strip().replaceAll("0x\\p{XDigit}{8,}:? ?", "");
+    var line = reason.strip().replaceAll("0x\\p{XDigit}{9,}:? ?", "").strip();
     return new Failure(
         kind,
         tool,

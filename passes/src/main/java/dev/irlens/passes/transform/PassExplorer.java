@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What each pass does to one function, seen on its slice. */
 public record PassExplorer(Extract extract, Name function, Pipeline pipeline, Llvm llvm) {
   private static final List<String> PRINT_CHANGES =
-      List.of("-print-changed=quiet", "-print-module-scope");
+      List.of("-print-changed", "-print-module-scope");
   private static final String DELETED = "; The function has been deleted.\n";
 
   /**

@@ -16,7 +16,7 @@ record Complaint(String headline, List<String> context) {
 
   private static final Pattern CONTEXT =
       Pattern.compile(
-          "(?:[ \\t!%@$#<\\[{}\\d;\"-]|(?:ptr|label|i\\d+|void|half|bfloat|float|double|fp128|x86_\\w+|ppc_fp128|token|metadata)(?: +(?:[%@!(<\\[\\d-]|addrspace|undef|poison|null|none|zeroinit|true|false|get|bit|add|int|ptr|block|asm|ptrauth)|$)|target\\(|declare |define |distinct ).*");
+          "(?:[ \\t!%@$#<\\[{}\\d;\"-]|(?:ptr|label|i\\d+|void|half|bfloat|float|double|fp128|x86_\\w+|ppc_fp128|token|metadata)(?: +(?:[%@!(<\\[\\d-]|addrspace|undef|poison|null|none|zeroinit|true|false|get|bit|add|int|ptr|block|asm|ptrauth)|$)|target\\(|declare |define |distinct |depth=).*");
 
   static List<Complaint> readAll(String errors) {
     var complaints = new ArrayList<Complaint>();
@@ -35,7 +35,12 @@ record Complaint(String headline, List<String> context) {
     return complaints;
   }
 
-  /** Some headlines start like metadata, as "!dbg attachment points at wrong subprogram" does. */
+  /** The same for one complaint in two copies of a module, which may number things otherwise. */
+  String key() {
+    return headline.replaceAll("\\d+", "");
+  }
+
+/** Some headlines start like metadata, as "!dbg attachment points at wrong subprogram" does. */
   private static boolean isHeadline(String line) {
     return !CONTEXT.matcher(line).matches() || line.matches("[!#@\"][a-zA-Z_][\\w.\"-]* [a-z].*");
   }

@@ -1,5 +1,7 @@
 package dev.irlens.passes.verify;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.irlens.model.diagnostic.Code;
@@ -22,7 +24,10 @@ public final class Verifier {
   private static final Pattern LOCATED =
       Pattern.compile("(?m)<stdin>:(\\d{1,9}):(\\d{1,9}): (error|warning): (.*)$");
 
-  private Verifier() {}
+  /** Without this LLVM drops invalid debug information before the verifier can number it. */
+  static final List<String> KEEP_DEBUG_INFO = List.of("-disable-auto-upgrade-debug-info");
+
+private Verifier() {}
 
   public static List<Diagnostic> run(Snapshot snapshot, Llvm llvm) {
     var whole = Extract.whole(snapshot);
@@ -54,7 +59,19 @@ public final class Verifier {
     return found;
   }
 
-  public static boolean accepts(Extract extract, Llvm llvm) {
+  /** What LLVM's parser rejects in a statement before the first that the model does. The parser stops there, so it repeats none of the model's errors. */
+  public static Optional<Diagnostic> rejectionBefore(Diagnostic first, Snapshot snapshot, Llvm llvm) {
+    int limit = snapshot.statementAt(first.span().start()).map(placed -> placed.span().start()).orElse(0);
+    return LOCATED.matcher(verify(Extract.whole(snapshot).bytes(), List.of(), llvm).errors()).results().map(message -> located(snapshot, message))
+        .filter(error -> error.isError() && error.span().end() <= limit && !error.message().contains("undefined")).findFirst();
+  }
+
+/** Whether LLVM gets as far as verifying. */
+  public static boolean parses(Extract extract, Llvm llvm) {
+    return LOCATED.matcher(verify(extract.bytes(), List.of(), llvm).errors()).results().noneMatch(message -> message.group(3).equals("error"));
+  }
+
+public static boolean accepts(Extract extract, Llvm llvm) {
     return verify(extract.bytes(), List.of(), llvm).succeeded();
   }
 
