@@ -8,11 +8,6 @@
   </parent>
   <artifactId>lsp-server</artifactId>
 
-  <properties>
-    <!-- The jmods of another platform's JDK, to package for that platform. -->
-    <runtime.modules>${java.home}/jmods</runtime.modules>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.irlens</groupId>
@@ -143,12 +138,27 @@
                   <skip>${runtime.linked}</skip>
                   <executable>${java.home}/bin/jlink</executable>
                   <arguments>
-                    <argument>--module-path=${runtime.modules}</argument>
                     <argument>--add-modules=java.logging,java.sql,java.xml,jdk.management,jdk.unsupported</argument>
                     <argument>--strip-java-debug-attributes</argument>
                     <argument>--no-header-files</argument>
                     <argument>--no-man-pages</argument>
                     <argument>--output=${project.build.directory}/runtime</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <!-- A linked runtime lacks the archive of classes that makes the JVM start quickly. -->
+              <execution>
+                <id>archive-classes</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${runtime.linked}</skip>
+                  <executable>${project.build.directory}/runtime/bin/java</executable>
+                  <arguments>
+                    <argument>-Xshare:dump</argument>
+                    <argument>-Xlog:disable</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -1,6 +1,21 @@
 package dev.irlens.tests;
 
-/** Measures the real server over stdio, and each baseline in the same run. Its one argument is {@code full} or {@code smoke}. */
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Measures the real server over stdio, and each baseline in the same run. Its one argument is
+ * {@code full} or {@code smoke}.
+ */
 public final class Benchmark {
   private static final Path LAUNCHER = Run.ROOT.resolve("bin/irlens");
   private static final String KERNEL = "@gemm_fits(";
@@ -31,11 +46,12 @@ public final class Benchmark {
     parts.put("start", benchmark::start);
     parts.put("check", benchmark::check);
     parts.put("peer", benchmark::peer);
-    parts.forEach((name, part) -> {
-      if (arguments.length == 1 || List.of(arguments).contains(name)) {
-        part.run();
-      }
-    });
+    parts.forEach(
+        (name, part) -> {
+          if (arguments.length == 1 || List.of(arguments).contains(name)) {
+            part.run();
+          }
+        });
   }
 
   private void typing() {
@@ -46,28 +62,46 @@ public final class Benchmark {
       var buffer = editor.open(tasks);
       buffer.settled();
       first = percentile(type(buffer, COROUTINE, keystrokes), 95);
-      row("Keystroke to model diagnostics, p95, " + tasks.getFileName() + "; llvm-as", first, parse);
-      var place = buffer.position(text.indexOf(", ptr %", text.indexOf("  store ", header(text, COROUTINE))) + 7);
+      row(
+          "Keystroke to model diagnostics, p95, " + tasks.getFileName() + "; llvm-as",
+          first,
+          parse);
+      var place =
+          buffer.position(
+              text.indexOf(", ptr %", text.indexOf("  store ", header(text, COROUTINE))) + 7);
       for (var method : List.of("hover", "definition", "completion")) {
         assertThat(buffer.request(method, "position", place)).isNotEmpty();
-        row(method + ", p95; the first row", percentile(times(keystrokes, () -> buffer.request(method, "position", place)), 95), first);
+        row(
+            method + ", p95; the first row",
+            percentile(times(keystrokes, () -> buffer.request(method, "position", place)), 95),
+            first);
       }
       type(buffer, COROUTINE, 4 * keystrokes);
       buffer.settled();
       heap(editor, text, "after " + 5 * keystrokes + " edits");
     }
     int length = full ? 20_000 : 200;
-    var block = IntStream.range(0, length).mapToObj(i -> "  %v" + (i + 1) + " = add i32 %v" + i + ", " + i + "\n").collect(joining("", "define i32 @block(i32 %v0) {\n", "  ret i32 %v" + length + "\n}\n"));
+    var block =
+        IntStream.range(0, length)
+            .mapToObj(i -> "  %v" + (i + 1) + " = add i32 %v" + i + ", " + i + "\n")
+            .collect(
+                joining("", "define i32 @block(i32 %v0) {\n", "  ret i32 %v" + length + "\n}\n"));
     try (var editor = server("22")) {
       var buffer = editor.open(block);
       buffer.settled();
-      row("The same in one block of " + length + " lines; the first row", percentile(type(buffer, "@block(", keystrokes), 95), first);
+      row(
+          "The same in one block of " + length + " lines; the first row",
+          percentile(type(buffer, "@block(", keystrokes), 95),
+          first);
     }
     var huge = enlarged(text, full ? 10 : 2);
     try (var editor = server("22")) {
       var buffer = editor.open(huge);
       buffer.next(any -> true);
-      row("The same at " + huge.lines().count() + " lines; the first row", percentile(type(buffer, COROUTINE, keystrokes), 95), first);
+      row(
+          "The same at " + huge.lines().count() + " lines; the first row",
+          percentile(type(buffer, COROUTINE, keystrokes), 95),
+          first);
       // An error keeps LLVM's input and output out of the heap.
       buffer.send(Map.of("start", buffer.position(0), "end", buffer.position(0)), "?").settled();
       heap(editor, huge, "at " + huge.lines().count() + " lines");
@@ -76,16 +110,31 @@ public final class Benchmark {
 
   private void codegen() {
     double whole = median(repeats, () -> PlainTools.compile(kernels));
-    var alone = Run.write(kernels.resolveSibling("kernel.ll"), Run.of("llvm-extract-22", "-S", "--func=gemm_fits", kernels).ok().out());
+    var alone =
+        Run.write(
+            kernels.resolveSibling("kernel.ll"),
+            Run.of("llvm-extract-22", "-S", "--func=gemm_fits", kernels).ok().out());
     double own = median(9, () -> PlainTools.compile(alone));
     for (var llvm : List.of("22", "bundled")) {
       try (var editor = server(llvm)) {
         // The bundled LLVM 20 lacks the newest attributes.
         var text = Run.read(kernels);
-        var buffer = editor.open(llvm.equals("22") ? text : text.replaceAll(" captures\\([^)]*\\)| nocreateundeforpoison|, target_mem\\d: none|, errnomem: \\w+", ""));
+        var buffer =
+            editor.open(
+                llvm.equals("22")
+                    ? text
+                    : text.replaceAll(
+                        " captures\\([^)]*\\)| nocreateundeforpoison|, target_mem\\d: none|, errnomem: \\w+",
+                        ""));
         assertThat(buffer.settled()).noneMatch(each -> each.path("severity").asInt() == 1);
         double time = percentile(results(buffer, KERNEL, "gfx1100: "), 50);
-        row("Edit in a small kernel to its codegen result, median, LLVM " + llvm + "; opt and llc on " + kernels.getFileName(), time, whole);
+        row(
+            "Edit in a small kernel to its codegen result, median, LLVM "
+                + llvm
+                + "; opt and llc on "
+                + kernels.getFileName(),
+            time,
+            whole);
         row("The same; opt and llc on that kernel alone", time, own);
       }
     }
@@ -96,7 +145,10 @@ public final class Benchmark {
     try (var editor = server("22")) {
       var buffer = editor.open(tasks);
       buffer.settled();
-      row("Edit in fibonacci to its frame, median; opt -O2", percentile(results(buffer, COROUTINE, "Frame: "), 50), whole);
+      row(
+          "Edit in fibonacci to its frame, median; opt -O2",
+          percentile(results(buffer, COROUTINE, "Frame: "), 50),
+          whole);
     }
   }
 
@@ -114,12 +166,18 @@ public final class Benchmark {
         times.add(millisSince(start));
       }
     }
-    row("Server start to outline and definition, median; llvm-as", percentile(times, 50), median(repeats + 2, () -> Run.of("llvm-as-22", "-disable-output", tasks).ok()));
+    row(
+        "Server start to outline and definition, median; llvm-as",
+        percentile(times, 50),
+        median(repeats + 2, () -> Run.of("llvm-as-22", "-disable-output", tasks).ok()));
   }
 
   private void check() {
     for (var file : List.of(tasks, kernels)) {
-      row("irlens check " + file.getFileName() + "; opt and llc", median(repeats, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()), median(repeats, () -> PlainTools.compile(file)));
+      row(
+          "irlens check " + file.getFileName() + "; opt and llc",
+          median(repeats, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()),
+          median(repeats, () -> PlainTools.compile(file)));
     }
   }
 
@@ -129,36 +187,73 @@ public final class Benchmark {
       return;
     }
     var module = Run.of(Needs.tool("mlir-translate"), "--import-llvm", tasks).ok().out();
-    var editor = new Editor(new ProcessBuilder(Needs.tool("mlir-lsp-server").toString()), Map.of(), List.of());
+    var editor =
+        new Editor(
+            new ProcessBuilder(Needs.tool("mlir-lsp-server").toString()), Map.of(), List.of());
     var buffer = editor.open("file:///tasks.mlir", module);
     var place = buffer.position(module.indexOf("\n", module.indexOf("llvm.func " + COROUTINE)));
     buffer.request("hover", "position", place);
     // It answers in order, so the hover comes back once the edit's diagnostics are out.
-    double time = percentile(times(full ? 10 : 1, () -> buffer.send(Map.of("start", place, "end", place), " ").request("hover", "position", place)), 95);
+    double time =
+        percentile(
+            times(
+                full ? 10 : 1,
+                () ->
+                    buffer
+                        .send(Map.of("start", place, "end", place), " ")
+                        .request("hover", "position", place)),
+            95);
     editor.process.destroyForcibly();
-    System.out.printf("| Keystroke to diagnostics in mlir-lsp-server, p95, on the same module | | %.0f ms | |%n", time);
+    System.out.printf(
+        "| Keystroke to diagnostics in mlir-lsp-server, p95, on the same module | | %.0f ms | |%n",
+        time);
   }
 
-  /** Types an instruction and takes it back, a key at a time, and lets LLVM start whenever the text is valid. */
+  /**
+   * Types an instruction and takes it back, a key at a time, and lets LLVM start whenever the text
+   * is valid.
+   */
   private static List<Double> type(Buffer buffer, String function, int count) {
     var line = "  %typed = add i32 1, 2\n";
     var start = buffer.position(buffer.text().indexOf("\n  ", header(buffer.text(), function)) + 1);
-    IntFunction<Map<String, Integer>> at = column -> Map.of("line", start.get("line"), "character", column);
+    IntFunction<Map<String, Integer>> at =
+        column -> Map.of("line", start.get("line"), "character", column);
     var times = new ArrayList<Double>();
     while (times.size() < count) {
       buffer.send(Map.of("start", start, "end", start), "\n").next(any -> true);
       for (int i = 0; i < line.length() - 1; i++) {
         long sent = System.nanoTime();
-        times.add((buffer.send(Map.of("start", at.apply(i), "end", at.apply(i)), line.substring(i, i + 1)).next(any -> true).nanos() - sent) / 1e6);
+        times.add(
+            (buffer
+                        .send(
+                            Map.of("start", at.apply(i), "end", at.apply(i)),
+                            line.substring(i, i + 1))
+                        .next(any -> true)
+                        .nanos()
+                    - sent)
+                / 1e6);
         pause(10);
       }
-      // Digits keep the text valid, so each of these keys meets the background work of the one before.
+      // Digits keep the text valid, so each of these keys meets the background work of the one
+      // before.
       for (int i = line.length() - 1; i < line.length() + 3; i++) {
         pause(120);
         long sent = System.nanoTime();
-        times.add((buffer.send(Map.of("start", at.apply(i), "end", at.apply(i)), "" + times.size() % 10).next(any -> true).nanos() - sent) / 1e6);
+        times.add(
+            (buffer
+                        .send(
+                            Map.of("start", at.apply(i), "end", at.apply(i)),
+                            "" + times.size() % 10)
+                        .next(any -> true)
+                        .nanos()
+                    - sent)
+                / 1e6);
       }
-      buffer.send(Map.of("start", start, "end", Map.of("line", start.get("line") + 1, "character", 0)), "").next(any -> true);
+      buffer
+          .send(
+              Map.of("start", start, "end", Map.of("line", start.get("line") + 1, "character", 0)),
+              "")
+          .next(any -> true);
     }
     return times;
   }
@@ -170,38 +265,83 @@ public final class Benchmark {
     for (int i = 0; i < (full ? 21 : 2); i++) {
       pause(700);
       long sent = System.nanoTime();
-      buffer.send(Map.of("start", start, "end", Map.of("line", start.get("line") + Math.min(i, 1), "character", 0)), "  store volatile i32 " + (1000 + i) + ", ptr addrspace(1) null\n").next(any -> true);
+      buffer
+          .send(
+              Map.of(
+                  "start",
+                  start,
+                  "end",
+                  Map.of("line", start.get("line") + Math.min(i, 1), "character", 0)),
+              "  store volatile i32 " + (1000 + i) + ", ptr addrspace(1) null\n")
+          .next(any -> true);
       times.add((buffer.next(any -> true).nanos() - sent) / 1e6);
-      assertThat(buffer.request("codeLens")).anyMatch(each -> each.at("/command/title").asText().startsWith(lens) && Math.abs(each.at("/range/start/line").asInt() - start.get("line")) < 3);
+      assertThat(buffer.request("codeLens"))
+          .anyMatch(
+              each ->
+                  each.at("/command/title").asText().startsWith(lens)
+                      && Math.abs(each.at("/range/start/line").asInt() - start.get("line")) < 3);
     }
     return times;
   }
 
   /** Copies of a module in one file, each with globals, comdats and metadata of its own. */
   private static String enlarged(String text, int copies) {
-    var once = text.replaceAll("(?m)^(target |source_filename|attributes |%.* = type |declare .*@llvm\\.|!llvm\\.(?!dbg)).*\\n", "");
+    var once =
+        text.replaceAll(
+            "(?m)^(target |source_filename|attributes |%.* = type |declare .*@llvm\\.|!llvm\\.(?!dbg)).*\\n",
+            "");
     var names = Pattern.compile("(?<!\\w)([@$])(?!llvm\\.)(\"?)(?=[\\w.])|(?<!\")!(\\d+)");
-    return text + IntStream.range(1, copies).mapToObj(copy ->
-        names.matcher(once).replaceAll(name -> name.group(3) == null ? "$1$2c" + copy + "." : "!" + (copy * 1_000_000 + Integer.parseInt(name.group(3))))).collect(joining());
+    return text
+        + IntStream.range(1, copies)
+            .mapToObj(
+                copy ->
+                    names
+                        .matcher(once)
+                        .replaceAll(
+                            name ->
+                                name.group(3) == null
+                                    ? "$1$2c" + copy + "."
+                                    : "!" + (copy * 1_000_000 + Integer.parseInt(name.group(3)))))
+            .collect(joining());
   }
 
   private static void heap(Editor editor, String text, String when) {
     var jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    var total = Run.of(jcmd, editor.process.pid(), "GC.class_histogram").ok().out().lines().reduce((earlier, later) -> later).orElseThrow().split("\\s+");
+    var total =
+        Run.of(jcmd, editor.process.pid(), "GC.class_histogram")
+            .ok()
+            .out()
+            .lines()
+            .reduce((earlier, later) -> later)
+            .orElseThrow()
+            .split("\\s+");
     double kept = Long.parseLong(total[2]) / 1e6;
-    System.out.printf("| Heap kept %s; the text | %.0f MB | %.1f MB | %.1f× |%n", when, kept, text.length() / 1e6, kept * 1e6 / text.length());
+    System.out.printf(
+        "| Heap kept %s; the text | %.0f MB | %.1f MB | %.1f× |%n",
+        when, kept, text.length() / 1e6, kept * 1e6 / text.length());
   }
 
   private static Editor server(String llvm) {
-    return new Editor(new ProcessBuilder(LAUNCHER.toString(), "lsp"), Map.of("llvm", llvm), List.of());
+    return new Editor(
+        new ProcessBuilder(LAUNCHER.toString(), "lsp"), Map.of("llvm", llvm), List.of());
   }
 
   private static int header(String text, String function) {
-    return Pattern.compile("(?m)^define [^\\n]*" + Pattern.quote(function)).matcher(text).results().findFirst().orElseThrow().start();
+    return Pattern.compile("(?m)^define [^\\n]*" + Pattern.quote(function))
+        .matcher(text)
+        .results()
+        .findFirst()
+        .orElseThrow()
+        .start();
   }
 
   private static void row(String measure, double own, double baseline) {
-    System.out.printf("| %s | %.1f ms | %.1f ms | %s |%n", measure, own, baseline, own < baseline ? "1/%.1f".formatted(baseline / own) : "%.1f×".formatted(own / baseline));
+    System.out.printf(
+        "| %s | %.1f ms | %.1f ms | %s |%n",
+        measure,
+        own,
+        baseline,
+        own < baseline ? "1/%.1f".formatted(baseline / own) : "%.1f×".formatted(own / baseline));
   }
 
   private static double median(int count, Runnable work) {
@@ -209,11 +349,14 @@ public final class Benchmark {
   }
 
   private static List<Double> times(int count, Runnable work) {
-    return IntStream.range(0, count).mapToObj(any -> {
-      long start = System.nanoTime();
-      work.run();
-      return millisSince(start);
-    }).toList();
+    return IntStream.range(0, count)
+        .mapToObj(
+            any -> {
+              long start = System.nanoTime();
+              work.run();
+              return millisSince(start);
+            })
+        .toList();
   }
 
   private static double percentile(List<Double> times, int percent) {

@@ -1,21 +1,25 @@
 package dev.irlens.tests;
 
-import java.util.Arrays;
-import java.util.concurrent.BlockingQueue;
-import java.util.HashMap;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A document open in an {@link Editor}. A place in it is the first occurrence of some text, at its {@code ‸} or else its start. */
+/**
+ * A document open in an {@link Editor}. A place in it is the first occurrence of some text, at its
+ * {@code ‸} or else its start.
+ */
 final class Buffer {
   /** Diagnostics as they were published, with the state that followed. */
   record Published(int version, JsonNode diagnostics, boolean idle, long nanos) {}
@@ -46,7 +50,11 @@ final class Buffer {
 
   Map<String, Integer> position(int offset) {
     int lineStart = text.lastIndexOf("\n", offset - 1) + 1;
-    return Map.of("line", (int) text.chars().limit(offset).filter(c -> c == '\n').count(), "character", offset - lineStart);
+    return Map.of(
+        "line",
+        (int) text.chars().limit(offset).filter(c -> c == '\n').count(),
+        "character",
+        offset - lineStart);
   }
 
   Buffer replace(String old, String replacement) {
@@ -60,20 +68,37 @@ final class Buffer {
     return send(range, replacement);
   }
 
-  /** Sends an edit without keeping the text up, which in a huge file would take longer than the server does. */
+  /**
+   * Sends an edit without keeping the text up, which in a huge file would take longer than the
+   * server does.
+   */
   Buffer send(Map<String, ?> range, String replacement) {
-    editor.tell("textDocument/didChange", Map.of("textDocument", Map.of("uri", uri, "version", ++version), "contentChanges", List.of(Map.of("range", range, "text", replacement))));
+    editor.tell(
+        "textDocument/didChange",
+        Map.of(
+            "textDocument",
+            Map.of("uri", uri, "version", ++version),
+            "contentChanges",
+            List.of(Map.of("range", range, "text", replacement))));
     return this;
   }
 
   /** The text with a server's edits, which must not overlap. */
   String with(JsonNode edits) {
-    var starts = IntStream.concat(IntStream.of(0), IntStream.range(0, text.length()).filter(i -> text.charAt(i) == '\n').map(i -> i + 1)).toArray();
-    ToIntFunction<JsonNode> offset = position -> starts[position.path("line").asInt()] + position.path("character").asInt();
+    var starts =
+        IntStream.concat(
+                IntStream.of(0),
+                IntStream.range(0, text.length())
+                    .filter(i -> text.charAt(i) == '\n')
+                    .map(i -> i + 1))
+            .toArray();
+    ToIntFunction<JsonNode> offset =
+        position -> starts[position.path("line").asInt()] + position.path("character").asInt();
     var out = new StringBuilder();
     int at = 0;
     for (var edit : edits.has("changes") ? edits.path("changes").path(uri) : edits) {
-      out.append(text, at, offset.applyAsInt(edit.at("/range/start"))).append(edit.path("newText").asText());
+      out.append(text, at, offset.applyAsInt(edit.at("/range/start")))
+          .append(edit.path("newText").asText());
       at = offset.applyAsInt(edit.at("/range/end"));
     }
     return out.append(text, at, text.length()).toString();
@@ -83,7 +108,8 @@ final class Buffer {
   Published next(Predicate<Published> wanted) {
     try {
       while (true) {
-        var each = requireNonNull(published.poll(10, TimeUnit.MINUTES), "The server publishes nothing.");
+        var each =
+            requireNonNull(published.poll(10, TimeUnit.MINUTES), "The server publishes nothing.");
         if (each.version == version && wanted.test(each)) {
           return each;
         }
@@ -114,7 +140,10 @@ final class Buffer {
   }
 
   JsonNode at(String method, String place, Object... more) {
-    return request(method, Stream.concat(Stream.of("position", position(offset(place))), Arrays.stream(more)).toArray());
+    return request(
+        method,
+        Stream.concat(Stream.of("position", position(offset(place))), Arrays.stream(more))
+            .toArray());
   }
 
   String hover(String place) {
@@ -122,18 +151,32 @@ final class Buffer {
   }
 
   List<JsonNode> actions(Object position) {
-    return request("codeAction", "range", Map.of("start", position, "end", position), "context", Map.of("diagnostics", List.of())).valueStream().toList();
+    return request(
+            "codeAction",
+            "range",
+            Map.of("start", position, "end", position),
+            "context",
+            Map.of("diagnostics", List.of()))
+        .valueStream()
+        .toList();
   }
 
   /** The text after the code action whose title starts so. */
   String fixed(String place, String title) {
     var actions = actions(position(offset(place)));
-    return with(actions.stream().filter(action -> action.path("title").asText().startsWith(title)).findFirst()
-        .orElseThrow(() -> new AssertionError("No action '" + title + "' among " + actions)).path("edit"));
+    return with(
+        actions.stream()
+            .filter(action -> action.path("title").asText().startsWith(title))
+            .findFirst()
+            .orElseThrow(() -> new AssertionError("No action '" + title + "' among " + actions))
+            .path("edit"));
   }
 
   List<String> lenses() {
-    return request("codeLens").valueStream().map(lens -> lens.at("/command/title").asText()).toList();
+    return request("codeLens")
+        .valueStream()
+        .map(lens -> lens.at("/command/title").asText())
+        .toList();
   }
 
   JsonNode command(String name, Object... more) {
@@ -154,8 +197,14 @@ final class Buffer {
     if (method.equals("textDocument/publishDiagnostics")) {
       pending = params;
       pendingNanos = System.nanoTime();
-    } else if (method.equals("irlens/status") && pending.path("version").equals(params.path("version"))) {
-      published.add(new Published(params.path("version").asInt(), pending.path("diagnostics"), params.path("state").asText().equals("idle"), pendingNanos));
+    } else if (method.equals("irlens/status")
+        && pending.path("version").equals(params.path("version"))) {
+      published.add(
+          new Published(
+              params.path("version").asInt(),
+              pending.path("diagnostics"),
+              params.path("state").asText().equals("idle"),
+              pendingNanos));
     }
   }
 }

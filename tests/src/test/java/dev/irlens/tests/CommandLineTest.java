@@ -1,15 +1,16 @@
 package dev.irlens.tests;
 
-import java.util.function.BiConsumer;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The command line and the package it comes in. */
 class CommandLineTest {
@@ -19,11 +20,19 @@ class CommandLineTest {
   void theArchiveChecksTheExamplesWithNothingOnThePath() throws IOException {
     var place = Files.createDirectories(folder.resolve("un packed"));
     Run.of("tar", "-xzf", Run.DIST.getParent() + ".tar.gz", "-C", place).ok();
-    var command = new ProcessBuilder(Run.words(place.resolve("irlens/bin/irlens"), "check", "--llvm", "bundled", "examples")).directory(place.resolve("irlens").toFile());
+    var command =
+        new ProcessBuilder(
+                Run.words(
+                    place.resolve("irlens/bin/irlens"), "check", "--llvm", "bundled", "examples"))
+            .directory(place.resolve("irlens").toFile());
     command.environment().clear();
     command.environment().put("PATH", "/nowhere");
     var run = Run.of(command, "").ok();
-    assertThat(run.out()).contains("examples/dead-code.ll:3:3: warning: %log is written but never read. It can be deleted with its users. [dead-alloca]\n  %log = alloca [2 x i32]\n  ^~~", "[spill]").doesNotContain("\033");
+    assertThat(run.out())
+        .contains(
+            "examples/dead-code.ll:3:3: warning: %log is written but never read. It can be deleted with its users. [dead-alloca]\n  %log = alloca [2 x i32]\n  ^~~",
+            "[spill]")
+        .doesNotContain("\033");
     assertThat(run.err()).isEmpty();
     assertThat(Run.read(place.resolve("irlens/licenses/THIRD-PARTY.md"))).contains("LLVM", "Xtext");
   }
@@ -31,17 +40,46 @@ class CommandLineTest {
   @Test
   void theExitStatusTellsFindingsFromWrongUsage() {
     var file = Run.example("dead-code.ll");
-    var statuses = Stream.of("", "--fail-on warning", "--fail-on hint", "--fail-on dead-alloca", "--fail-on spill", "--fail-on typo", "--shard 3/2", "--nonsense", "missing.ll")
-        .map(flags -> Run.irlens("check", "--stage", "model", file, flags.isEmpty() ? List.of() : List.of(flags.split(" "))).status());
+    var statuses =
+        Stream.of(
+                "",
+                "--fail-on warning",
+                "--fail-on hint",
+                "--fail-on dead-alloca",
+                "--fail-on spill",
+                "--fail-on typo",
+                "--shard 3/2",
+                "--nonsense",
+                "missing.ll")
+            .map(
+                flags ->
+                    Run.irlens(
+                            "check",
+                            "--stage",
+                            "model",
+                            file,
+                            flags.isEmpty() ? List.of() : List.of(flags.split(" ")))
+                        .status());
     assertThat(statuses).containsExactly(0, 1, 1, 1, 0, 2, 2, 2, 2);
   }
 
   @Test
   void readsStandardInputAndDividesFilesAmongShards() {
-    assertThat(Run.of(new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "check", "-")), "@a = global i8 ?").out()).startsWith("<stdin>:1:16: error");
-    Function<String, List<String>> paths = shard -> Run.report("check", "--stage", "model", "--shard", shard, Run.example("")).stream().map(file -> file.path("path").asText()).toList();
+    assertThat(
+            Run.of(
+                    new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "check", "-")),
+                    "@a = global i8 ?")
+                .out())
+        .startsWith("<stdin>:1:16: error");
+    Function<String, List<String>> paths =
+        shard ->
+            Run.report("check", "--stage", "model", "--shard", shard, Run.example("")).stream()
+                .map(file -> file.path("path").asText())
+                .toList();
     var first = paths.apply("1/2");
-    assertThat(Stream.concat(first.stream(), paths.apply("2/2").stream())).hasSizeGreaterThan(first.size()).containsExactlyInAnyOrderElementsOf(paths.apply("1/1"));
+    assertThat(Stream.concat(first.stream(), paths.apply("2/2").stream()))
+        .hasSizeGreaterThan(first.size())
+        .containsExactlyInAnyOrderElementsOf(paths.apply("1/1"));
   }
 
   @Test
@@ -52,32 +90,55 @@ class CommandLineTest {
     Run.write(folder.resolve("a.ll"), "; irlens: target=gfx900\n" + runLine + body);
     Run.write(folder.resolve("b.ll"), runLine + body);
     Run.write(folder.resolve("c.ll"), body);
-    assertThat(Run.report("resources", folder).stream().map(file -> file.at("/resources/0/target").asText())).containsExactly("gfx900", "riscv64", "aarch64");
-    assertThat(Run.report("resources", "--target", "x86_64-pc-windows-msvc:znver3", folder).stream().map(file -> file.at("/resources/0/target").asText())).containsOnly("znver3");
+    assertThat(
+            Run.report("resources", folder).stream()
+                .map(file -> file.at("/resources/0/target").asText()))
+        .containsExactly("gfx900", "riscv64", "aarch64");
+    assertThat(
+            Run.report("resources", "--target", "x86_64-pc-windows-msvc:znver3", folder).stream()
+                .map(file -> file.at("/resources/0/target").asText()))
+        .containsOnly("znver3");
   }
 
   @Test
   void aBaselineFailsOnlyWhatBecameWorse() {
     var spilling = Run.read(Run.example("spill.ll"));
     var coroutine = Run.read(Run.example("coroutine.ll"));
-    BiConsumer<String, String> sizes = (row, buffer) -> {
-      Run.write(folder.resolve("ir/k.ll"), spilling.replace("192", row));
-      Run.write(folder.resolve("ir/c.ll"), coroutine.replace("256", buffer));
-    };
+    BiConsumer<String, String> sizes =
+        (row, buffer) -> {
+          Run.write(folder.resolve("ir/k.ll"), spilling.replace("192", row));
+          Run.write(folder.resolve("ir/c.ll"), coroutine.replace("256", buffer));
+        };
     sizes.accept("192", "256");
-    var baseline = Run.write(folder.resolve("old.json"), Run.irlens("check", "--format", "json", folder.resolve("ir")).ok().out());
+    var baseline =
+        Run.write(
+            folder.resolve("old.json"),
+            Run.irlens("check", "--format", "json", folder.resolve("ir")).ok().out());
     sizes.accept("160", "128");
     Run.irlens("check", "--baseline", baseline, folder.resolve("ir")).ok();
     sizes.accept("224", "512");
     var worse = Run.irlens("check", "--baseline", baseline, folder.resolve("ir"));
     assertThat(worse.status()).isEqualTo(1);
-    assertThat(worse.out()).contains("vgprSpills of @copy_rows on gfx908 went from", "scratchBytes of", "The frame of @lines grew from 288 to 544 bytes");
+    assertThat(worse.out())
+        .contains(
+            "vgprSpills of @copy_rows on gfx908 went from",
+            "scratchBytes of",
+            "The frame of @lines grew from 288 to 544 bytes");
   }
 
   @Test
   void aBaselineOfTheFirstFormatStillOpens() {
-    var command = new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "check", "--baseline", Run.RESOURCES.resolve("baseline-schema-1.json"), "examples/spill.ll")).directory(Run.ROOT.toFile());
-    assertThat(Run.of(command, "").out()).contains("vgprSpills of @copy_rows on gfx908 went from 1 to");
+    var command =
+        new ProcessBuilder(
+                Run.words(
+                    Run.DIST.resolve("bin/irlens"),
+                    "check",
+                    "--baseline",
+                    Run.RESOURCES.resolve("baseline-schema-1.json"),
+                    "examples/spill.ll"))
+            .directory(Run.ROOT.toFile());
+    assertThat(Run.of(command, "").out())
+        .contains("vgprSpills of @copy_rows on gfx908 went from 1 to");
   }
 
   @Test
@@ -85,16 +146,32 @@ class CommandLineTest {
     assertThat(Run.irlens("--version").ok().out()).matches("irlens \\d+\\.\\d+\\.\\d+\\R");
     assertThat(Run.irlens("check", "--help").ok().out()).contains("--baseline", "Exit status");
     assertThat(Run.irlens("toolchains").ok().out()).contains("(default)", "bundled");
-    assertThat(Run.irlens("frames", "--llvm", "bundled", Run.example("coroutine.ll")).ok().out()).containsPattern("16 +256 +alloca +\\[256 x i8] +%buffer");
-    assertThat(Run.irlens("passes", "--llvm", "bundled", Run.example("dead-code.ll")).ok().out()).contains("SROAPass", "llc");
-    assertThat(Run.of(Needs.tool("bash"), "-c", Run.irlens("generate-completion").ok().out() + "\ncomplete -p irlens").ok().out()).contains("_irlens");
+    assertThat(Run.irlens("frames", "--llvm", "bundled", Run.example("coroutine.ll")).ok().out())
+        .containsPattern("16 +256 +alloca +\\[256 x i8] +%buffer");
+    assertThat(Run.irlens("passes", "--llvm", "bundled", Run.example("dead-code.ll")).ok().out())
+        .contains("SROAPass", "llc");
+    assertThat(
+            Run.of(
+                    Needs.tool("bash"),
+                    "-c",
+                    Run.irlens("generate-completion").ok().out() + "\ncomplete -p irlens")
+                .ok()
+                .out())
+        .contains("_irlens");
     var own = Run.write(folder.resolve("own.ll"), "");
     assertThat(Run.irlens("compile", "-o", own, own).err()).contains("would overwrite");
   }
 
   @Test
   void colourFollowsNoColor() {
-    var command = new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "check", "--stage", "model", Run.example("dead-code.ll")));
+    var command =
+        new ProcessBuilder(
+            Run.words(
+                Run.DIST.resolve("bin/irlens"),
+                "check",
+                "--stage",
+                "model",
+                Run.example("dead-code.ll")));
     command.environment().put("CLICOLOR_FORCE", "1");
     command.environment().remove("NO_COLOR");
     assertThat(Run.of(command, "").out()).contains("\033[");

@@ -1,19 +1,27 @@
 package dev.irlens.tests;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Public IR files beside the checkout, with what LLVM 20 and 22 say of each. */
 record Corpus(Path file, String llvm20, String llvm22) {
   static List<Corpus> all() {
     var root = Needs.corpus();
-    return Run.read(root.resolve("verdicts.tsv")).lines().skip(1).map(line -> line.split("\t")).map(cells -> new Corpus(root.resolve(cells[0]), cells[1], cells[2])).toList();
+    return Run.read(root.resolve("verdicts.tsv"))
+        .lines()
+        .skip(1)
+        .map(line -> line.split("\t"))
+        .map(cells -> new Corpus(root.resolve(cells[0]), cells[1], cells[2]))
+        .toList();
   }
 
   /** Every n-th of the items. */
   static <T> List<T> sample(List<T> items, int stride) {
-    return IntStream.range(0, items.size()).filter(i -> i % stride == 0).mapToObj(items::get).toList();
+    return IntStream.range(0, items.size())
+        .filter(i -> i % stride == 0)
+        .mapToObj(items::get)
+        .toList();
   }
 
   static int stride() {

@@ -1,12 +1,13 @@
 package dev.irlens.tests;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every coroutine of the corpus that LLVM splits. */
 class CorpusFramesTest {
@@ -15,33 +16,52 @@ class CorpusFramesTest {
   @Test
   void framesHaveLlvmsSizeAndAreCoveredAndNamed() {
     var opts = Map.of("22", Needs.tool("opt-22"), "19", Needs.tool("opt-19"));
-    var remaining = new ArrayList<>(Corpus.all().stream().filter(entry -> entry.text().contains("@llvm.coro.id")).map(Corpus::file).toList());
+    var remaining =
+        new ArrayList<>(
+            Corpus.all().stream()
+                .filter(entry -> entry.text().contains("@llvm.coro.id"))
+                .map(Corpus::file)
+                .toList());
     long named = 0;
     long all = 0;
     int count = 0;
     for (var llvm : List.of("22", "19")) {
       var expected = new LinkedHashMap<Path, List<String>>();
       for (var file : remaining) {
-        var opt = Run.of(opts.get(llvm), "-passes=" + PASSES, "-pass-remarks=coro-split", "-disable-output", file);
+        var opt =
+            Run.of(
+                opts.get(llvm),
+                "-passes=" + PASSES,
+                "-pass-remarks=coro-split",
+                "-disable-output",
+                file);
         if (opt.status() == 0 && !PlainTools.frames(opt).isEmpty()) {
           expected.put(file, PlainTools.frames(opt));
         }
       }
       remaining.removeAll(expected.keySet());
-      for (var report : Run.report("frames", "--llvm", llvm, "--passes", PASSES, expected.keySet())) {
-        assertThat(PlainTools.frames(report)).as("%s", report).containsExactlyInAnyOrderElementsOf(expected.get(Path.of(report.path("path").asText())));
+      for (var report :
+          Run.report("frames", "--llvm", llvm, "--passes", PASSES, expected.keySet())) {
+        assertThat(PlainTools.frames(report))
+            .as("%s", report)
+            .containsExactlyInAnyOrderElementsOf(
+                expected.get(Path.of(report.path("path").asText())));
         for (var frame : report.path("frames")) {
           count++;
           PlainTools.assertCovered(frame);
           for (var field : frame.path("fields")) {
             var kind = field.path("kind").asText();
             all += kind.equals("padding") ? 0 : field.path("size").asLong();
-            named += kind.matches("resume|destroy|promise|index") || !field.path("values").isEmpty() ? field.path("size").asLong() : 0;
+            named +=
+                kind.matches("resume|destroy|promise|index") || !field.path("values").isEmpty()
+                    ? field.path("size").asLong()
+                    : 0;
           }
         }
       }
     }
-    System.out.printf("Corpus frames: %d, with a name or a role for %d of %d bytes%n", count, named, all);
+    System.out.printf(
+        "Corpus frames: %d, with a name or a role for %d of %d bytes%n", count, named, all);
     assertThat(count).isGreaterThan(100);
     assertThat(named * 100).isGreaterThanOrEqualTo(all * 95);
   }
@@ -49,10 +69,17 @@ class CorpusFramesTest {
   @Test
   void aSymmetricTransferIsSeenToBecomeATailCall() {
     try (var editor = new Editor(Map.of("llvm", "bundled"))) {
-      var buffer = editor.open(Needs.corpus().resolve("llvm-21/Transforms/Coroutines/coro-split-musttail.ll"));
+      var buffer =
+          editor.open(
+              Needs.corpus().resolve("llvm-21/Transforms/Coroutines/coro-split-musttail.ll"));
       buffer.settled();
       int suspend = buffer.text().lastIndexOf("call i8 @llvm.coro.suspend(");
-      assertThat(buffer.request("hover", "position", buffer.position(suspend)).at("/contents/value").asText()).contains("became a `musttail` call");
+      assertThat(
+              buffer
+                  .request("hover", "position", buffer.position(suspend))
+                  .at("/contents/value")
+                  .asText())
+          .contains("became a `musttail` call");
     }
   }
 }

@@ -1,19 +1,20 @@
 package dev.irlens.tests;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Passes that really assert, break IR or loop, from a plugin that is built here. */
 class CrashTest {
@@ -26,49 +27,128 @@ class CrashTest {
     Needs.tool("opt-22");
     Needs.file("/usr/lib/llvm-22/include/llvm/Plugins/PassPlugin.h");
     plugin = folder.resolve("faulty.so");
-    Run.of(Needs.tool("clang++-22"), "-std=c++17", "-shared", "-fPIC", "-fno-rtti", "-I/usr/lib/llvm-22/include", Run.RESOURCES.resolve("faulty-passes.cpp"), "-o", plugin).ok();
-    file = Run.write(folder.resolve("hundred.ll"), IntStream.range(0, 100).mapToObj(i ->
-        "define i32 @f%d(i32 %%x) {\n  %%a = add i32 %%x, %d\n  %%q = udiv i32 %%a, %d\n  %%r = call i32 @f%d(i32 %%q)\n  ret i32 %%r\n}\n".formatted(i, i, i == 57 ? 13 : 3, i % 10 == 9 ? i : i + 1)).collect(joining()));
+    Run.of(
+            Needs.tool("clang++-22"),
+            "-std=c++17",
+            "-shared",
+            "-fPIC",
+            "-fno-rtti",
+            "-I/usr/lib/llvm-22/include",
+            Run.RESOURCES.resolve("faulty-passes.cpp"),
+            "-o",
+            plugin)
+        .ok();
+    file =
+        Run.write(
+            folder.resolve("hundred.ll"),
+            IntStream.range(0, 100)
+                .mapToObj(
+                    i ->
+                        "define i32 @f%d(i32 %%x) {\n  %%a = add i32 %%x, %d\n  %%q = udiv i32 %%a, %d\n  %%r = call i32 @f%d(i32 %%q)\n  ret i32 %%r\n}\n"
+                            .formatted(i, i, i == 57 ? 13 : 3, i % 10 == 9 ? i : i + 1))
+                .collect(joining()));
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-    "faulty-asserts     | pass-crash | Faulty crashed on @f57: assertion !division && \"unlucky division\" failed at faulty-passes.cpp:\\d+\\n  at Faulty::run",
-    "faulty-unreachable | pass-crash | UNREACHABLE executed at faulty-passes.cpp:\\d+ \\(nothing divides by 13\\)",
-    "faulty-breaks      | pass-crash | Faulty left invalid IR in @f57: Only PHI nodes may reference their own value",
-    "faulty-loops       | timeout    | Faulty did not finish on @f57",
-    "module-asserts     | pass-crash | FaultyModule crashed on @f57: assertion .*unlucky module",
-  })
-  void aFaultIsOneDiagnosticOnItsFunctionAndTheOthersKeepTheirFigures(String pass, String code,  String message) {
-    var report = Run.check("--llvm", "22", "--timeout", pass.endsWith("loops") ? 2 : 60, "--opt-flag=-load-pass-plugin=" + plugin, "--passes", pass, file);
-    assertThat(Run.errors(report)).singleElement().satisfies(error -> {
-      assertThat(error.path("code").asText() + " " + error.path("line")).isEqualTo(code + " " + (57 * 6 + 1));
-      assertThat(error.path("message").asText()).containsPattern(message);
-    });
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "faulty-asserts     | pass-crash | Faulty crashed on @f57: assertion !division && \"unlucky division\" failed at faulty-passes.cpp:\\d+\\n  at Faulty::run",
+        "faulty-unreachable | pass-crash | UNREACHABLE executed at faulty-passes.cpp:\\d+ \\(nothing divides by 13\\)",
+        "faulty-breaks      | pass-crash | Faulty left invalid IR in @f57: Only PHI nodes may reference their own value",
+        "faulty-loops       | timeout    | Faulty did not finish on @f57",
+        "module-asserts     | pass-crash | FaultyModule crashed on @f57: assertion .*unlucky module",
+      })
+  void aFaultIsOneDiagnosticOnItsFunctionAndTheOthersKeepTheirFigures(
+      String pass, String code, String message) {
+    var report =
+        Run.check(
+            "--llvm",
+            "22",
+            "--timeout",
+            pass.endsWith("loops") ? 2 : 60,
+            "--opt-flag=-load-pass-plugin=" + plugin,
+            "--passes",
+            pass,
+            file);
+    assertThat(Run.errors(report))
+        .singleElement()
+        .satisfies(
+            error -> {
+              assertThat(error.path("code").asText() + " " + error.path("line"))
+                  .isEqualTo(code + " " + (57 * 6 + 1));
+              assertThat(error.path("message").asText()).containsPattern(message);
+            });
     assertThat(report.path("resources")).hasSize(99);
   }
 
   @Test
   void aCrashAmongAHundredFunctionsIsReducedToOne() {
     var reduced = folder.resolve("reduced.ll");
-    Run.irlens("reduce", "--llvm", "22", "--opt-flag=-load-pass-plugin=" + plugin, "--passes", "module-asserts", "-o", reduced, file).ok();
-    assertThat(Run.read(reduced).lines().filter(line -> line.matches("(define|declare) .*"))).hasSize(1);
-    assertThat(Run.of("opt-22", "-load-pass-plugin=" + plugin, "-passes=module-asserts", "-disable-output", reduced).err()).contains("unlucky module");
+    Run.irlens(
+            "reduce",
+            "--llvm",
+            "22",
+            "--opt-flag=-load-pass-plugin=" + plugin,
+            "--passes",
+            "module-asserts",
+            "-o",
+            reduced,
+            file)
+        .ok();
+    assertThat(Run.read(reduced).lines().filter(line -> line.matches("(define|declare) .*")))
+        .hasSize(1);
+    assertThat(
+            Run.of(
+                    "opt-22",
+                    "-load-pass-plugin=" + plugin,
+                    "-passes=module-asserts",
+                    "-disable-output",
+                    reduced)
+                .err())
+        .contains("unlucky module");
   }
 
   @Test
   void theEditorShowsTheInputAndTheCommandAndCancelsAReduction() {
-    try (var editor = new Editor(Map.of("trusted", true, "llvm", "22", "passes", "instnamer,faulty-asserts", "optFlags", List.of("-load-pass-plugin=" + plugin)))) {
+    try (var editor =
+        new Editor(
+            Map.of(
+                "trusted",
+                true,
+                "llvm",
+                "22",
+                "passes",
+                "instnamer,faulty-asserts",
+                "optFlags",
+                List.of("-load-pass-plugin=" + plugin)))) {
       var buffer = editor.open(file);
       assertThat(buffer.settledCodes()).containsExactly("pass-crash");
       var place = buffer.position(buffer.offset("define i32 ‸@f57"));
-      assertThat(buffer.actions(place).stream().map(action -> action.at("/command/command").asText())).contains("irlens.crashInput", "irlens.crashCommand", "irlens.reduce");
-      assertThat(buffer.command("crashInput", "position", place).path("text").asText()).contains("Faulty", "@f57(i32 %x) {\nbb:").doesNotContain("@f10(");
-      assertThat(Run.of("sh", "-c", buffer.command("crashCommand", "position", place).path("text").asText()).err()).contains("unlucky division");
+      assertThat(
+              buffer.actions(place).stream().map(action -> action.at("/command/command").asText()))
+          .contains("irlens.crashInput", "irlens.crashCommand", "irlens.reduce");
+      assertThat(buffer.command("crashInput", "position", place).path("text").asText())
+          .contains("Faulty", "@f57(i32 %x) {\nbb:")
+          .doesNotContain("@f10(");
+      assertThat(
+              Run.of(
+                      "sh",
+                      "-c",
+                      buffer.command("crashCommand", "position", place).path("text").asText())
+                  .err())
+          .contains("unlucky division");
 
-      var reduction = editor.ask("workspace/executeCommand", buffer.commandParams("reduce", "position", place));
-      Editor.eventually("progress begins", () -> editor.notifications.stream().anyMatch(each -> each.at("/params/value/cancellable").asBoolean()));
-      editor.tell("window/workDoneProgress/cancel", Map.of("token", editor.notifications.get(0).at("/params/token")));
+      var reduction =
+          editor.ask("workspace/executeCommand", buffer.commandParams("reduce", "position", place));
+      Editor.eventually(
+          "progress begins",
+          () ->
+              editor.notifications.stream()
+                  .anyMatch(each -> each.at("/params/value/cancellable").asBoolean()));
+      editor.tell(
+          "window/workDoneProgress/cancel",
+          Map.of("token", editor.notifications.get(0).at("/params/token")));
       assertThat(Editor.await(reduction).at("/error/code").asInt()).isEqualTo(-32800);
     }
   }
@@ -76,11 +156,26 @@ class CrashTest {
   @Test
   void aRebuiltPluginIsNoticedWithoutAnEdit(@TempDir Path build) throws IOException {
     var own = Run.write(build.resolve("own.so"), "not a library");
-    try (var editor = new Editor(Map.of("trusted", true, "llvm", "22", "passes", "faulty-asserts", "optFlags", List.of("-load-pass-plugin=" + own)))) {
+    try (var editor =
+        new Editor(
+            Map.of(
+                "trusted",
+                true,
+                "llvm",
+                "22",
+                "passes",
+                "faulty-asserts",
+                "optFlags",
+                List.of("-load-pass-plugin=" + own)))) {
       var buffer = editor.open(file);
       assertThat(buffer.settledCodes()).containsExactly("toolchain");
       Files.copy(plugin, own, StandardCopyOption.REPLACE_EXISTING);
-      assertThat(buffer.next(each -> each.idle() && !each.diagnostics().toString().contains("toolchain")).diagnostics().findValuesAsText("code")).containsExactly("pass-crash");
+      assertThat(
+              buffer
+                  .next(each -> each.idle() && !each.diagnostics().toString().contains("toolchain"))
+                  .diagnostics()
+                  .findValuesAsText("code"))
+          .containsExactly("pass-crash");
     }
   }
 }

@@ -1,26 +1,26 @@
 package dev.irlens.tests;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.BufferedInputStream;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** A client of the real server, over its standard input and output. */
 final class Editor implements AutoCloseable {
@@ -34,7 +34,10 @@ final class Editor implements AutoCloseable {
   private final AtomicInteger ids = new AtomicInteger();
 
   Editor(Map<String, ?> options) {
-    this(new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp", "--stdio")), options, List.of());
+    this(
+        new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp", "--stdio")),
+        options,
+        List.of());
   }
 
   Editor(ProcessBuilder server, Map<String, ?> options, List<Path> folders) {
@@ -46,8 +49,21 @@ final class Editor implements AutoCloseable {
     var reader = new Thread(this::read);
     reader.setDaemon(true);
     reader.start();
-    request("initialize", Map.of("capabilities", Map.of("experimental", Map.of("irlensStatus", true), "window", Map.of("workDoneProgress", true)), "initializationOptions", options,
-        "workspaceFolders", folders.stream().map(folder -> Map.of("uri", folder.toUri().toString(), "name", "w")).toList()));
+    request(
+        "initialize",
+        Map.of(
+            "capabilities",
+            Map.of(
+                "experimental",
+                Map.of("irlensStatus", true),
+                "window",
+                Map.of("workDoneProgress", true)),
+            "initializationOptions",
+            options,
+            "workspaceFolders",
+            folders.stream()
+                .map(folder -> Map.of("uri", folder.toUri().toString(), "name", "w"))
+                .toList()));
     tell("initialized", Map.of());
   }
 
@@ -62,7 +78,10 @@ final class Editor implements AutoCloseable {
   Buffer open(String uri, String text) {
     var buffer = new Buffer(this, uri, text);
     buffers.put(uri, buffer);
-    tell("textDocument/didOpen", Map.of("textDocument", Map.of("uri", uri, "languageId", "llvm", "version", 1, "text", text)));
+    tell(
+        "textDocument/didOpen",
+        Map.of(
+            "textDocument", Map.of("uri", uri, "languageId", "llvm", "version", 1, "text", text)));
     return buffer;
   }
 
@@ -77,18 +96,26 @@ final class Editor implements AutoCloseable {
     int id = ids.incrementAndGet();
     var response = new CompletableFuture<JsonNode>();
     requests.put(id, response);
-    send(Run.JSON.valueToTree(Map.of("jsonrpc", "2.0", "id", id, "method", method, "params", params)).toString());
+    send(
+        Run.JSON
+            .valueToTree(Map.of("jsonrpc", "2.0", "id", id, "method", method, "params", params))
+            .toString());
     return response;
   }
 
   void tell(String method, Object params) {
-    send(Run.JSON.valueToTree(Map.of("jsonrpc", "2.0", "method", method, "params", params)).toString());
+    send(
+        Run.JSON
+            .valueToTree(Map.of("jsonrpc", "2.0", "method", method, "params", params))
+            .toString());
   }
 
   synchronized void send(String json) {
     try {
       var bytes = json.getBytes(UTF_8);
-      process.getOutputStream().write(("Content-Length: " + bytes.length + "\r\n\r\n").getBytes(UTF_8));
+      process
+          .getOutputStream()
+          .write(("Content-Length: " + bytes.length + "\r\n\r\n").getBytes(UTF_8));
       process.getOutputStream().write(bytes);
       process.getOutputStream().flush();
     } catch (IOException e) {
@@ -119,7 +146,8 @@ final class Editor implements AutoCloseable {
       tell("exit", Map.of());
       assertThat(await(process.onExit()).exitValue()).isZero();
     }
-    assertThat(notifications).noneMatch(message -> message.path("method").asText().equals("window/logMessage"));
+    assertThat(notifications)
+        .noneMatch(message -> message.path("method").asText().equals("window/logMessage"));
   }
 
   private void read() {
@@ -127,7 +155,9 @@ final class Editor implements AutoCloseable {
       var header = new StringBuilder();
       for (int c = in.read(); c >= 0; c = in.read()) {
         if (header.append((char) c).toString().endsWith("\r\n\r\n")) {
-          int length = Integer.parseInt(header.toString().replaceAll("(?s).*Content-Length: (\\d+).*", "$1"));
+          int length =
+              Integer.parseInt(
+                  header.toString().replaceAll("(?s).*Content-Length: (\\d+).*", "$1"));
           bytesReceived.addAndGet(length);
           receive(Run.JSON.readTree(in.readNBytes(length)));
           header.setLength(0);
@@ -136,13 +166,17 @@ final class Editor implements AutoCloseable {
     } catch (IOException e) {
       requests.values().forEach(pending -> pending.completeExceptionally(e));
     }
-    requests.values().forEach(pending -> pending.completeExceptionally(new AssertionError("The server has ended.")));
+    requests
+        .values()
+        .forEach(
+            pending -> pending.completeExceptionally(new AssertionError("The server has ended.")));
   }
 
   private void receive(JsonNode message) {
     var buffer = buffers.get(message.at("/params/uri").asText());
     if (!message.has("method")) {
-      Optional.ofNullable(requests.remove(message.path("id").asInt())).ifPresent(pending -> pending.complete(message));
+      Optional.ofNullable(requests.remove(message.path("id").asInt()))
+          .ifPresent(pending -> pending.complete(message));
     } else if (message.has("id")) {
       send("{\"jsonrpc\":\"2.0\",\"id\":" + message.path("id") + ",\"result\":null}");
     } else if (buffer != null) {

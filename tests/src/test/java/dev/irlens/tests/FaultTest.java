@@ -1,20 +1,21 @@
 package dev.irlens.tests;
 
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Tools, editors and messages that misbehave. The server goes on, and leaves nothing behind. */
 class FaultTest {
@@ -25,13 +26,22 @@ class FaultTest {
   @TempDir Path temporary;
 
   @ParameterizedTest
-  @CsvSource(delimiter = '¦', value = {
-    HANG + " ¦ timeout ¦ did not finish", "kill -9 $$ ¦ codegen-error ¦ SIGKILL", "exec yes ¦ limit ¦ printed more", "exec tail /dev/zero ¦ limit ¦ more memory"
-  })
-  void aToolThatMisbehavesGivesOneMessage(String behaviour, String code, String message) throws IOException {
+  @CsvSource(
+      delimiter = '¦',
+      value = {
+        HANG + " ¦ timeout ¦ did not finish",
+        "kill -9 $$ ¦ codegen-error ¦ SIGKILL",
+        "exec yes ¦ limit ¦ printed more",
+        "exec tail /dev/zero ¦ limit ¦ more memory"
+      })
+  void aToolThatMisbehavesGivesOneMessage(String behaviour, String code, String message)
+      throws IOException {
     var toolchain = FakeToolchain.create(tools, behaviour);
     try (var editor = start(toolchain, code.equals("timeout") ? 1 : 60, temporary)) {
-      assertThat(editor.open(FUNCTION).settled()).singleElement().asString().contains(code, message);
+      assertThat(editor.open(FUNCTION).settled())
+          .singleElement()
+          .asString()
+          .contains(code, message);
     }
     assertClean(toolchain);
   }
@@ -40,7 +50,8 @@ class FaultTest {
   void anUnwritableTemporaryFolderIsNamed() {
     var missing = temporary.resolve("missing");
     try (var editor = start(FakeToolchain.create(tools, ""), 60, missing)) {
-      assertThat(editor.open(Run.example("dead-code.ll")).settled().toString()).contains("dead-alloca", missing.toString(), "TMPDIR");
+      assertThat(editor.open(Run.example("dead-code.ll")).settled().toString())
+          .contains("dead-alloca", missing.toString(), "TMPDIR");
     }
   }
 
@@ -49,12 +60,22 @@ class FaultTest {
     try (var editor = new Editor(Map.of())) {
       var buffer = editor.open(FUNCTION);
       editor.send("{ not json");
-      editor.tell("textDocument/didChange", Map.of("textDocument", Map.of("uri", "untitled:never"), "contentChanges", List.of()));
-      var failing = List.of(
-          editor.ask("textDocument/hover", buffer.params()), editor.ask("textDocument/hover", Map.of("position", "here")), editor.ask("no/such", Map.of()),
-          editor.ask("workspace/executeCommand", Map.of("command", "irlens.compile", "arguments", List.of(7))), editor.ask("workspace/executeCommand", buffer.commandParams("compile", "target", "gfx1")));
+      editor.tell(
+          "textDocument/didChange",
+          Map.of("textDocument", Map.of("uri", "untitled:never"), "contentChanges", List.of()));
+      var failing =
+          List.of(
+              editor.ask("textDocument/hover", buffer.params()),
+              editor.ask("textDocument/hover", Map.of("position", "here")),
+              editor.ask("no/such", Map.of()),
+              editor.ask(
+                  "workspace/executeCommand",
+                  Map.of("command", "irlens.compile", "arguments", List.of(7))),
+              editor.ask(
+                  "workspace/executeCommand", buffer.commandParams("compile", "target", "gfx1")));
       assertThat(failing).allMatch(response -> Editor.await(response).has("error"));
-      assertThat(buffer.request("hover", "position", Map.of("line", 99, "character", -4)).isNull()).isTrue();
+      assertThat(buffer.request("hover", "position", Map.of("line", 99, "character", -4)).isNull())
+          .isTrue();
       assertThat(buffer.hover("%x")).contains("i32");
     }
   }
@@ -67,23 +88,30 @@ class FaultTest {
       for (int i = 0; i < 1000; i++) {
         buffers.get(random.nextInt(50)).replace("  ret", "  %v" + i + " = add i32 %x, 1\n  ret");
       }
-      buffers.forEach(buffer -> assertThat(buffer.settled()).hasSize(buffer.text().split("add").length - 1));
+      buffers.forEach(
+          buffer -> assertThat(buffer.settled()).hasSize(buffer.text().split("add").length - 1));
     }
   }
 
   @Test
   void editingOrClosingEndsTheRunningToolAndReopeningStartsAfresh() throws IOException {
-    var toolchain = FakeToolchain.create(tools, "case $input in *slow*) echo $$ > '" + tools + "/hanging'; " + HANG + ";; esac");
+    var toolchain =
+        FakeToolchain.create(
+            tools, "case $input in *slow*) echo $$ > '" + tools + "/hanging'; " + HANG + ";; esac");
     try (var editor = start(toolchain, 600, temporary)) {
-      for (Consumer<Buffer> ending : List.<Consumer<Buffer>>of(buffer -> buffer.replace("@slow", "@f"), Buffer::close)) {
+      for (Consumer<Buffer> ending :
+          List.<Consumer<Buffer>>of(buffer -> buffer.replace("@slow", "@f"), Buffer::close)) {
         Files.deleteIfExists(tools.resolve("hanging"));
         var buffer = editor.open("untitled:a", FUNCTION.replace("@f", "@slow"));
         Editor.eventually("llc hangs", () -> tools.resolve("hanging").toFile().length() > 0);
-        var hanging = ProcessHandle.of(Long.parseLong(Run.read(tools.resolve("hanging")).strip())).orElseThrow();
+        var hanging =
+            ProcessHandle.of(Long.parseLong(Run.read(tools.resolve("hanging")).strip()))
+                .orElseThrow();
         ending.accept(buffer);
         Editor.await(hanging.onExit());
       }
-      assertThat(editor.open("untitled:a", Run.read(Run.example("dead-code.ll"))).settledCodes()).containsExactly("dead-alloca", "dead-instruction");
+      assertThat(editor.open("untitled:a", Run.read(Run.example("dead-code.ll"))).settledCodes())
+          .containsExactly("dead-alloca", "dead-instruction");
     }
     assertClean(toolchain);
   }
@@ -105,7 +133,9 @@ class FaultTest {
     if (way.equals("kill")) {
       // A killed server cannot clear up, so the next one does.
       try (var next = start(toolchain, 600, temporary)) {
-        Editor.eventually("the folders are swept", () -> next.process.isAlive() && temporary.toFile().list().length == 0);
+        Editor.eventually(
+            "the folders are swept",
+            () -> next.process.isAlive() && temporary.toFile().list().length == 0);
       }
     }
     assertClean(toolchain);
@@ -114,10 +144,15 @@ class FaultTest {
   @Test
   void aWorkspaceCostsNothingUntilAFileIsOpened(@TempDir Path workspace) {
     var toolchain = FakeToolchain.create(tools, "");
-    IntStream.range(0, 40_000).forEach(i -> Run.write(workspace.resolve(i % 200 + "/" + i + ".ll"), FUNCTION));
+    IntStream.range(0, 40_000)
+        .forEach(i -> Run.write(workspace.resolve(i % 200 + "/" + i + ".ll"), FUNCTION));
     // Reading this one would block for ever.
     Run.of("mkfifo", workspace.resolve("trap.ll")).ok();
-    try (var editor = new Editor(new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp")), toolchain.settings(), List.of(workspace))) {
+    try (var editor =
+        new Editor(
+            new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp")),
+            toolchain.settings(),
+            List.of(workspace))) {
       assertThat(editor.request("workspace/symbol", Map.of("query", ""))).isEmpty();
       assertThat(toolchain.hasRun()).isFalse();
       editor.open(workspace.resolve("7/7.ll")).settled();
@@ -127,7 +162,14 @@ class FaultTest {
 
   private static Editor start(FakeToolchain toolchain, int timeoutSeconds, Path temporary) {
     var server = new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp"));
-    server.environment().putAll(Map.of("TMPDIR", temporary.toString(), "IRLENS_JAVA_OPTS", "-Xmx256m -Dirlens.toolMemory=300000000"));
+    server
+        .environment()
+        .putAll(
+            Map.of(
+                "TMPDIR",
+                temporary.toString(),
+                "IRLENS_JAVA_OPTS",
+                "-Xmx256m -Dirlens.toolMemory=300000000"));
     var settings = new HashMap<>(toolchain.settings());
     settings.put("timeoutSeconds", timeoutSeconds);
     return new Editor(server, settings, List.of());

@@ -1,21 +1,29 @@
 package dev.irlens.tests;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.Assumptions;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** What a test needs besides the JDK. Without it the test is skipped, or fails where tools are required. */
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/**
+ * What a test needs besides the JDK. Without it the test is skipped, or fails where tools are
+ * required.
+ */
 final class Needs {
   private Needs() {}
 
   static Optional<Path> find(String name) {
-    return Stream.concat(Arrays.stream(System.getenv("PATH").split(File.pathSeparator)), Stream.of("/usr/lib/llvm-22/bin"))
-        .map(folder -> Path.of(folder, name)).filter(Files::isExecutable).findFirst();
+    return Stream.concat(
+            Arrays.stream(System.getenv("PATH").split(File.pathSeparator)),
+            Stream.of("/usr/lib/llvm-22/bin"))
+        .map(folder -> Path.of(folder, name))
+        .filter(Files::isExecutable)
+        .findFirst();
   }
 
   static Path tool(String name) {
@@ -27,7 +35,8 @@ final class Needs {
   }
 
   static Path corpus() {
-    return present(Run.ROOT.resolve("../shared/corpus").normalize(), "there is no corpus beside the checkout");
+    return present(
+        Run.ROOT.resolve("../shared/corpus").normalize(), "there is no corpus beside the checkout");
   }
 
   private static Path present(Path path, String reason) {

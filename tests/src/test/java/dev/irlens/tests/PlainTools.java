@@ -1,19 +1,35 @@
 package dev.irlens.tests;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNullElse;
 
 /** The figures that LLVM's own tools print, as the JSON report names them. */
 final class PlainTools {
   private static final Map<String, String> REMARKS =
-      Map.of("VGPRs", "vgprs", "AGPRs", "agprs", "TotalSGPRs", "sgprs", "VGPRs Spill", "vgprSpills", "SGPRs Spill", "sgprSpills",
-          "ScratchSize [bytes/lane]", "scratchBytes", "Occupancy [waves/SIMD]", "occupancy", "LDS Size [bytes/block]", "ldsBytes");
+      Map.of(
+          "VGPRs",
+          "vgprs",
+          "AGPRs",
+          "agprs",
+          "TotalSGPRs",
+          "sgprs",
+          "VGPRs Spill",
+          "vgprSpills",
+          "SGPRs Spill",
+          "sgprSpills",
+          "ScratchSize [bytes/lane]",
+          "scratchBytes",
+          "Occupancy [waves/SIMD]",
+          "occupancy",
+          "LDS Size [bytes/block]",
+          "ldsBytes");
 
   static final String RESOURCE_REMARKS = "-pass-remarks-analysis=kernel-resource-usage";
 
@@ -21,35 +37,71 @@ final class PlainTools {
 
   /** {@code opt -O2 | llc} of LLVM 22. */
   static Run compile(Path file, Object... llcFlags) {
-    return Run.of(new ProcessBuilder(Run.words("sh", "-c", "opt-22 -O2 | llc-22 \"$@\"", "sh", llcFlags)).redirectInput(file.toFile()), "").ok();
+    return Run.of(
+            new ProcessBuilder(Run.words("sh", "-c", "opt-22 -O2 | llc-22 \"$@\"", "sh", llcFlags))
+                .redirectInput(file.toFile()),
+            "")
+        .ok();
   }
 
   /** Entries of the form "function key value", from resource remarks and from PTX. */
   static List<String> figures(Run llc) {
     var figures = new ArrayList<String>();
     var function = "";
-    for (var remark : Pattern.compile("(?m)^remark: \\S+ +(.*?): (.*)$").matcher(llc.err()).results().toList()) {
+    for (var remark :
+        Pattern.compile("(?m)^remark: \\S+ +(.*?): (.*)$").matcher(llc.err()).results().toList()) {
       function = remark.group(1).equals("Function Name") ? remark.group(2) : function;
       if (REMARKS.containsKey(remark.group(1)) && remark.group(2).matches("\\d+")) {
         figures.add(function + " " + REMARKS.get(remark.group(1)) + " " + remark.group(2));
       }
     }
-    Pattern.compile("(?m)^(?:\\.\\w+ )*\\.(?:entry|func) +(?:\\([^)]*\\) )?([\\w$]+)[^{;]*\\{(?:\\s*\\.local[^\\n]*__local_depot\\d+\\[(\\d+)])?").matcher(llc.out().replaceAll("//.*", "")).results()
-        .forEach(ptx -> figures.add(ptx.group(1) + " localBytes " + requireNonNullElse(ptx.group(2), "0")));
+    Pattern.compile(
+            "(?m)^(?:\\.\\w+ )*\\.(?:entry|func) +(?:\\([^)]*\\) )?([\\w$]+)[^{;]*\\{(?:\\s*\\.local[^\\n]*__local_depot\\d+\\[(\\d+)])?")
+        .matcher(llc.out().replaceAll("//.*", ""))
+        .results()
+        .forEach(
+            ptx ->
+                figures.add(ptx.group(1) + " localBytes " + requireNonNullElse(ptx.group(2), "0")));
     return figures;
   }
 
   static List<String> figures(JsonNode file) {
-    return file.path("resources").valueStream().flatMap(row -> row.properties().stream().map(each -> row.path("function").asText() + " " + each.getKey() + " " + each.getValue())).toList();
+    return file.path("resources")
+        .valueStream()
+        .flatMap(
+            row ->
+                row.properties().stream()
+                    .map(
+                        each ->
+                            row.path("function").asText()
+                                + " "
+                                + each.getKey()
+                                + " "
+                                + each.getValue()))
+        .toList();
   }
 
   /** Entries of the form "function size align". */
   static List<String> frames(Run opt) {
-    return Pattern.compile("Split '(.*)' \\(frame_size=(\\d+), align=(\\d+)").matcher(opt.err()).results().map(split -> split.group(1) + " " + split.group(2) + " " + split.group(3)).distinct().toList();
+    return Pattern.compile("Split '(.*)' \\(frame_size=(\\d+), align=(\\d+)")
+        .matcher(opt.err())
+        .results()
+        .map(split -> split.group(1) + " " + split.group(2) + " " + split.group(3))
+        .distinct()
+        .toList();
   }
 
   static List<String> frames(JsonNode file) {
-    return file.path("frames").valueStream().map(frame -> frame.path("function").asText() + " " + frame.path("size") + " " + frame.path("align")).toList();
+    return file.path("frames")
+        .valueStream()
+        .map(
+            frame ->
+                frame.path("function").asText()
+                    + " "
+                    + frame.path("size")
+                    + " "
+                    + frame.path("align"))
+        .toList();
   }
 
   static void assertCovered(JsonNode frame) {

@@ -1,20 +1,21 @@
 package dev.irlens.tests;
 
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A finished process. */
 record Run(int status, String out, String err) {
@@ -25,7 +26,14 @@ record Run(int status, String out, String err) {
 
   /** Arguments may be lists of arguments. */
   static List<String> words(Object... words) {
-    return Arrays.stream(words).flatMap(word -> word instanceof Collection<?> many ? many.stream() : word instanceof Object[] array ? words(array).stream() : Stream.of(word)).map(String::valueOf).toList();
+    return Arrays.stream(words)
+        .flatMap(
+            word ->
+                word instanceof Collection<?> many
+                    ? many.stream()
+                    : word instanceof Object[] array ? words(array).stream() : Stream.of(word))
+        .map(String::valueOf)
+        .toList();
   }
 
   static Run of(Object... command) {
@@ -35,8 +43,12 @@ record Run(int status, String out, String err) {
   static Run of(ProcessBuilder builder, String input) {
     try {
       var process = builder.start();
-      var err = CompletableFuture.supplyAsync(() -> drain(process.getErrorStream()), task -> new Thread(task).start());
-      var out = CompletableFuture.supplyAsync(() -> drain(process.getInputStream()), task -> new Thread(task).start());
+      var err =
+          CompletableFuture.supplyAsync(
+              () -> drain(process.getErrorStream()), task -> new Thread(task).start());
+      var out =
+          CompletableFuture.supplyAsync(
+              () -> drain(process.getInputStream()), task -> new Thread(task).start());
       try (var in = process.getOutputStream()) {
         in.write(input.getBytes(UTF_8));
       }
@@ -56,7 +68,11 @@ record Run(int status, String out, String err) {
 
   /** The files of a JSON report. */
   static List<JsonNode> report(String command, Object... arguments) {
-    return irlens(command, "--format", "json", arguments).json().path("files").valueStream().toList();
+    return irlens(command, "--format", "json", arguments)
+        .json()
+        .path("files")
+        .valueStream()
+        .toList();
   }
 
   static JsonNode check(Object... arguments) {
@@ -64,7 +80,10 @@ record Run(int status, String out, String err) {
   }
 
   static List<JsonNode> with(JsonNode file, String list, String key, String value) {
-    return file.path(list).valueStream().filter(each -> each.path(key).asText().equals(value)).toList();
+    return file.path(list)
+        .valueStream()
+        .filter(each -> each.path(key).asText().equals(value))
+        .toList();
   }
 
   static List<JsonNode> coded(JsonNode file, String code) {

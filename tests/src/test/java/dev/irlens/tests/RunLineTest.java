@@ -1,24 +1,26 @@
 package dev.irlens.tests;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.api.io.TempDir;
 
 /** RUN lines, against what lit makes of them with the same tools. */
 class RunLineTest {
   private static final String TOOLS = "/usr/lib/llvm-22/bin";
-  private static final String BODY = "\ndefine i32 @f(i32 %x) {\n  %r = mul i32 %x, 2\n  ret i32 %r\n}\n; CHECK: shl\n";
+  private static final String BODY =
+      "\ndefine i32 @f(i32 %x) {\n  %r = mul i32 %x, 2\n  ret i32 %r\n}\n; CHECK: shl\n";
 
   @TempDir Path folder;
 
@@ -30,14 +32,26 @@ class RunLineTest {
   @Test
   void passesAndFailsAsLitDoesOnTwoHundredTests() throws IOException {
     var lit = Needs.file(TOOLS + "/lit");
-    var tests = Corpus.all().stream().filter(entry -> entry.file().toString().contains("/llvm-21/") && entry.text().contains("RUN:") && !entry.text().contains("REQUIRES:")).toList();
+    var tests =
+        Corpus.all().stream()
+            .filter(
+                entry ->
+                    entry.file().toString().contains("/llvm-21/")
+                        && entry.text().contains("RUN:")
+                        && !entry.text().contains("REQUIRES:"))
+            .toList();
     var chosen = Corpus.sample(tests, tests.size() / 200).subList(0, 200);
     // lit writes beside its tests, so it gets copies.
     for (int i = 0; i < chosen.size(); i++) {
-      Files.copy(chosen.get(i).file(), Files.createDirectories(folder.resolve("t" + i)).resolve(chosen.get(i).file().getFileName()));
+      Files.copy(
+          chosen.get(i).file(),
+          Files.createDirectories(folder.resolve("t" + i))
+              .resolve(chosen.get(i).file().getFileName()));
     }
     var reports = Run.report("check", "--trust", "--llvm", "22", "--stage", "transform", folder);
-    Run.write(folder.resolve("lit.cfg"), """
+    Run.write(
+        folder.resolve("lit.cfg"),
+        """
         import lit.formats
         config.name = 'corpus'
         config.test_format = lit.formats.ShTest(False)
@@ -46,15 +60,44 @@ class RunLineTest {
         config.available_features = {'target=' + config.target_triple, 'system-linux'}
         config.environment['PATH'] = '%s:/usr/bin:/bin'
         config.environment['LLVM_DISABLE_SYMBOLIZATION'] = '1'
-        """.formatted(TOOLS));
+        """
+            .formatted(TOOLS));
     var verdicts = new HashMap<Path, Boolean>();
-    Pattern.compile("(?m)^(\\w+): corpus :: (\\S+)").matcher(Run.of(lit, folder).out()).results().forEach(line -> verdicts.put(folder.resolve(line.group(2)), line.group(1).matches("PASS|XFAIL|UNSUPPORTED")));
+    Pattern.compile("(?m)^(\\w+): corpus :: (\\S+)")
+        .matcher(Run.of(lit, folder).out())
+        .results()
+        .forEach(
+            line ->
+                verdicts.put(
+                    folder.resolve(line.group(2)),
+                    line.group(1).matches("PASS|XFAIL|UNSUPPORTED")));
 
-    var statuses = reports.stream().flatMap(report -> report.path("runLines").findValuesAsText("status").stream()).toList();
-    var judged = reports.stream().filter(report -> !Run.with(report, "runLines", "status", "fail").isEmpty() || Run.with(report, "runLines", "status", "skipped").isEmpty()).toList();
-    System.out.printf("RUN lines: %d, of which %d skipped; %d tests judged, %d failing%n", statuses.size(), Collections.frequency(statuses, "skipped"), judged.size(), Collections.frequency(verdicts.values(), false));
+    var statuses =
+        reports.stream()
+            .flatMap(report -> report.path("runLines").findValuesAsText("status").stream())
+            .toList();
+    var judged =
+        reports.stream()
+            .filter(
+                report ->
+                    !Run.with(report, "runLines", "status", "fail").isEmpty()
+                        || Run.with(report, "runLines", "status", "skipped").isEmpty())
+            .toList();
+    System.out.printf(
+        "RUN lines: %d, of which %d skipped; %d tests judged, %d failing%n",
+        statuses.size(),
+        Collections.frequency(statuses, "skipped"),
+        judged.size(),
+        Collections.frequency(verdicts.values(), false));
     assertThat(verdicts).hasSize(200).containsValues(true, false);
-    assertThat(judged.stream().filter(report -> verdicts.get(Path.of(report.path("path").asText())) != Run.with(report, "runLines", "status", "fail").isEmpty()).map(report -> report.path("path") + " " + report.path("runLines"))).isEmpty();
+    assertThat(
+            judged.stream()
+                .filter(
+                    report ->
+                        verdicts.get(Path.of(report.path("path").asText()))
+                            != Run.with(report, "runLines", "status", "fail").isEmpty())
+                .map(report -> report.path("path") + " " + report.path("runLines")))
+        .isEmpty();
     assertThat(Collections.frequency(statuses, "skipped") * 10).isLessThan(statuses.size());
   }
 
@@ -71,10 +114,24 @@ class RunLineTest {
     expected.put("REQUIRES: asserts || !x86-registered-target\n; RUN: opt %s", "skipped");
     expected.put("RUN: opt -S %s | grep mul", "skipped");
     expected.put("RUN: opt -S %s > %S/beside", "skipped");
-    expected.put("RUN: rm -rf %t && split-file %s %t && cd %t && llvm-as a.ll\n;--- a.ll\ndeclare void @f()\n;--- b.ll", "pass");
-    var files = expected.keySet().stream().map(header -> Run.write(folder.resolve(header.hashCode() + " é.ll"), "; " + header + BODY)).toList();
-    assertThat(Run.report("check", "--trust", "--llvm", "22", files).stream()
-        .map(report -> Stream.concat(report.path("runLines").findValuesAsText("status").stream(), Run.errors(report).stream().map(error -> error.path("code").asText())).collect(joining(" "))))
+    expected.put(
+        "RUN: rm -rf %t && split-file %s %t && cd %t && llvm-as a.ll\n;--- a.ll\ndeclare void @f()\n;--- b.ll",
+        "pass");
+    var files =
+        expected.keySet().stream()
+            .map(
+                header ->
+                    Run.write(folder.resolve(header.hashCode() + " é.ll"), "; " + header + BODY))
+            .toList();
+    assertThat(
+            Run.report("check", "--trust", "--llvm", "22", files).stream()
+                .map(
+                    report ->
+                        Stream.concat(
+                                report.path("runLines").findValuesAsText("status").stream(),
+                                Run.errors(report).stream()
+                                    .map(error -> error.path("code").asText()))
+                            .collect(joining(" "))))
         .containsExactlyElementsOf(expected.values());
     assertThat(folder.resolve("beside")).doesNotExist();
   }
@@ -85,9 +142,17 @@ class RunLineTest {
       var buffer = editor.open(Run.example("run-line.ll"));
       buffer.settled();
       assertThat(buffer.lenses()).containsExactly("Passes");
-      assertThat(buffer.replace("%x, 3", "%x, 4").settled()).singleElement().asString().contains("filecheck", "Nearest output: %product = shl i32 %x, 3");
+      assertThat(buffer.replace("%x, 3", "%x, 4").settled())
+          .singleElement()
+          .asString()
+          .contains("filecheck", "Nearest output: %product = shl i32 %x, 3");
       assertThat(buffer.lenses()).singleElement().asString().startsWith("Fails");
-      assertThat(buffer.command("runLineOutput", "position", buffer.position(buffer.offset("RUN:"))).path("text").asText()).contains("$ opt", "shl i32 %x, 3");
+      assertThat(
+              buffer
+                  .command("runLineOutput", "position", buffer.position(buffer.offset("RUN:")))
+                  .path("text")
+                  .asText())
+          .contains("$ opt", "shl i32 %x, 3");
     }
   }
 }

@@ -1,14 +1,15 @@
 package dev.irlens.tests;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The trust table, row by row, with inputs that leave a trace if they run. */
 class TrustTest {
@@ -20,10 +21,24 @@ class TrustTest {
   void ofRunLinesOnlyTheTargetAndPassesAreRead() {
     var trace = workspace.resolve("trace");
     var shell = workspace.resolve("shell");
-    var file = Run.write(workspace.resolve("a.ll"), "; RUN: llc -mtriple=aarch64 -O1 -stats -time-passes -info-output-file=" + trace + " < %s\n; RUN: touch " + shell + "\n; RUN: llc $(touch " + shell + ") `touch " + shell + "`\n" + FUNCTION);
+    var file =
+        Run.write(
+            workspace.resolve("a.ll"),
+            "; RUN: llc -mtriple=aarch64 -O1 -stats -time-passes -info-output-file="
+                + trace
+                + " < %s\n; RUN: touch "
+                + shell
+                + "\n; RUN: llc $(touch "
+                + shell
+                + ") `touch "
+                + shell
+                + "`\n"
+                + FUNCTION);
     var report = Run.check(file);
-    assertThat(report.at("/resources/0/target").asText() + report.at("/resources/0/flags").asText()).isEqualTo("aarch64-O1");
-    assertThat(report.path("runLines").findValuesAsText("reason")).containsOnly("the workspace is not trusted");
+    assertThat(report.at("/resources/0/target").asText() + report.at("/resources/0/flags").asText())
+        .isEqualTo("aarch64-O1");
+    assertThat(report.path("runLines").findValuesAsText("reason"))
+        .containsOnly("the workspace is not trusted");
     assertThat(trace).doesNotExist();
     Run.check("--trust", file);
     assertThat(trace).exists();
@@ -33,7 +48,11 @@ class TrustTest {
   @Test
   void ofTheSettingsFileOnlyTargetAndPassesCount() {
     var trace = workspace.resolve("trace");
-    Run.write(workspace.resolve("irlens.json"), "{\"target\": \"riscv64\", \"passes\": \"none\", \"llcFlags\": [\"-time-passes\", \"-info-output-file=" + trace + "\"], \"llvm\": \"tools\"}");
+    Run.write(
+        workspace.resolve("irlens.json"),
+        "{\"target\": \"riscv64\", \"passes\": \"none\", \"llcFlags\": [\"-time-passes\", \"-info-output-file="
+            + trace
+            + "\"], \"llvm\": \"tools\"}");
     var toolchain = FakeToolchain.create(workspace.resolve("tools"), "");
     var file = Run.write(workspace.resolve("deep/a.ll"), FUNCTION);
     assertThat(Run.check(file).at("/resources/0/target").asText()).isEqualTo("riscv64");
@@ -46,14 +65,33 @@ class TrustTest {
   @ValueSource(strings = {"checkout", "path", "setting"})
   void toolsInsideTheWorkspaceRunOnlyWithTrust(String way) {
     var toolchain = FakeToolchain.create(workspace.resolve("build/bin"), "");
-    Run.write(workspace.resolve(way.equals("checkout") ? "llvm/CMakeLists.txt" : "llvm/README"), "");
+    Run.write(
+        workspace.resolve(way.equals("checkout") ? "llvm/CMakeLists.txt" : "llvm/README"), "");
     var file = Run.write(workspace.resolve("llvm/test/a.ll"), FUNCTION);
     for (boolean trusted : List.of(false, true)) {
       var server = new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp"));
-      server.environment().merge("PATH", way.equals("path") ? toolchain.folder().toString() : "/nowhere", (old, more) -> more + ":" + old);
-      var options = Map.of("passes", "none", "llvm", way.equals("setting") ? toolchain.folder().toString() : "auto", "trustedFolders", trusted ? List.of(workspace.toUri().toString()) : List.of());
+      server
+          .environment()
+          .merge(
+              "PATH",
+              way.equals("path") ? toolchain.folder().toString() : "/nowhere",
+              (old, more) -> more + ":" + old);
+      var options =
+          Map.of(
+              "passes",
+              "none",
+              "llvm",
+              way.equals("setting") ? toolchain.folder().toString() : "auto",
+              "trustedFolders",
+              trusted ? List.of(workspace.toUri().toString()) : List.of());
       try (var editor = new Editor(server, options, List.of(workspace))) {
-        editor.tell("workspace/didChangeConfiguration", Map.of("settings", Map.of("irlens", Map.of("trusted", true, "passes", "none", "llvm", options.get("llvm")))));
+        editor.tell(
+            "workspace/didChangeConfiguration",
+            Map.of(
+                "settings",
+                Map.of(
+                    "irlens",
+                    Map.of("trusted", true, "passes", "none", "llvm", options.get("llvm")))));
         editor.open(file).settled();
       }
       assertThat(toolchain.hasRun()).isEqualTo(trusted);
@@ -63,10 +101,15 @@ class TrustTest {
   @Test
   void aTargetOrPipelineCannotSmuggleAFlag() {
     var trace = workspace.resolve("trace");
-    Run.write(workspace.resolve("a.ll"), "; irlens: target=-info-output-file=" + trace + "\n" + FUNCTION);
-    Run.write(workspace.resolve("b/irlens.json"), "{\"passes\": \"sroa -time-passes -info-output-file=" + trace + "\"}");
+    Run.write(
+        workspace.resolve("a.ll"), "; irlens: target=-info-output-file=" + trace + "\n" + FUNCTION);
+    Run.write(
+        workspace.resolve("b/irlens.json"),
+        "{\"passes\": \"sroa -time-passes -info-output-file=" + trace + "\"}");
     Run.write(workspace.resolve("b/b.ll"), FUNCTION);
-    assertThat(Run.report("check", workspace)).hasSize(2).allSatisfy(report -> assertThat(Run.coded(report, "toolchain")).hasSize(1));
+    assertThat(Run.report("check", workspace))
+        .hasSize(2)
+        .allSatisfy(report -> assertThat(Run.coded(report, "toolchain")).hasSize(1));
     assertThat(trace).doesNotExist();
   }
 }

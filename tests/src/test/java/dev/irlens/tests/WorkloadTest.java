@@ -1,14 +1,15 @@
 package dev.irlens.tests;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** irlens against the plain tools, on real compiler output. */
 class WorkloadTest {
@@ -19,12 +20,21 @@ class WorkloadTest {
     var report = Run.check("--llvm", "22", file);
     assertThat(expected).anyMatch(figure -> figure.matches("gemm_spills vgprSpills [1-9]\\d*"));
     assertThat(PlainTools.figures(report)).containsAll(expected);
-    assertThat(Run.coded(report, "spill")).extracting(each -> each.path("function").asText()).containsExactly("gemm_spills", "__clang_ocl_kern_imp_gemm_spills");
+    assertThat(Run.coded(report, "spill"))
+        .extracting(each -> each.path("function").asText())
+        .containsExactly("gemm_spills", "__clang_ocl_kern_imp_gemm_spills");
 
     var mir = PlainTools.compile(file, "-stop-before=prologepilog").out();
-    long slots = Pattern.compile("type: spill-slot[^}]*stack-id: default").matcher(mir).results().count();
-    long traced = report.path("spillSlots").valueStream().filter(slot -> !slot.path("values").isEmpty()).count();
-    System.out.println("Spill slots of gemm-amdgcn.ll traced to a value: " + traced + " of " + slots);
+    long slots =
+        Pattern.compile("type: spill-slot[^}]*stack-id: default").matcher(mir).results().count();
+    long traced =
+        report
+            .path("spillSlots")
+            .valueStream()
+            .filter(slot -> !slot.path("values").isEmpty())
+            .count();
+    System.out.println(
+        "Spill slots of gemm-amdgcn.ll traced to a value: " + traced + " of " + slots);
     assertThat(traced).isBetween((slots * 85 + 99) / 100, slots);
   }
 
@@ -33,9 +43,17 @@ class WorkloadTest {
   void framesAreThoseOfCoroSplit(String name) {
     var file = Workloads.get(name);
     var report = Run.report("frames", "--llvm", "22", file).get(0);
-    assertThat(PlainTools.frames(report)).hasSize(3).containsExactlyInAnyOrderElementsOf(PlainTools.frames(Run.of("opt-22", "-O2", "-pass-remarks=coro-split", "-disable-output", file)));
+    assertThat(PlainTools.frames(report))
+        .hasSize(3)
+        .containsExactlyInAnyOrderElementsOf(
+            PlainTools.frames(
+                Run.of("opt-22", "-O2", "-pass-remarks=coro-split", "-disable-output", file)));
     report.path("frames").forEach(PlainTools::assertCovered);
-    assertThat(report.findValues("fields").stream().flatMap(JsonNode::valueStream).filter(field -> field.path("kind").asText().matches("alloca|spill|promise"))).allMatch(field -> !field.path("values").isEmpty());
+    assertThat(
+            report.findValues("fields").stream()
+                .flatMap(JsonNode::valueStream)
+                .filter(field -> field.path("kind").asText().matches("alloca|spill|promise")))
+        .allMatch(field -> !field.path("values").isEmpty());
   }
 
   @Test
@@ -43,7 +61,15 @@ class WorkloadTest {
     var file = Workloads.get("gemm-amdgcn.ll");
     var gcn = Run.irlens("compile", "--llvm", "22", file).ok().out();
     assertThat(gcn).isEqualTo(PlainTools.compile(file, "-mcpu=gfx1100").out());
-    Run.of(new ProcessBuilder(Run.words(Needs.tool("llvm-mc-22"), "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1100", "-filetype=null")), gcn).ok();
+    Run.of(
+            new ProcessBuilder(
+                Run.words(
+                    Needs.tool("llvm-mc-22"),
+                    "-triple=amdgcn-amd-amdhsa",
+                    "-mcpu=gfx1100",
+                    "-filetype=null")),
+            gcn)
+        .ok();
   }
 
   @Test
@@ -52,19 +78,33 @@ class WorkloadTest {
     var ptx = folder.resolve("gemm.ptx");
     Run.irlens("compile", "--llvm", "22", "-o", ptx, file).ok();
     assertThat(Run.read(ptx)).isEqualTo(PlainTools.compile(file, "-mcpu=sm_80").out());
-    var ptxas = Run.of(Needs.tool("ptxas"), "-v", "-arch=sm_80", ptx, "-o", folder.resolve("gemm.cubin")).ok();
+    var ptxas =
+        Run.of(Needs.tool("ptxas"), "-v", "-arch=sm_80", ptx, "-o", folder.resolve("gemm.cubin"))
+            .ok();
 
-    var row = Run.with(Run.check("--llvm", "22", file), "resources", "function", "gemm_spills").get(0);
+    var row =
+        Run.with(Run.check("--llvm", "22", file), "resources", "function", "gemm_spills").get(0);
     assertThat(row.path("spillStoreBytes").asInt()).isPositive();
-    assertThat(ptxas.err() + ptxas.out()).containsPattern("for gemm_spills\\s+%s bytes stack frame, %s bytes spill stores, %s bytes spill loads\\s.*Used %s registers"
-        .formatted(row.path("stackBytes"), row.path("spillStoreBytes"), row.path("spillLoadBytes"), row.path("registers")));
+    assertThat(ptxas.err() + ptxas.out())
+        .containsPattern(
+            "for gemm_spills\\s+%s bytes stack frame, %s bytes spill stores, %s bytes spill loads\\s.*Used %s registers"
+                .formatted(
+                    row.path("stackBytes"),
+                    row.path("spillStoreBytes"),
+                    row.path("spillLoadBytes"),
+                    row.path("registers")));
   }
 
   @Test
   void withoutPtxasNoRegistersAreClaimed(@TempDir Path empty) {
     var report = Run.check("--cuda", empty, Run.example("local-memory.ll"));
-    assertThat(report.at("/resources/0").fieldNames()).toIterable().containsExactly("function", "target", "localBytes");
-    assertThat(Run.coded(report, "toolchain")).singleElement().asString().contains("ptxas was not found");
+    assertThat(report.at("/resources/0").fieldNames())
+        .toIterable()
+        .containsExactly("function", "target", "localBytes");
+    assertThat(Run.coded(report, "toolchain"))
+        .singleElement()
+        .asString()
+        .contains("ptxas was not found");
   }
 
   @Test
@@ -73,8 +113,14 @@ class WorkloadTest {
     Needs.tool("nvdisasm");
     try (var editor = new Editor(Map.of())) {
       var buffer = editor.open(Workloads.get("gemm-nvptx.ll"));
-      assertThat(buffer.settled()).anyMatch(each -> each.path("code").asText().equals("spill") && each.has("relatedInformation"));
-      var hints = buffer.request("inlayHint", "range", Map.of("start", buffer.position(0), "end", buffer.position(buffer.text().length())));
+      assertThat(buffer.settled())
+          .anyMatch(
+              each -> each.path("code").asText().equals("spill") && each.has("relatedInformation"));
+      var hints =
+          buffer.request(
+              "inlayHint",
+              "range",
+              Map.of("start", buffer.position(0), "end", buffer.position(buffer.text().length())));
       assertThat(hints.findValuesAsText("label")).contains("spill sm_80", "reload sm_80");
     }
   }

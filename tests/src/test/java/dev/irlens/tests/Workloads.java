@@ -1,13 +1,15 @@
 package dev.irlens.tests;
 
 import java.nio.file.Files;
-import java.util.Map;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Real compiler output, made with clang when first asked for. */
 final class Workloads {
-  private static final String CXX = "clang++-22 -std=c++20 -stdlib=libc++ -Xclang -disable-llvm-passes tasks.cpp ";
-  private static final String CL = "clang-22 -cl-std=CL2.0 -cl-no-stdinc -nogpulib -fno-discard-value-names gemm.cl -target ";
+  private static final String CXX =
+      "clang++-22 -std=c++20 -stdlib=libc++ -Xclang -disable-llvm-passes tasks.cpp ";
+  private static final String CL =
+      "clang-22 -cl-std=CL2.0 -cl-no-stdinc -nogpulib -fno-discard-value-names gemm.cl -target ";
   private static final Map<String, String> COMMANDS =
       Map.of(
           "tasks.ll", CXX + "-fno-discard-value-names",
@@ -26,7 +28,14 @@ final class Workloads {
     Needs.file("/usr/lib/llvm-22/include/c++/v1/coroutine");
     var file = Run.ROOT.resolve("tests/target/workloads").resolve(name);
     if (!Files.exists(file)) {
-      Run.write(file, Run.of(new ProcessBuilder(Run.words(words, "-S", "-emit-llvm", "-O2", "-o", "-")).directory(Run.RESOURCES.resolve("workloads").toFile()), "").ok().out());
+      Run.write(
+          file,
+          Run.of(
+                  new ProcessBuilder(Run.words(words, "-S", "-emit-llvm", "-O2", "-o", "-"))
+                      .directory(Run.RESOURCES.resolve("workloads").toFile()),
+                  "")
+              .ok()
+              .out());
     }
     return file;
   }

@@ -19,7 +19,7 @@ final class PrivateAllocas {
     if (!(statement instanceof Statement.Instruction inst)) {
       return text;
     } else if (inst.calls("llvm.lifetime")
-        && inst.argumentList().stream().anyMatch(each -> Type.POINTER.equals(each.type()))) {
+        && inst.argumentList().stream().anyMatch(each -> Type.Pointer.PLAIN.equals(each.type()))) {
       // A marker must name the alloca itself.
       return "";
     } else if (inst.opcode() != Opcode.ALLOCA

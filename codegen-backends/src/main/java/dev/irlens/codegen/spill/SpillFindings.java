@@ -16,6 +16,7 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,6 +31,12 @@ import org.jspecify.annotations.Nullable;
 public final class SpillFindings {
   private static final int MOST_RELATED = 8;
 
+  /**
+   * Tracing compiles a function again, and on a CPU a large part of any program spills a little.
+   */
+  private static final int MOST_TRACED_ON_CPUS = 8;
+
+  private final Set<String> attempted = new HashSet<>();
   private final Compilation compilation;
   private final Snapshot snapshot;
   private final Backend backend;
@@ -57,7 +64,10 @@ public final class SpillFindings {
                         && (usesMemory(each)
                             || (reports.containsKey(each.symbol())
                                 && reports.get(each.symbol()).toMemory())))
+            .sorted(Comparator.comparingLong(Resources::spillWeight).reversed())
+            .limit(backend.isGpu() ? Long.MAX_VALUE : MOST_TRACED_ON_CPUS)
             .toList();
+    wanted.forEach(each -> attempted.add(each.symbol()));
     var stacks = trace(wanted);
     for (var resources : all) {
       var function = resources.function();
@@ -129,8 +139,12 @@ public final class SpillFindings {
     long untraced =
         slots.stream().filter(slot -> slot.slot() >= 0 && slot.values().isEmpty()).count();
     if (report.toMemory() && stack == null) {
-      message.append(
-          "\nIts spills are not traced to values, as the annotated copy compiles differently.");
+      message
+          .append("\nIts spills are not traced to values, as ")
+          .append(
+              attempted.contains(resources.symbol())
+                  ? "the annotated copy compiles differently."
+                  : MOST_TRACED_ON_CPUS + " other functions spill more.");
     } else if (untraced > 0) {
       message
           .append("\n")

@@ -77,7 +77,7 @@ final class ControlFlow implements FunctionCheck {
         return false;
       }
       for (int i = 0; i < last.operandCount(); i++) {
-        if (Type.LABEL.equals(last.operand(i).type()) && blockAt(last, i) == null) {
+        if (Type.Simple.LABEL.equals(last.operand(i).type()) && blockAt(last, i) == null) {
           return false;
         }
       }

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * The type written for each operand, against its definition and against what the instruction takes.
  */
 final class OperandTypes implements FunctionCheck {
-  private static final Predicate<Type> INTEGERS = type -> type.scalar() instanceof Type.Int;
-  private static final Predicate<Type> FLOATS = type -> type.scalar().isFloatingPoint();
-  private static final Predicate<Type> POINTERS = type -> type.scalar() instanceof Type.Pointer;
 
   @Override
   public void check(Subject function, Consumer<Diagnostic> report) {
@@ -48,7 +45,7 @@ final class OperandTypes implements FunctionCheck {
         var own = types.of(local);
         boolean certain = function.body().isIntact() || local.isWritten();
         if (certain
-            && !Type.VOID.equals(own)
+            && !Type.Simple.VOID.equals(own)
             && types.differ(own, operand.type())
             && blamed.add(local)) {
           return Diagnostic.error(
@@ -77,7 +74,7 @@ final class OperandTypes implements FunctionCheck {
   }
 
   private static String describe(@Nullable Type type) {
-    return Type.LABEL.equals(type) ? "a block" : String.valueOf(type);
+    return Type.Simple.LABEL.equals(type) ? "a block" : String.valueOf(type);
   }
 
   private static @Nullable String misfit(Operand.Kind constant, Type type) {
@@ -87,7 +84,7 @@ final class OperandTypes implements FunctionCheck {
               ? null
               : type.isFloatingPoint() ? "A number without a decimal point" : "An integer";
       case REAL -> type.isFloatingPoint() ? null : "A floating-point number";
-      case BOOLEAN -> type.equals(Type.BOOLEAN) ? null : "A truth value";
+      case BOOLEAN -> type.equals(Type.Int.BOOLEAN) ? null : "A truth value";
       case NULL -> type instanceof Type.Pointer ? null : "null is a pointer, and";
       case GLOBAL ->
           type instanceof Type.Pointer ? null : "The name of a global is its address, and";
@@ -100,26 +97,45 @@ final class OperandTypes implements FunctionCheck {
     return switch (inst.opcode()) {
       case RET -> returned(inst, function);
       case BR ->
-          inst.operandCount() == 1 ? null : needs(inst, 0, types, Type.BOOLEAN::equals, "an i1");
+          inst.operandCount() == 1
+              ? null
+              : needs(inst, 0, types, Type.Int.BOOLEAN::equals, "an i1");
       case SWITCH -> needs(inst, 0, types, Type.Int.class::isInstance, "an integer");
-      case ICMP -> needs(inst, 0, types, INTEGERS.or(POINTERS), "integers or pointers");
-      case FCMP -> needs(inst, 0, types, FLOATS, "floating-point values");
+      case ICMP ->
+          needs(
+              inst, 0, types, type -> isIntegers(type) || isPointers(type), "integers or pointers");
+      case FCMP ->
+          needs(inst, 0, types, type -> type.scalar().isFloatingPoint(), "floating-point values");
       case LOAD, CMPXCHG, ATOMICRMW ->
           needs(inst, 0, types, Type.Pointer.class::isInstance, "a pointer");
       case STORE -> needs(inst, 1, types, Type.Pointer.class::isInstance, "a pointer");
-      case GETELEMENTPTR -> needs(inst, 0, types, POINTERS, "a pointer");
+      case GETELEMENTPTR -> needs(inst, 0, types, OperandTypes::isPointers, "a pointer");
       case EXTRACTELEMENT, INSERTELEMENT, SHUFFLEVECTOR ->
           needs(inst, 0, types, Type.Vector.class::isInstance, "a vector");
       case SELECT -> selected(inst, types);
       case CALL, INVOKE, CALLBR -> arguments(inst, types);
       default ->
           switch (inst.opcode().group()) {
-            case INTEGER -> needs(inst, 0, types, INTEGERS, "integers");
-            case FLOAT -> needs(inst, 0, types, FLOATS, "floating-point values");
+            case INTEGER -> needs(inst, 0, types, OperandTypes::isIntegers, "integers");
+            case FLOAT ->
+                needs(
+                    inst,
+                    0,
+                    types,
+                    type -> type.scalar().isFloatingPoint(),
+                    "floating-point values");
             case CAST -> Casts.check(inst, types);
             default -> null;
           };
     };
+  }
+
+  private static boolean isIntegers(Type type) {
+    return type.scalar() instanceof Type.Int;
+  }
+
+  private static boolean isPointers(Type type) {
+    return type.scalar() instanceof Type.Pointer;
   }
 
   private static @Nullable Diagnostic needs(
@@ -157,7 +173,7 @@ final class OperandTypes implements FunctionCheck {
           "Both values of a select must have one type, here " + inst.operand(1).type() + ".");
     }
     return needs(
-        inst, 0, types, type -> type.scalar().equals(Type.BOOLEAN), "an i1 or a vector of i1");
+        inst, 0, types, type -> type.scalar().equals(Type.Int.BOOLEAN), "an i1 or a vector of i1");
   }
 
   /** A call answers to the type it states. One that differs from the callee's is legal. */

@@ -4,6 +4,7 @@ import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Piece;
 import dev.irlens.model.syntax.StatementParser;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * stands, so snapshots can share it.
  */
 public final class Chunk {
+  private static final Pattern LINE_END = Pattern.compile("\\r\\n?|\\n");
+
   private final String text;
   private final Piece.Region region;
   private final List<Piece> pieces;
@@ -25,10 +28,12 @@ public final class Chunk {
     this.pieces = List.copyOf(pieces);
     this.lookahead = lookahead;
     var starts = IntStream.builder();
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) == '\n' || (text.charAt(i) == '\r' && !text.startsWith("\n", i + 1))) {
-        starts.add(i + 1);
+    if (text.indexOf('\r') < 0) {
+      for (int end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) {
+        starts.add(end + 1);
       }
+    } else {
+      LINE_END.matcher(text).results().forEach(end -> starts.add(end.end()));
     }
     this.lineStarts = starts.build().toArray();
   }

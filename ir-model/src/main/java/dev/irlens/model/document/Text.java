@@ -122,7 +122,9 @@ public final class Text {
 
   /** How the first line ends, for new lines to match. */
   public String lineEnd() {
-    return lineCount() > 1 ? slice(new Span(line(0).end(), lineStart(1))) : "\n";
+    return lineCount() > 1
+        ? slice(new Span(/* start= */ line(0).end(), /* end= */ lineStart(1)))
+        : "\n";
   }
 
   /** The offset at which a line starts. A line past the last starts at the end of the text. */

@@ -2,6 +2,8 @@ package dev.irlens.model.ir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The identity of something that has a name or a number.
  *
@@ -75,6 +77,17 @@ public record Name(Space space, String spelling) {
   public boolean isIntrinsic() {
     return space == Space.GLOBAL
         && (spelling.startsWith("llvm.") || spelling.startsWith("\"llvm."));
+  }
+
+  // Written out, as the generated forms are slow until the optimising compiler gets to them.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Name name && space == name.space && spelling.equals(name.spelling);
+  }
+
+  @Override
+  public int hashCode() {
+    return spelling.hashCode() * 7 + space.ordinal();
   }
 
   @Override

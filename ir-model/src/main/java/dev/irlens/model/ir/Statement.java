@@ -70,7 +70,8 @@ public sealed interface Statement {
       return switch (opcode) {
         case STORE, FENCE -> false;
         case CALL, INVOKE, CALLBR ->
-            !Type.VOID.equals(type instanceof Type.Callable callable ? callable.result() : type);
+            !Type.Simple.VOID.equals(
+                type instanceof Type.Callable callable ? callable.result() : type);
         default -> opcode == Opcode.CATCHSWITCH || !opcode.isTerminator();
       };
     }

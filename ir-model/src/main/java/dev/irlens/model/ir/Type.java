@@ -8,12 +8,6 @@ import java.util.stream.Stream;
 
 /** A type as it is written. Each prints as LLVM prints it. */
 public sealed interface Type {
-  Type VOID = new Simple("void");
-  Type LABEL = new Simple("label");
-  Type TOKEN = new Simple("token");
-  Type METADATA = new Simple("metadata");
-  Type BOOLEAN = new Int(1);
-  Type POINTER = new Pointer(0);
 
   /** The type of one lane of a vector, and otherwise the type itself. */
   default Type scalar() {
@@ -31,6 +25,11 @@ public sealed interface Type {
 
   /** A type that is one keyword: {@code void}, {@code label}, {@code float} and the like. */
   record Simple(String name) implements Type {
+    public static final Type VOID = new Simple("void");
+    public static final Type LABEL = new Simple("label");
+    public static final Type TOKEN = new Simple("token");
+    public static final Type METADATA = new Simple("metadata");
+
     /** The width of each floating-point type. */
     public static final Map<String, Integer> FLOAT_BITS =
         Map.of(
@@ -57,6 +56,8 @@ public sealed interface Type {
 
   /** An integer of any width. */
   record Int(long bits) implements Type {
+    public static final Type BOOLEAN = new Int(1);
+
     @Override
     public String toString() {
       return "i" + bits;
@@ -65,6 +66,8 @@ public sealed interface Type {
 
   /** A pointer, also one written {@code i8*}. */
   record Pointer(int space) implements Type {
+    public static final Type PLAIN = new Pointer(0);
+
     /** Stands for an address space that only the data layout knows. */
     public static final int ANY_SPACE = -1;
 

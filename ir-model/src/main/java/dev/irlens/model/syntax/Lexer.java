@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -16,11 +17,23 @@ import java.util.stream.Stream;
  */
 public final class Lexer {
   private static final int END = -1;
+  private static final int ASCII = 128;
   private static final int BYTE_ORDER_MARK = 0xFEFF;
   private static final int DEFINITION_LOOKAHEAD = 400;
   private static final Pattern DEFINITION =
       Pattern.compile("[ \\t]*+(?:(?:define|declare|attributes) |[%@!$][-\\w.$]++ *+= )");
   private static final Pattern HEX_INTEGER = Pattern.compile("[us]0x\\p{XDigit}+");
+
+  // Tables, since a large file is lexed in full before anything else can be answered.
+  private static final boolean[] SPACE = table(Lexer::isSpace);
+  private static final boolean[] BLANK = table(Lexer::isBlank);
+  private static final boolean[] DIGIT = table(Lexer::isDigit);
+  private static final boolean[] WORD = table(Lexer::isWordCharacter);
+  private static final boolean[] NAME = table(Name::isNameCharacter);
+  private static final boolean[] METADATA_NAME = table(c -> c == '\\' || Name.isNameCharacter(c));
+  private static final boolean[] IN_LINE = table(c -> c != '\n' && c != '\r');
+  private static final String[] CHARACTERS =
+      IntStream.range(0, ASCII).mapToObj(Character::toString).toArray(String[]::new);
 
   private final String text;
   private int position;
@@ -66,7 +79,7 @@ public final class Lexer {
   }
 
   private Token nextOrComment() {
-    position = skip(position, Lexer::isSpace);
+    position = skip(position, SPACE);
     int c = at(position);
     int after = position + 1;
     return switch (c) {
@@ -79,7 +92,7 @@ public final class Lexer {
       case '!' -> metadata();
       case '#' ->
           text.startsWith("dbg_", peek(after, 4))
-              ? take(Kind.DEBUG_RECORD, skip(after, Lexer::isWordCharacter))
+              ? take(Kind.DEBUG_RECORD, skip(after, WORD))
               : number(Kind.GROUP);
       case '^' -> number(Kind.SUMMARY_ID);
       case '<' -> angle();
@@ -95,9 +108,9 @@ public final class Lexer {
   }
 
   private Token bare(int c) {
-    int tail = skip(position, Name::isNameCharacter);
+    int tail = skip(position, NAME);
     // Summary entries allow blanks before the colon.
-    int colon = skip(tail, Lexer::isBlank);
+    int colon = skip(tail, BLANK);
     if (at(colon) == ':') {
       return take(Kind.LABEL, colon + 1);
     } else if (c == '$') {
@@ -113,11 +126,11 @@ public final class Lexer {
   }
 
   private Token word(int c) {
-    int end = skip(position, Lexer::isWordCharacter);
-    if (c == 'i' && end > position + 1 && skip(position + 1, Lexer::isDigit) == end) {
+    int end = skip(position, WORD);
+    if (c == 'i' && end > position + 1 && skip(position + 1, DIGIT) == end) {
       return take(Kind.INTEGER_TYPE, end);
-    } else if (c == 'c' && end == position + 1 && at(skip(end, Lexer::isBlank)) == '"') {
-      return quoted(Kind.BYTES, skip(end, Lexer::isBlank));
+    } else if (c == 'c' && end == position + 1 && at(skip(end, BLANK)) == '"') {
+      return quoted(Kind.BYTES, skip(end, BLANK));
     }
     boolean hex =
         at(position + 1) == '0' && HEX_INTEGER.matcher(text).region(position, end).matches();
@@ -126,16 +139,16 @@ public final class Lexer {
 
   private Token numeral(int digits) {
     if (at(digits) == '0' && at(digits + 1) == 'x') {
-      return take(Kind.REAL, skip(digits, Lexer::isWordCharacter));
+      return take(Kind.REAL, skip(digits, WORD));
     }
-    int end = skip(digits, Lexer::isDigit);
+    int end = skip(digits, DIGIT);
     if (at(end) != '.') {
       return take(Kind.INTEGER, end);
     }
-    end = skip(end + 1, Lexer::isDigit);
+    end = skip(end + 1, DIGIT);
     if (at(end) == 'e' || at(end) == 'E') {
       int exponent = at(end + 1) == '-' || at(end + 1) == '+' ? end + 2 : end + 1;
-      end = isDigit(at(exponent)) ? skip(exponent, Lexer::isDigit) : end;
+      end = isDigit(at(exponent)) ? skip(exponent, DIGIT) : end;
     }
     return take(Kind.REAL, end);
   }
@@ -147,27 +160,27 @@ public final class Lexer {
     } else if (isDigit(at(first))) {
       return number(kind);
     }
-    int end = skip(first, Name::isNameCharacter);
+    int end = skip(first, NAME);
     return take(end == first ? Kind.INVALID : kind, end);
   }
 
   private Token number(Kind kind) {
-    int end = skip(position + 1, Lexer::isDigit);
+    int end = skip(position + 1, DIGIT);
     return take(end == position + 1 ? Kind.INVALID : kind, end);
   }
 
   private Token metadata() {
-    int digits = skip(position + 1, Lexer::isBlank);
+    int digits = skip(position + 1, BLANK);
     if (isDigit(at(digits))) {
-      return take(Kind.METADATA_ID, skip(digits, Lexer::isDigit));
+      return take(Kind.METADATA_ID, skip(digits, DIGIT));
     }
-    int end = skip(position + 1, c -> c == '\\' || Name.isNameCharacter(c));
+    int end = skip(position + 1, METADATA_NAME);
     return take(end == position + 1 ? Kind.PUNCTUATION : Kind.METADATA_NAME, end);
   }
 
   /** LLVM takes an angle bracket and a brace for a packed struct, never for a vector of structs. */
   private Token angle() {
-    int brace = skip(position + 1, Lexer::isSpace);
+    int brace = skip(position + 1, SPACE);
     if (at(brace) != '{') {
       return take(Kind.PUNCTUATION, position + 1);
     }
@@ -205,18 +218,24 @@ public final class Lexer {
   }
 
   private Token take(Kind kind, int end) {
-    var token = new Token(kind, text.substring(position, end), position, end);
+    boolean single = end == position + 1 && text.charAt(position) < ASCII;
+    var token =
+        new Token(
+            kind,
+            single ? CHARACTERS[text.charAt(position)] : text.substring(position, end),
+            position,
+            end);
     position = end;
     return token;
   }
 
   private int lineEnd(int from) {
-    return skip(from, c -> c != '\n' && c != '\r');
+    return skip(from, IN_LINE);
   }
 
-  private int skip(int from, IntPredicate wanted) {
+  private int skip(int from, boolean[] wanted) {
     int i = from;
-    while (i < text.length() && wanted.test(text.charAt(i))) {
+    while (i < text.length() && has(wanted, text.charAt(i))) {
       i++;
     }
     return peek(i, 1);
@@ -230,6 +249,21 @@ public final class Lexer {
   private int peek(int offset, int count) {
     reach = Math.max(reach, offset + count);
     return offset;
+  }
+
+  /**
+   * After ASCII comes the entry for the byte-order mark, and then that for all other characters.
+   */
+  private static boolean[] table(IntPredicate wanted) {
+    var table = new boolean[ASCII + 2];
+    for (int c = 0; c < table.length; c++) {
+      table[c] = wanted.test(c == ASCII ? BYTE_ORDER_MARK : c);
+    }
+    return table;
+  }
+
+  private static boolean has(boolean[] table, char c) {
+    return table[c < ASCII ? c : c == BYTE_ORDER_MARK ? ASCII : ASCII + 1];
   }
 
   private static boolean isSpace(int c) {

@@ -191,7 +191,7 @@ final class Lowering {
       Opcode opcode, @Nullable Type stated, List<Operand> before) {
     return switch (opcode) {
       case RET -> stated;
-      case PHI -> before.size() % 2 == 0 ? stated : Type.LABEL;
+      case PHI -> before.size() % 2 == 0 ? stated : Type.Simple.LABEL;
       default -> before.isEmpty() ? null : before.get(0).type();
     };
   }
@@ -201,7 +201,13 @@ final class Lowering {
     if (node.getMetadata() != null) {
       int valueStart = span(node.getMetadata()).start();
       return new Operand(
-          Type.METADATA, Operand.Kind.METADATA, null, 0, span.start(), valueStart, span.end());
+          Type.Simple.METADATA,
+          Operand.Kind.METADATA,
+          null,
+          0,
+          span.start(),
+          valueStart,
+          span.end());
     }
     var type = node.getType() == null ? null : types.type(node.getType());
     if (!(node.getValue() instanceof LiteralNode)) {

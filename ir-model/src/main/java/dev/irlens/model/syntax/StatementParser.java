@@ -20,6 +20,8 @@ public final class StatementParser {
   /** Deeper brackets would overflow the stack of a recursive parser. */
   public static final int DEEPEST_NESTING = 256;
 
+  private static final int LONG_TEXT = 16_384;
+
   private StatementParser() {}
 
   /** Loads the grammar, which otherwise delays the first parse. */
@@ -34,7 +36,16 @@ public final class StatementParser {
 
   /** The statements of pieces that follow each other in the text and lie in one region. */
   public static List<Statement> parse(String text, Region region, List<Piece> pieces) {
-    var tokens = Lexer.tokens(text);
+    if (region != Region.TOP || text.length() < LONG_TEXT) {
+      return parse(text, region, pieces, Lexer.tokens(text));
+    }
+    var thinned =
+        new LongConstants(text, tokens -> Optional.ofNullable(attempt(Region.TOP, tokens)));
+    return parse(text, region, pieces, thinned.tokens()).stream().map(thinned::restore).toList();
+  }
+
+  private static List<Statement> parse(
+      String text, Region region, List<Piece> pieces, List<Token> tokens) {
     var statements = new ArrayList<Statement>();
     boolean closed = !pieces.isEmpty() && pieces.get(pieces.size() - 1).kind() == Piece.Kind.CLOSE;
     var open = closed ? pieces.subList(0, pieces.size() - 1) : pieces;

@@ -47,7 +47,7 @@ final class TypeLowering {
   }
 
   Type parameter(ParameterNode node) {
-    return node.isMetadata() ? Type.METADATA : type(node.getType());
+    return node.isMetadata() ? Type.Simple.METADATA : type(node.getType());
   }
 
   private Type base(BaseTypeNode node) {
@@ -74,7 +74,7 @@ final class TypeLowering {
 
   private static Type simple(String name) {
     return switch (name) {
-      case "ptr" -> Type.POINTER;
+      case "ptr" -> Type.Pointer.PLAIN;
       case "x86_mmx" -> new Type.Vector(1, false, new Type.Int(64));
       default ->
           name.startsWith("i") ? new Type.Int(integer(name.substring(1))) : new Type.Simple(name);

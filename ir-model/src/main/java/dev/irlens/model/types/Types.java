@@ -64,7 +64,7 @@ public final class Types {
   public @Nullable Type of(Local local) {
     var inst = local.inst();
     return local.kind() == Local.Kind.BLOCK
-        ? Type.LABEL
+        ? Type.Simple.LABEL
         : inst == null ? local.parameterType() : result(inst.syntax());
   }
 
@@ -76,13 +76,13 @@ public final class Types {
       case LOAD, PHI, VA_ARG, LANDINGPAD -> inst.type();
       case CALL, INVOKE, CALLBR ->
           resolve(inst.type()) instanceof Type.Callable callable ? callable.result() : inst.type();
-      case CATCHPAD, CLEANUPPAD, CATCHSWITCH -> Type.TOKEN;
+      case CATCHPAD, CLEANUPPAD, CATCHSWITCH -> Type.Simple.TOKEN;
       case SELECT, ATOMICRMW -> operand(inst, 1);
-      case ICMP, FCMP -> map(operand(inst, 0), compared -> compared.withScalar(Type.BOOLEAN));
+      case ICMP, FCMP -> map(operand(inst, 0), compared -> compared.withScalar(Type.Int.BOOLEAN));
       case EXTRACTELEMENT ->
           operand(inst, 0) instanceof Type.Vector vector ? vector.element() : null;
       case CMPXCHG ->
-          map(operand(inst, 1), value -> new Type.Struct(List.of(value, Type.BOOLEAN), false));
+          map(operand(inst, 1), value -> new Type.Struct(List.of(value, Type.Int.BOOLEAN), false));
       case SHUFFLEVECTOR ->
           operand(inst, 2) instanceof Type.Vector mask
               ? map(operand(inst, 0), from -> mask.withScalar(from.scalar()))
@@ -97,7 +97,7 @@ public final class Types {
       }
       default ->
           !inst.hasResult()
-              ? Type.VOID
+              ? Type.Simple.VOID
               : inst.opcode().group() == Opcode.Group.CAST ? inst.type() : operand(inst, 0);
     };
   }

@@ -1,7 +1,5 @@
 package dev.irlens.server.analysis;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.irlens.codegen.Codegen;
 import dev.irlens.codegen.Targets;
 import dev.irlens.codegen.backend.Job;
@@ -81,8 +79,13 @@ public final class Analysis {
                   ? "its stage does not run"
                   : "the workspace is not trusted");
       progress.accept(Stage.VERIFY);
-      var verdict = model.stream().filter(Diagnostic::isError).min(Diagnostic.IN_TEXT_ORDER).map(first -> parse(plan, first)).orElseGet(() -> verify(plan));
-boolean valid = !Diagnostic.anyError(model) && !Diagnostic.anyError(verdict.diagnostics);
+      var verdict =
+          model.stream()
+              .filter(Diagnostic::isError)
+              .min(Diagnostic.IN_TEXT_ORDER)
+              .map(first -> parse(plan, first))
+              .orElseGet(() -> verify(plan));
+      boolean valid = !Diagnostic.anyError(model) && !Diagnostic.anyError(verdict.diagnostics);
       var report =
           valid && request.last().includes(Stage.TRANSFORM)
               ? compile(plan, Extract.whole(snapshot), verdict.llvm, progress)
@@ -210,35 +213,84 @@ boolean valid = !Diagnostic.anyError(model) && !Diagnostic.anyError(verdict.diag
   /** In a text with errors, what every toolchain's parser rejects before it gets to them. */
   private Verdict parse(Plan plan, Diagnostic first) {
     var candidates = candidates(plan);
-    var earlier = Verifier.rejectionBefore(first, snapshot, candidates.get(0))
-        .filter(any -> candidates.stream().skip(1).allMatch(other -> Verifier.rejectionBefore(first, snapshot, other).isPresent()));
+    var earlier =
+        Verifier.rejectionBefore(first, snapshot, candidates.get(0))
+            .filter(
+                any ->
+                    candidates.stream()
+                        .skip(1)
+                        .allMatch(
+                            other -> Verifier.rejectionBefore(first, snapshot, other).isPresent()));
     return new Verdict(candidates.get(0), earlier.stream().toList());
   }
 
-/** A later toolchain is used if it accepts the file, or else if the file is of its version and it gets to the real errors. */
+  /**
+   * A later toolchain is used if it accepts the file, or else if the file is of its version and it
+   * gets to the real errors.
+   */
   private Verdict verify(Plan plan) {
     var candidates = candidates(plan);
     var first = verdict(candidates.get(0));
-    var error = first.diagnostics.stream().filter(each -> each.isError() && (each.code() == Code.VERIFIER || each.code() == Code.COROUTINE)).min(Diagnostic.IN_TEXT_ORDER).orElse(null);
+    var error =
+        first.diagnostics.stream()
+            .filter(
+                each ->
+                    each.isError()
+                        && (each.code() == Code.VERIFIER || each.code() == Code.COROUTINE))
+            .min(Diagnostic.IN_TEXT_ORDER)
+            .orElse(null);
     if (error == null) {
       return first;
     }
     var whole = Extract.whole(snapshot);
     var others = candidates.subList(1, candidates.size());
-    return others.stream().filter(other -> Verifier.accepts(whole, other)).findFirst()
-        .or(() -> others.stream().filter(other -> (error.code() == Code.COROUTINE || !Verifier.parses(whole, first.llvm)) && Verifier.parses(whole, other)).findFirst())
+    return others.stream()
+        .filter(other -> Verifier.accepts(whole, other))
+        .findFirst()
+        .or(
+            () ->
+                others.stream()
+                    .filter(
+                        other ->
+                            (error.code() == Code.COROUTINE || !Verifier.parses(whole, first.llvm))
+                                && Verifier.parses(whole, other))
+                    .findFirst())
         .map(this::verdict)
-        .filter(other -> other.diagnostics.stream().noneMatch(each -> each.isError() && each.span().touches(error.span().start())))
-        .map(other -> new Verdict(other.llvm, Stream.concat(other.diagnostics.stream(), Stream.of(
-            new Diagnostic(Code.TOOLCHAIN, Severity.WARNING, first.llvm.toolchain() + " rejects this, so " + other.llvm.toolchain() + " is used: " + error.message(), error.span(), List.of(), null, error.suggestion()))).toList()))
+        .filter(
+            other ->
+                other.diagnostics.stream()
+                    .noneMatch(each -> each.isError() && each.span().touches(error.span().start())))
+        .map(
+            other ->
+                new Verdict(
+                    other.llvm,
+                    Stream.concat(
+                            other.diagnostics.stream(),
+                            Stream.of(
+                                new Diagnostic(
+                                    Code.TOOLCHAIN,
+                                    Severity.WARNING,
+                                    first.llvm.toolchain()
+                                        + " rejects this, so "
+                                        + other.llvm.toolchain()
+                                        + " is used: "
+                                        + error.message(),
+                                    error.span(),
+                                    List.of(),
+                                    null,
+                                    error.suggestion())))
+                        .toList()))
         .orElse(first);
   }
 
   private Verdict verdict(Llvm llvm) {
-    return new Verdict(llvm, Mistakes.explainRejection(snapshot, llvm.toolchain().major(), Verifier.run(snapshot, llvm)));
+    return new Verdict(
+        llvm,
+        Mistakes.explainRejection(
+            snapshot, llvm.toolchain().major(), Verifier.run(snapshot, llvm)));
   }
 
-private Job job(Plan.Run run, Plan plan, Extract extract, Llvm llvm) {
+  private Job job(Plan.Run run, Plan plan, Extract extract, Llvm llvm) {
     var targets = new Targets(snapshot, llvm);
     var target =
         run.target() == null

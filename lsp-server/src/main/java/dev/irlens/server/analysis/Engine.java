@@ -1,6 +1,8 @@
 package dev.irlens.server.analysis;
 
+import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.syntax.StatementParser;
+import dev.irlens.passes.tool.Cancellation;
 import dev.irlens.passes.tool.Processes;
 import dev.irlens.passes.tool.Toolchains;
 import java.nio.file.Files;
@@ -11,11 +13,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What all analyses of one process share: its child processes and the toolchains it has found. */
 public final class Engine implements AutoCloseable {
+  private static final int LONG_TEXT = 1 << 20;
+
   private final Processes processes = new Processes();
   private final Toolchains toolchains = new Toolchains(processes, bundledFolder());
   private final ExecutorService workers =
@@ -32,6 +37,37 @@ public final class Engine implements AutoCloseable {
   /** Loads, on another thread, what the first analysis would otherwise wait for. */
   public void warmUp() {
     workers.execute(StatementParser::warmUp);
+  }
+
+  /** The findings of the model and of LLVM. */
+  public record Checked(List<Diagnostic> model, Report report) {}
+
+  /**
+   * Runs all stages. For a long text LLVM starts while the model is still parsed, and is stopped if
+   * that has errors.
+   */
+  public Checked check(Request request, Consumer<Stage> progress) {
+    var early = new Cancellation();
+    var snapshot = request.snapshot();
+    var ahead =
+        snapshot.text().length() < LONG_TEXT
+            ? null
+            : CompletableFuture.supplyAsync(
+                () -> new Analysis(this, request, early).whole(List.of(), progress), workers);
+    try {
+      if (ahead == null || !request.last().includes(Stage.TRANSFORM)) {
+        snapshot.parseAll();
+      }
+      var model = ModelStage.run(snapshot);
+      if (ahead != null && !Diagnostic.anyError(model)) {
+        return new Checked(model, ahead.join());
+      }
+      early.cancel();
+      return new Checked(
+          model, new Analysis(this, request, new Cancellation()).whole(model, progress));
+    } finally {
+      early.cancel();
+    }
   }
 
   /** Maps on several threads. The number of processes is bounded elsewhere. */

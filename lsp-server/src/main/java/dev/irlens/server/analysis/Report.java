@@ -164,7 +164,11 @@ public record Report(
         join(
             diagnostics,
             older.diagnostics,
-            each -> !renewed.contains(each.code()) && diagnostics.stream().noneMatch(own -> own.span().equals(each.span()) && own.code() == each.code())),
+            each ->
+                !renewed.contains(each.code())
+                    && diagnostics.stream()
+                        .noneMatch(
+                            own -> own.span().equals(each.span()) && own.code() == each.code())),
         older.resources,
         older.frames,
         older.spills,

@@ -8,9 +8,7 @@ import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.passes.tool.Cancellation;
 import dev.irlens.passes.tool.Processes;
-import dev.irlens.server.analysis.Analysis;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
@@ -152,16 +150,13 @@ abstract class BatchCommand implements Callable<Integer> {
     try {
       progress.accept(Stage.MODEL);
       var snapshot = Inputs.read(name);
-      var analysis =
-          new Analysis(
-              engine,
-              options.request(
-                  snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage())),
-              new Cancellation());
-      snapshot.parseAll();
-      var model = ModelStage.run(snapshot);
-      var report = analysis.whole(model, progress);
-      file = amend.apply(new FileReport(path, snapshot, report.with(model), report));
+      var request =
+          options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
+      var result = engine.check(request, progress);
+      file =
+          amend.apply(
+              new FileReport(
+                  path, snapshot, result.report().with(result.model()), result.report()));
     } catch (Inputs.TooLarge e) {
       file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.tooLarge()), Report.NONE);
     } catch (Inputs.Unreadable e) {

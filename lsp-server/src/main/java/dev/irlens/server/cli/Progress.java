@@ -19,8 +19,7 @@ final class Progress implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored")
   Progress() {
-    if ((System.console() != null || Boolean.getBoolean("irlens.terminal"))
-        && !"dumb".equals(System.getenv("TERM"))) {
+    if (Boolean.getBoolean("irlens.terminal") && !"dumb".equals(System.getenv("TERM"))) {
       timer.scheduleAtFixedRate(this::draw, 1000, 250, TimeUnit.MILLISECONDS);
     }
   }

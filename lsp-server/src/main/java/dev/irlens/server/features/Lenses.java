@@ -6,9 +6,9 @@ import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
-import dev.irlens.model.flow.Body;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.source.Annotated;
+import dev.irlens.passes.source.Site;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -104,10 +104,8 @@ public final class Lenses {
 
   public static List<Hint> hints(View view, Span range) {
     var visible =
-        view.snapshot().partsIn(range).stream()
-            .filter(part -> part.name() != null)
-            .collect(Collectors.toMap(Part::name, part -> part, (first, again) -> first));
-    var bodies = new HashMap<Name, Body>();
+        view.snapshot().partsIn(range).stream().map(Part::name).collect(Collectors.toSet());
+    var places = new Site.Finder(view.snapshot());
     var marks = new TreeMap<Integer, Map<String, Set<String>>>();
     for (var spill : view.report().spills()) {
       var stores =
@@ -117,23 +115,16 @@ public final class Lenses {
           .forEach(
               (what, sites) ->
                   sites
-                      .filter(site -> visible.containsKey(site.function()))
+                      .filter(site -> visible.contains(site.function()))
+                      .flatMap(site -> places.span(site).stream())
+                      .filter(span -> range.touches(span.end()))
                       .forEach(
-                          site -> {
-                            bodies.computeIfAbsent(
-                                site.function(),
-                                name -> Body.of(requireNonNull(visible.get(name))));
-                            site.span(view.snapshot())
-                                .filter(span -> range.touches(span.end()))
-                                .ifPresent(
-                                    span ->
-                                        marks
-                                            .computeIfAbsent(
-                                                span.end(),
-                                                none -> new TreeMap<>(Comparator.reverseOrder()))
-                                            .computeIfAbsent(what, none -> new TreeSet<>())
-                                            .add(spill.target()));
-                          }));
+                          span ->
+                              marks
+                                  .computeIfAbsent(
+                                      span.end(), none -> new TreeMap<>(Comparator.reverseOrder()))
+                                  .computeIfAbsent(what, none -> new TreeSet<>())
+                                  .add(spill.target())));
     }
     var hints = new ArrayList<Hint>();
     marks.forEach(

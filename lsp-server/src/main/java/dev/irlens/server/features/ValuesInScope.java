@@ -90,7 +90,7 @@ final class ValuesInScope {
       return true;
     }
     boolean earlier = inst.span().start() < lineStart;
-    return block == null || inst.block().equals(block) || !body.dominators().isReachable(block)
+    return (block == null || inst.block().equals(block) || !body.dominators().isReachable(block))
         ? earlier
         : body.dominators().isAvailable(inst, block, 0);
   }

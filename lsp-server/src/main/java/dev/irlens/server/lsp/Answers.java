@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.irlens.codegen.CrashSite;
 import dev.irlens.model.document.Part;
-import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Local;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
@@ -20,7 +19,6 @@ import dev.irlens.server.analysis.Inspector;
 import dev.irlens.server.features.FlowGraph;
 import dev.irlens.server.features.Pressure;
 import dev.irlens.server.report.JsonReport;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -80,19 +78,16 @@ record Answers(
             .put("command", inspector.commandFor(listing))
             .put("version", in.view().version());
     var lines = result.putArray("sourceLines");
-    var known = new HashMap<Site, Optional<Integer>>();
-    // Holding the bodies keeps them from being built again for each line.
-    var bodies = in.snapshot().functions().stream().map(Body::of).toList();
+    var places = new Site.Finder(in.snapshot());
     listing
         .sources()
         .forEach(
             source ->
                 lines.add(
                     source
-                        .flatMap(site -> known.computeIfAbsent(site, this::lineOf))
-                        .map(line -> line + 1)
+                        .flatMap(places::span)
+                        .map(span -> in.position(span.start()).getLine() + 1)
                         .orElse(null)));
-    java.lang.ref.Reference.reachabilityFence(bodies);
     return result;
   }
 

@@ -1,8 +1,5 @@
 package dev.irlens.server.lsp;
 
-import java.util.ArrayList;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
@@ -18,9 +15,11 @@ import dev.irlens.server.settings.SettingsJson;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,7 +67,7 @@ public final class Server implements LanguageServer {
   private final Set<Path> folders = ConcurrentHashMap.newKeySet();
   private Settings settings = Settings.NONE;
   private boolean trusted;
-private final List<Path> trustedFolders = new ArrayList<>();
+  private final List<Path> trustedFolders = new ArrayList<>();
   private volatile boolean shutDown;
 
   private Server(Engine engine, String version) {
@@ -121,9 +120,12 @@ private final List<Path> trustedFolders = new ArrayList<>();
     if (params.getInitializationOptions() instanceof JsonObject options) {
       // Trust is given at the start alone, as later settings may come from the workspace itself.
       trusted = String.valueOf(options.get("trusted")).equals("true");
-if (options.get("trustedFolders") instanceof com.google.gson.JsonArray uris) {
-  uris.forEach(uri -> Optional.ofNullable(Convert.file(uri.getAsString())).ifPresent(trustedFolders::add));
-}
+      if (options.get("trustedFolders") instanceof com.google.gson.JsonArray uris) {
+        uris.forEach(
+            uri ->
+                Optional.ofNullable(Convert.file(uri.getAsString()))
+                    .ifPresent(trustedFolders::add));
+      }
     }
     configure(params.getInitializationOptions());
     return CompletableFuture.completedFuture(
@@ -171,7 +173,10 @@ if (options.get("trustedFolders") instanceof com.google.gson.JsonArray uris) {
           .client()
           .showMessage(new MessageParams(MessageType.Error, "irlens: " + e.getMessage()));
     }
-    scheduler.configure(settings, new Trust(trusted, folders.stream().sorted().toList()), List.copyOf(trustedFolders));
+    scheduler.configure(
+        settings,
+        new Trust(trusted, folders.stream().sorted().toList()),
+        List.copyOf(trustedFolders));
   }
 
   void changeFolders(WorkspaceFoldersChangeEvent change) {

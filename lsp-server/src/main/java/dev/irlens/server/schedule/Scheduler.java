@@ -93,7 +93,8 @@ public final class Scheduler {
   }
 
   /** Files in the trusted folders are trusted even where the workspace is not. */
-public void configure(Settings settings, Trust trust, List<Path> trustedFolders) { var next = new Configuration(settings, trust, trustedFolders);
+  public void configure(Settings settings, Trust trust, List<Path> trustedFolders) {
+    var next = new Configuration(settings, trust, trustedFolders);
     if (!next.equals(configuration)) {
       configuration = next;
       refresh();
@@ -164,11 +165,17 @@ public void configure(Settings settings, Trust trust, List<Path> trustedFolders)
   private View view(Document document) {
     var current = configuration;
     var file = document.file;
-var workspace = current.trust.workspace();
-var trust = file == null ? current.trust
-    : new Trust(current.trust.granted() || current.trustedFolders.stream().anyMatch(file.normalize()::startsWith),
-        workspace.stream().anyMatch(file::startsWith) ? workspace : Stream.concat(workspace.stream(), Trust.workspaceOf(file).stream()).toList());
-synchronized (document) {
+    var workspace = current.trust.workspace();
+    var trust =
+        file == null
+            ? current.trust
+            : new Trust(
+                current.trust.granted()
+                    || current.trustedFolders.stream().anyMatch(file.normalize()::startsWith),
+                workspace.stream().anyMatch(file::startsWith)
+                    ? workspace
+                    : Stream.concat(workspace.stream(), Trust.workspaceOf(file).stream()).toList());
+    synchronized (document) {
       var request =
           new Request(
               document.snapshot,
@@ -233,7 +240,9 @@ synchronized (document) {
           document.lastEdit < 0
               ? 0
               : document.wholeMillis > QUICK_MILLIS ? TYPING_PAUSE : SHORTEST_PAUSE,
-          document.wholeMillis > QUICK_MILLIS ? slow : quick, () -> whole(document, work)); } else if (edited != null
+          document.wholeMillis > QUICK_MILLIS ? slow : quick,
+          () -> whole(document, work));
+    } else if (edited != null
         && toolchain != null
         && document.wholeMillis > QUICK_MILLIS
         && edited.section().length() < snapshot.text().length() / 2) {

@@ -199,9 +199,9 @@ final class FrameReader {
 
   private void header(Inst id) {
     for (var kind : List.of(Frame.Kind.RESUME, Frame.Kind.DESTROY)) {
-      var slot = slot(kind == Frame.Kind.RESUME ? 0 : sizeOf(Type.POINTER));
+      var slot = slot(kind == Frame.Kind.RESUME ? 0 : sizeOf(Type.Pointer.PLAIN));
       slot.kind = kind;
-      slot.type = Type.POINTER;
+      slot.type = Type.Pointer.PLAIN;
       slot.values.clear();
     }
     var promise = id.local(2);
@@ -222,7 +222,7 @@ final class FrameReader {
           slots.values().stream()
               .filter(each -> each.values.containsKey(site))
               .findFirst()
-              .orElseGet(() -> slot((2 * sizeOf(Type.POINTER) + align - 1) / align * align));
+              .orElseGet(() -> slot((2 * sizeOf(Type.Pointer.PLAIN) + align - 1) / align * align));
       slot.kind = Frame.Kind.PROMISE;
       slot.values.putIfAbsent(site, new Annotated.Origin(site, true));
       if (slot.type == null) {

@@ -73,7 +73,7 @@ public final class Mistakes {
    */
   public static List<Diagnostic> explainRejection(
       Snapshot snapshot, int major, List<Diagnostic> diagnostics) {
-    var wanted = major >= VOID_END ? Type.VOID : Type.BOOLEAN;
+    var wanted = major >= VOID_END ? Type.Simple.VOID : Type.Int.BOOLEAN;
     var all = new ArrayList<>(diagnostics);
     if (all.stream().noneMatch(each -> each.isError() && isAboutEnd(snapshot, each))) {
       return all;

@@ -54,6 +54,7 @@ public final class Reducer {
           new ArrayList<>(
               List.of(
                   "--test=" + test.get(0),
+                  "--max-pass-iterations=2",
                   "-o",
                   output.toString(),
                   scratch.write("input.ll", input).toString()));

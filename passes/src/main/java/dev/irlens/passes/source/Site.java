@@ -6,6 +6,8 @@ import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,24 @@ import org.jspecify.annotations.Nullable;
  * @param value the name of the parameter or result
  */
 public record Site(Name function, int instruction, @Nullable Name value) {
+  /**
+   * Finds many sites in one snapshot. It holds the bodies that it has seen, which would otherwise
+   * be built again.
+   */
+  public static final class Finder {
+    private final Snapshot snapshot;
+    private final Map<Name, Optional<Body>> held = new HashMap<>();
+
+    public Finder(Snapshot snapshot) {
+      this.snapshot = snapshot;
+    }
+
+    public Optional<Span> span(Site site) {
+      return held.computeIfAbsent(site.function, name -> snapshot.function(name).map(Body::of))
+          .flatMap(body -> site.span(snapshot));
+    }
+  }
+
   public static Site of(Name function, Inst inst) {
     var result = inst.result();
     return new Site(function, inst.index(), result == null ? null : result.name());

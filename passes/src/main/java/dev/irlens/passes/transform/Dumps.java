@@ -31,7 +31,9 @@ public final class Dumps {
               return new Dump(
                   headings.get(i).group(1),
                   i + 1 < headings.size() ? text : END_OF_IR.split(text, 2)[0]);
-}).filter(dump -> !dump.heading.endsWith("omitted because no change")).toList();
+            })
+        .filter(dump -> !dump.heading.endsWith("omitted because no change"))
+        .toList();
   }
 
   /** The last dump of a log, under its heading as a comment. */

@@ -24,6 +24,7 @@ public record Transform(
     Extract survivors, Optional<byte[]> module, List<Diagnostic> diagnostics, List<Frame> frames) {
   private static final List<String> REMARKS = List.of("-pass-remarks=coro-split");
 
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Output(byte[] module, String remarks) {}
 
   /**

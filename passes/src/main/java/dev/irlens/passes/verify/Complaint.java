@@ -26,7 +26,8 @@ record Complaint(String headline, List<String> context) {
           || FRAME.matcher(line).matches()
           || (line.contains("<stdin>:") && line.contains("warning:"))) {
         continue;
-      } else if (complaints.isEmpty() || isHeadline(line)) {
+      }
+      if (complaints.isEmpty() || isHeadline(line)) {
         complaints.add(new Complaint(line.strip(), new ArrayList<>()));
       } else {
         complaints.get(complaints.size() - 1).context.add(line);
@@ -40,7 +41,7 @@ record Complaint(String headline, List<String> context) {
     return headline.replaceAll("\\d+", "");
   }
 
-/** Some headlines start like metadata, as "!dbg attachment points at wrong subprogram" does. */
+  /** Some headlines start like metadata, as "!dbg attachment points at wrong subprogram" does. */
   private static boolean isHeadline(String line) {
     return !CONTEXT.matcher(line).matches() || line.matches("[!#@\"][a-zA-Z_][\\w.\"-]* [a-z].*");
   }

@@ -1,7 +1,5 @@
 package dev.irlens.passes.verify;
 
-import java.util.stream.IntStream;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -34,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,26 +70,60 @@ final class Locator {
 
   List<Diagnostic> locate(List<Complaint> complaints, Severity severity) {
     var marked = new HashMap<String, Deque<Complaint>>();
-    for (var complaint : Complaint.readAll(Verifier.verify(markedCopy(), Verifier.KEEP_DEBUG_INFO, llvm).errors())) {
-      complaint.context().stream().filter(line -> line.startsWith(NODE_LIST)).findFirst().ifPresent(this::readNumbers);
+    for (var complaint :
+        Complaint.readAll(Verifier.verify(markedCopy(), Verifier.KEEP_DEBUG_INFO, llvm).errors())) {
+      complaint.context().stream()
+          .filter(line -> line.startsWith(NODE_LIST))
+          .findFirst()
+          .ifPresent(this::readNumbers);
       marked.computeIfAbsent(complaint.key(), none -> new ArrayDeque<>()).add(complaint);
     }
-    var named = complaints.stream().map(complaint -> places(requireNonNullElse(marked.getOrDefault(complaint.key(), new ArrayDeque<>()).poll(), complaint))).toList();
-    var silent = IntStream.range(0, complaints.size()).filter(i -> named.get(i).isEmpty()).mapToObj(i -> complaints.get(i).key()).collect(Collectors.toSet());
-    var causes = silent.isEmpty() ? Map.<String, Deque<Span>>of() : Search.causes(snapshot, silent, llvm);
+    var named =
+        complaints.stream()
+            .map(
+                complaint ->
+                    places(
+                        requireNonNullElse(
+                            marked.getOrDefault(complaint.key(), new ArrayDeque<>()).poll(),
+                            complaint)))
+            .toList();
+    var silent =
+        IntStream.range(0, complaints.size())
+            .filter(i -> named.get(i).isEmpty())
+            .mapToObj(i -> complaints.get(i).key())
+            .collect(Collectors.toSet());
+    var causes =
+        silent.isEmpty() ? Map.<String, Deque<Span>>of() : Search.causes(snapshot, silent, llvm);
     var found = new LinkedHashSet<Diagnostic>();
     for (int i = 0; i < complaints.size(); i++) {
       var complaint = complaints.get(i);
       var places = named.get(i);
-      var place = places.stream().findFirst().or(() -> Optional.ofNullable(causes.get(complaint.key())).map(each -> each.size() > 1 ? each.poll() : each.peek())).or(() -> mentioned(complaint));
-      var message = complaint.headline() + (severity == Severity.WARNING ? " (LLVM drops the module's debug information.)" : "") + (place.isEmpty() ? " (LLVM does not say where.)" : "");
-      found.add(Diagnostic.of(Code.VERIFIER, severity, place.orElse(snapshot.text().line(0)), message)
-          .withRelated(places.stream().skip(1).map(other -> new Diagnostic.Related("LLVM names this too.", other)).toList()));
+      var place =
+          places.stream()
+              .findFirst()
+              .or(
+                  () ->
+                      Optional.ofNullable(causes.get(complaint.key()))
+                          .map(each -> each.size() > 1 ? each.poll() : each.peek()))
+              .or(() -> mentioned(complaint));
+      var message =
+          complaint.headline()
+              + (severity == Severity.WARNING
+                  ? " (LLVM drops the module's debug information.)"
+                  : "")
+              + (place.isEmpty() ? " (LLVM does not say where.)" : "");
+      found.add(
+          Diagnostic.of(Code.VERIFIER, severity, place.orElse(snapshot.text().line(0)), message)
+              .withRelated(
+                  places.stream()
+                      .skip(1)
+                      .map(other -> new Diagnostic.Related("LLVM names this too.", other))
+                      .toList()));
     }
     return List.copyOf(found);
   }
 
-private byte[] markedCopy() {
+  private byte[] markedCopy() {
     var edits = new ArrayList<Edit>();
     for (var function : snapshot.functions()) {
       for (var placed : function.statements()) {
@@ -138,9 +171,9 @@ private byte[] markedCopy() {
       }
     }
     return Stream.concat(instructions.stream(), others.stream()).distinct().toList();
-}
+  }
 
-private Optional<Span> entity(String line, Complaint complaint) {
+  private Optional<Span> entity(String line, Complaint complaint) {
     var tokens = Lexer.tokens(line);
     if (tokens.isEmpty()) {
       return Optional.empty();
@@ -151,9 +184,7 @@ private Optional<Span> entity(String line, Complaint complaint) {
     } else if (line.startsWith("#dbg_") || line.contains(" @llvm.dbg.")) {
       return record(tokens);
     } else if (tokens.get(0).kind() == Token.Kind.METADATA_NAME) {
-      return snapshot
-          .definition(tokens.get(0).in(Name.Space.METADATA))
-          .map(Placed::span);
+      return snapshot.definition(tokens.get(0).in(Name.Space.METADATA)).map(Placed::span);
     }
     var last = tokens.get(tokens.size() - 1);
     if (last.kind() == Token.Kind.LOCAL && tokens.size() > 1) {

@@ -1,24 +1,24 @@
 package dev.irlens.passes.verify;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Attachment;
 import dev.irlens.model.ir.Attribute;
-import java.util.Deque;
-import dev.irlens.model.document.Edit;
-import dev.irlens.passes.source.Extract;
-import java.util.HashMap;
-import java.util.List;
-import dev.irlens.passes.tool.Llvm;
-import java.util.Map;
 import dev.irlens.model.ir.Name;
-import java.util.Set;
-import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Statement;
-import java.util.stream.Stream;
 import dev.irlens.model.ir.Type;
 import dev.irlens.model.types.Types;
+import dev.irlens.passes.source.Extract;
+import dev.irlens.passes.tool.Llvm;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds the cause of complaints that name nothing. Everything from some statement on is made
@@ -45,15 +45,28 @@ final class Search {
     this.wanted = wanted;
     runsLeft = Math.min(MOST_RUNS, BUDGET / (text.length() + 1));
     var types = new Types(snapshot);
-    snapshot.statements().forEach(placed -> {
-      var edits = disarm(placed.statement(), types).stream().map(edit -> edit.shift(placed.base())).toList();
-      if (!edits.isEmpty()) {
-        suspects.add(new Suspect(placed.statement() instanceof Statement.Signature ? placed.nameSpan() : placed.span(), edits));
-      }
-    });
+    snapshot
+        .statements()
+        .forEach(
+            placed -> {
+              var edits =
+                  disarm(placed.statement(), types).stream()
+                      .map(edit -> edit.shift(placed.base()))
+                      .toList();
+              if (!edits.isEmpty()) {
+                suspects.add(
+                    new Suspect(
+                        placed.statement() instanceof Statement.Signature
+                            ? placed.nameSpan()
+                            : placed.span(),
+                        edits));
+              }
+            });
   }
 
-  /** For each of the complaints, by its key, the statements that cause it in the order of the text. */
+  /**
+   * For each of the complaints, by its key, the statements that cause it in the order of the text.
+   */
   static Map<String, Deque<Span>> causes(Snapshot snapshot, Set<String> keys, Llvm llvm) {
     var search = new Search(snapshot, keys, llvm);
     int all = search.suspects.size();
@@ -65,7 +78,9 @@ final class Search {
     var added = new ArrayList<>(atHigh);
     atLow.forEach(added::remove);
     if (!added.isEmpty() && high - low == 1) {
-      added.forEach(key -> causes.computeIfAbsent(key, none -> new ArrayDeque<>()).add(suspects.get(low).span));
+      added.forEach(
+          key ->
+              causes.computeIfAbsent(key, none -> new ArrayDeque<>()).add(suspects.get(low).span));
     } else if (!added.isEmpty() && runsLeft-- > 0) {
       int middle = (low + high) >>> 1;
       var atMiddle = complaints(middle);
@@ -76,8 +91,13 @@ final class Search {
 
   /** The wanted complaints, with only so many suspects left as they are. */
   private List<String> complaints(int kept) {
-    var edits = suspects.subList(kept, suspects.size()).stream().flatMap(suspect -> suspect.disarm.stream()).toList();
-    var errors = Verifier.verify(Extract.bytes(Edit.apply(text, edits)), Verifier.KEEP_DEBUG_INFO, llvm).errors();
+    var edits =
+        suspects.subList(kept, suspects.size()).stream()
+            .flatMap(suspect -> suspect.disarm.stream())
+            .toList();
+    var errors =
+        Verifier.verify(Extract.bytes(Edit.apply(text, edits)), Verifier.KEEP_DEBUG_INFO, llvm)
+            .errors();
     return Complaint.readAll(errors).stream().map(Complaint::key).filter(wanted::contains).toList();
   }
 
@@ -87,16 +107,36 @@ final class Search {
     var name = statement.definition();
     if (statement instanceof Statement.Instruction inst) {
       var type = types.result(inst);
-      var value = (name == null ? "" : name.name() + " = ") + "freeze " + type + (Type.TOKEN.equals(type) ? " none" : " poison");
-      return inst.opcode().isTerminator() || type == null ? List.of() : List.of(new Edit(span, inst.hasResult() ? value : ""));
+      var value =
+          (name == null ? "" : name.name() + " = ")
+              + "freeze "
+              + type
+              + (Type.Simple.TOKEN.equals(type) ? " none" : " poison");
+      return inst.opcode().isTerminator() || type == null
+          ? List.of()
+          : List.of(new Edit(span, inst.hasResult() ? value : ""));
     } else if (statement instanceof Statement.Signature header) {
-      return Stream.concat(header.suffix().stream().filter(each -> !each.key().equals("addrspace")).map(Attribute::span), header.attachments().stream().map(Attachment::span)).map(Edit::delete).toList();
+      return Stream.concat(
+              header.suffix().stream()
+                  .filter(each -> !each.key().equals("addrspace"))
+                  .map(Attribute::span),
+              header.attachments().stream().map(Attachment::span))
+          .map(Edit::delete)
+          .toList();
     } else if (statement instanceof Statement.DebugRecord) {
       return List.of(Edit.delete(span));
     } else if (statement instanceof Statement.Global global && name != null) {
-      var space = Attribute.find(global.attributes(), "addrspace").map(each -> "addrspace(" + each.value() + ") ").orElse("");
-      return List.of(new Edit(span, name.name().isIntrinsic() ? "" : name.name() + " = external " + space + "global i8"));
+      var space =
+          Attribute.find(global.attributes(), "addrspace")
+              .map(each -> "addrspace(" + each.value() + ") ")
+              .orElse("");
+      return List.of(
+          new Edit(
+              span,
+              name.name().isIntrinsic() ? "" : name.name() + " = external " + space + "global i8"));
     }
-    return name != null && name.name().space() == Name.Space.METADATA ? List.of(new Edit(span, name.name() + " = !{}")) : List.of();
+    return name != null && name.name().space() == Name.Space.METADATA
+        ? List.of(new Edit(span, name.name() + " = !{}"))
+        : List.of();
   }
 }

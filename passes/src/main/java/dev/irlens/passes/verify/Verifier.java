@@ -1,7 +1,5 @@
 package dev.irlens.passes.verify;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.irlens.model.diagnostic.Code;
@@ -16,6 +14,7 @@ import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -27,7 +26,7 @@ public final class Verifier {
   /** Without this LLVM drops invalid debug information before the verifier can number it. */
   static final List<String> KEEP_DEBUG_INFO = List.of("-disable-auto-upgrade-debug-info");
 
-private Verifier() {}
+  private Verifier() {}
 
   public static List<Diagnostic> run(Snapshot snapshot, Llvm llvm) {
     var whole = Extract.whole(snapshot);
@@ -59,19 +58,35 @@ private Verifier() {}
     return found;
   }
 
-  /** What LLVM's parser rejects in a statement before the first that the model does. The parser stops there, so it repeats none of the model's errors. */
-  public static Optional<Diagnostic> rejectionBefore(Diagnostic first, Snapshot snapshot, Llvm llvm) {
-    int limit = snapshot.statementAt(first.span().start()).map(placed -> placed.span().start()).orElse(0);
-    return LOCATED.matcher(verify(Extract.whole(snapshot).bytes(), List.of(), llvm).errors()).results().map(message -> located(snapshot, message))
-        .filter(error -> error.isError() && error.span().end() <= limit && !error.message().contains("undefined")).findFirst();
+  /**
+   * What LLVM's parser rejects in a statement before the first that the model does. The parser
+   * stops there, so it repeats none of the model's errors.
+   */
+  public static Optional<Diagnostic> rejectionBefore(
+      Diagnostic first, Snapshot snapshot, Llvm llvm) {
+    int limit =
+        snapshot.statementAt(first.span().start()).map(placed -> placed.span().start()).orElse(0);
+    return LOCATED
+        .matcher(verify(Extract.whole(snapshot).bytes(), List.of(), llvm).errors())
+        .results()
+        .map(message -> located(snapshot, message))
+        .filter(
+            error ->
+                error.isError()
+                    && error.span().end() <= limit
+                    && !error.message().contains("undefined"))
+        .findFirst();
   }
 
-/** Whether LLVM gets as far as verifying. */
+  /** Whether LLVM gets as far as verifying. */
   public static boolean parses(Extract extract, Llvm llvm) {
-    return LOCATED.matcher(verify(extract.bytes(), List.of(), llvm).errors()).results().noneMatch(message -> message.group(3).equals("error"));
+    return LOCATED
+        .matcher(verify(extract.bytes(), List.of(), llvm).errors())
+        .results()
+        .noneMatch(message -> message.group(3).equals("error"));
   }
 
-public static boolean accepts(Extract extract, Llvm llvm) {
+  public static boolean accepts(Extract extract, Llvm llvm) {
     return verify(extract.bytes(), List.of(), llvm).succeeded();
   }
 

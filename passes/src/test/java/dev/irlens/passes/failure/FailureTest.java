@@ -1,16 +1,19 @@
 package dev.irlens.passes.failure;
 
-import java.util.List;
-import java.util.Map;
-import dev.irlens.passes.tool.Outcome;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.irlens.passes.tool.Outcome;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
-/** These forms are recorded, as macOS and Windows cannot run here. The forms of Linux are tested on real crashes. */
+/**
+ * These forms are recorded, as macOS and Windows cannot run here. The forms of Linux are tested on
+ * real crashes.
+ */
 class FailureTest {
   private static final String WINDOWS =
       """
@@ -43,18 +46,21 @@ class FailureTest {
     assertThat(failure.reason()).isEqualTo("assertion hasUseList() failed at Value.h:358");
     assertThat(failure.symbol()).isEqualTo("f");
     assertThat(failure.pass()).isEqualTo("CoroSplitPass");
-    assertThat(failure.frames()).containsExactly("llvm::Value::materialized_user_begin", "llvm::CoroSplitPass::run");
+    assertThat(failure.frames())
+        .containsExactly("llvm::Value::materialized_user_begin", "llvm::CoroSplitPass::run");
   }
 
   @Test
   void readsAnExceptionOnWindows() {
-    assertThat(read("Stack dump:\r\nException Code: 0xC0000005\r\n", 0xC0000005).reason()).isEqualTo("exception 0xC0000005");
+    assertThat(read("Stack dump:\r\nException Code: 0xC0000005\r\n", 0xC0000005).reason())
+        .isEqualTo("exception 0xC0000005");
   }
 
   @Test
   void readsAnAssertionOnMacOs() {
     var failure = read(MACOS, 134);
-    assertThat(failure.reason()).isEqualTo("assertion isa<To>(Val) && \"wrong type\" failed at Casting.h:578");
+    assertThat(failure.reason())
+        .isEqualTo("assertion isa<To>(Val) && \"wrong type\" failed at Casting.h:578");
     assertThat(List.of(failure.pass(), failure.symbol())).containsExactly("sroa", "g");
     assertThat(failure.frames()).containsExactly("SROA::runOnAlloca");
   }
@@ -71,6 +77,7 @@ class FailureTest {
   }
 
   private static Failure read(String errors, int status) {
-    return Failure.read("opt", new Outcome(Outcome.Ending.EXITED, status, new byte[0], errors, Map.of()));
+    return Failure.read(
+        "opt", new Outcome(Outcome.Ending.EXITED, status, new byte[0], errors, Map.of()));
   }
 }
