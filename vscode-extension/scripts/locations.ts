@@ -12,7 +12,7 @@ const PLATFORMS: Partial<Record<string, string>> = {
 
 export const extension = resolve(__dirname, "..");
 export const repository = resolve(extension, "..");
-export const target = process.env.IRLENS_VSIX_TARGET ?? `${process.platform}-${process.arch}`;
+export const target = `${process.platform}-${process.arch}`;
 export const vsix = join(extension, "dist", `irlens-${target}-${manifest.version}.vsix`);
 
 export function serverPackage(): string {

@@ -83,8 +83,8 @@ export class AssemblyView implements vscode.Disposable {
       editorsOf(this.uri).length > 0;
     const assembly = usable ? this.lines.assemblyOf(line) : [];
     const source = usable && assembly.length > 0 ? [line] : [];
-    editorsOf(this.uri).forEach((editor) => this.marks.link(editor, assembly));
-    editorsOf(this.source.uri).forEach((editor) => this.marks.link(editor, source));
+    editorsOf(this.uri).forEach((editor) => this.marks.linkAssembly(editor, assembly));
+    editorsOf(this.source.uri).forEach((editor) => this.marks.linkSource(editor, source));
     return { source, assembly };
   }
 

@@ -1,45 +1,58 @@
 import * as vscode from "vscode";
+import { linesCommented } from "./spill-lines";
 
-const SPILL = /\d+-byte (Folded )?Spill\b/;
-const RELOAD = /\d+-byte (Folded )?Reload\b/;
-
-/** The colours on lines of assembly and of IR. */
+/** The colours on one view's assembly and on its IR. */
 export class Marks implements vscode.Disposable {
-  private readonly linked = vscode.window.createTextEditorDecorationType({
-    ...wholeLine("irlens.linkedLineBackground", "charts.blue", vscode.OverviewRulerLane.Left),
+  private readonly linked = tint("irlens.linkedLineBackground");
+  private readonly spill = tint("irlens.spillBackground", "charts.red");
+  private readonly reload = tint("irlens.reloadBackground", "charts.yellow");
+  private readonly edge = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
     borderColor: new vscode.ThemeColor("charts.blue"),
     borderStyle: "solid",
     borderWidth: "0 0 0 3px",
+    overviewRulerColor: new vscode.ThemeColor("charts.blue"),
+    overviewRulerLane: vscode.OverviewRulerLane.Left,
   });
-  private readonly spill = vscode.window.createTextEditorDecorationType(
-    wholeLine("irlens.spillBackground", "charts.red", vscode.OverviewRulerLane.Right),
-  );
-  private readonly reload = vscode.window.createTextEditorDecorationType(
-    wholeLine("irlens.reloadBackground", "charts.yellow", vscode.OverviewRulerLane.Right),
-  );
   private readonly outdated = vscode.window.createTextEditorDecorationType({ opacity: "0.5" });
+  private tinted = new Set<number>();
 
-  link(editor: vscode.TextEditor, lines: number[]): void {
+  /** Marks spills and reloads, and dims a listing that could not be renewed. */
+  paint(editor: vscode.TextEditor, failure: string | undefined): void {
+    const lines = editor.document.getText().split("\n");
+    const spills = linesCommented("Spill", lines);
+    const reloads = linesCommented("Reload", lines);
+    this.tinted = new Set([...spills, ...reloads]);
+    editor.setDecorations(this.spill, spills.map(rangeOf));
+    editor.setDecorations(this.reload, reloads.map(rangeOf));
+    const range = new vscode.Range(0, 0, lines.length, 0);
+    const explain = (reason: string) =>
+      new vscode.MarkdownString("**Out of date.** ").appendText(reason);
+    editor.setDecorations(
+      this.outdated,
+      failure === undefined ? [] : [{ range, hoverMessage: explain(failure) }],
+    );
+  }
+
+  linkSource(editor: vscode.TextEditor, lines: number[]): void {
+    editor.setDecorations(this.edge, lines.map(rangeOf));
     editor.setDecorations(this.linked, lines.map(rangeOf));
   }
 
-  /** Spills and reloads are the lines that `llc` comments as such. */
-  paint(editor: vscode.TextEditor, failure: string | undefined): void {
-    const lines = editor.document.getText().split("\n");
-    const matching = (pattern: RegExp) =>
-      lines.flatMap((text, line) => (pattern.test(text) ? [rangeOf(line)] : []));
-    editor.setDecorations(this.spill, matching(SPILL));
-    editor.setDecorations(this.reload, matching(RELOAD));
-    const range = new vscode.Range(0, 0, lines.length, 0);
-    const hoverMessage = new vscode.MarkdownString("**Out of date.** ").appendCodeblock(
-      failure ?? "",
-      "plaintext",
-    );
-    editor.setDecorations(this.outdated, failure === undefined ? [] : [{ range, hoverMessage }]);
+  /** A spill keeps its own colour, which a second tint would muddy. */
+  linkAssembly(editor: vscode.TextEditor, lines: number[]): void {
+    editor.setDecorations(this.edge, lines.map(rangeOf));
+    editor.setDecorations(this.linked, lines.filter((line) => !this.tinted.has(line)).map(rangeOf));
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.linked, this.spill, this.reload, this.outdated).dispose();
+    vscode.Disposable.from(
+      this.linked,
+      this.spill,
+      this.reload,
+      this.edge,
+      this.outdated,
+    ).dispose();
   }
 }
 
@@ -53,17 +66,13 @@ export function bringIntoView(editor: vscode.TextEditor, lines: number[]): void 
   }
 }
 
-function wholeLine(
-  background: string,
-  ruler: string,
-  lane: vscode.OverviewRulerLane,
-): vscode.DecorationRenderOptions {
-  return {
+function tint(background: string, ruler?: string): vscode.TextEditorDecorationType {
+  return vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor(background),
-    overviewRulerColor: new vscode.ThemeColor(ruler),
-    overviewRulerLane: lane,
-  };
+    overviewRulerColor: ruler && new vscode.ThemeColor(ruler),
+    overviewRulerLane: vscode.OverviewRulerLane.Right,
+  });
 }
 
 function rangeOf(line: number): vscode.Range {

@@ -41,6 +41,9 @@ export class Functions {
   }
 
   async argumentFor({ document, name }: Subject): Promise<Argument> {
+    if (document.isClosed) {
+      throw new Error(`The file of ${name} is closed.`);
+    }
     const found = (await this.all(document)).find((each) => each.name === name);
     if (found === undefined) {
       throw new Error(`The file no longer defines ${name}.`);

@@ -29,7 +29,8 @@ export function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
 /** Counts from the source, so that all its views share a column wherever the focus is. */
 export function columnBeside(source: vscode.TextDocument): vscode.ViewColumn {
   const column = editorsOf(source.uri)[0]?.viewColumn;
-  return column === undefined ? vscode.ViewColumn.Beside : ((column + 1) as vscode.ViewColumn);
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- any column number is valid
+  return column === undefined ? vscode.ViewColumn.Beside : column + 1;
 }
 
 export async function goToLine(document: vscode.TextDocument, line: number): Promise<void> {

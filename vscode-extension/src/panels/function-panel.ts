@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Functions, Subject } from "../editor/functions";
 import { messageOf, reportFailure } from "../editor/notices";
-import { columnBeside, editorsOf, goToLine, isSource } from "../editor/sources";
+import { columnBeside, editorsOf, goToLine } from "../editor/sources";
 import type { Connection } from "../server/connection";
 import { LatestRequest } from "../server/latest-request";
 import type { Statuses } from "../server/statuses";
@@ -56,9 +56,13 @@ export class FunctionPanel implements vscode.Disposable {
       panel.webview.onDidReceiveMessage((message: FromPage) =>
         this.receive(message).catch(reportFailure),
       ),
-      statuses.onSettled((document) =>
-        document === this.subject?.document ? this.refresh() : undefined,
-      ),
+      statuses.onSettled(async (document) => {
+        const editor = vscode.window.activeTextEditor;
+        const other = editor?.document === document ? await this.otherAtCursor(editor) : undefined;
+        if (other !== undefined || document === this.subject?.document) {
+          await this.refresh(other);
+        }
+      }),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
     );
@@ -86,22 +90,27 @@ export class FunctionPanel implements vscode.Disposable {
   }
 
   private async follow(editor: vscode.TextEditor | undefined): Promise<void> {
-    if (editor === undefined || !isSource(editor.document) || !this.panel?.visible) {
-      return;
-    }
-    // Finding the function takes a whole outline, which is too much for each keystroke.
-    if (this.services.statuses.isSettled(editor.document)) {
-      const here = await this.services.functions.atCursor(editor).catch(() => undefined);
-      if (here && (here.document !== this.subject?.document || here.name !== this.subject.name)) {
-        this.subject = here;
-        return this.refresh();
-      }
-    }
     this.postCursor();
+    const other = editor && (await this.otherAtCursor(editor));
+    if (other !== undefined) {
+      await this.refresh(other);
+    }
   }
 
-  private async refresh(): Promise<void> {
-    const { subject } = this;
+  private async otherAtCursor(editor: vscode.TextEditor): Promise<Subject | undefined> {
+    // Finding the function takes a whole outline, which is too much for each keystroke.
+    if (!this.panel?.visible || !this.services.statuses.isSettled(editor.document)) {
+      return undefined;
+    }
+    const here = await this.services.functions.atCursor(editor).catch(() => undefined);
+    return here?.document === this.subject?.document && here?.name === this.subject?.name
+      ? undefined
+      : here;
+  }
+
+  /** Moves on to another function only if it has an answer: most have no frame, for one. */
+  private async refresh(other?: Subject): Promise<void> {
+    const subject = other ?? this.subject;
     if (subject === undefined || !this.panel?.visible) {
       return;
     }
@@ -110,8 +119,11 @@ export class FunctionPanel implements vscode.Disposable {
       connection.ask(`irlens.${this.kind}`, await functions.argumentFor(subject), token),
     );
     if (outcome?.status === "fulfilled") {
+      this.subject = subject;
       this.post({ kind: "data", data: outcome.value });
       this.postCursor();
+    } else if (outcome !== undefined && other !== undefined) {
+      await this.refresh();
     } else if (outcome !== undefined) {
       this.post({ kind: "notice", text: messageOf(outcome.reason) });
     }

@@ -57,9 +57,9 @@ function drawFrame(root: Root, frame: Frame): Picture {
     .text(({ name }) => name)
     .call(linkTo(({ line }) => line));
   holds
-    .filter(needsDescription)
+    .filter(({ places }) => places.length === 0)
     .append("span")
-    .classed("faint", ({ places, kind }) => places.length > 0 || kind === "padding")
+    .classed("faint", ({ kind }) => kind === "padding")
     .text(({ description }) => description);
   holds
     .append("span")
@@ -71,6 +71,12 @@ function drawFrame(root: Root, frame: Frame): Picture {
     .append("span")
     .classed("kind", true)
     .text((field) => (isShared(field) ? `shared by ${field.values.length}` : field.kind));
+  holds
+    .filter((field) => noteOn(field) !== "")
+    .append("span")
+    .classed("note faint", true)
+    .text(noteOn)
+    .attr("title", ({ values }) => values.join("\n"));
 
   // Rows wrap, so where each is can be known only once the table is laid out.
   const resized = new ResizeObserver(() => drawScale(scale, frame, rows.nodes()));
@@ -82,8 +88,15 @@ function drawFrame(root: Root, frame: Frame): Picture {
   };
 }
 
-function needsDescription({ description, places }: Field): boolean {
-  return description !== places.map(({ name }) => name).join(", ");
+/** What the description says beyond the names, such as the function a value was inlined from. */
+function noteOn({ description, places }: Field): string {
+  const names = places.map(({ name }) => name).join(", ");
+  if (names === "") {
+    return "";
+  }
+  return `${description} `.startsWith(`${names} `)
+    ? description.slice(names.length).trim()
+    : description;
 }
 
 function isShared({ kind, values }: Field): boolean {

@@ -7,7 +7,7 @@ import { count } from "../wording";
 
 const BAR = 48;
 const WIDTH = 100;
-const SHORTEST = 240;
+const SHORTEST = 320;
 const LABEL_HEIGHT = 16;
 
 /** Draws the frame as a bar to scale, with a band from each field to its row of the table. */

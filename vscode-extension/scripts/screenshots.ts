@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { whyNoWorkbench, Workbench } from "../test/workbench";
+import { repository } from "./locations";
+
+/** Time for lenses, hints and semantic colours, of which nothing tells that they are all drawn. */
+const SETTLING_MILLISECONDS = 2500;
+
+const SETTINGS = {
+  "breadcrumbs.enabled": false,
+  "editor.fontSize": 13,
+  "editor.guides.indentation": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.lightbulb.enabled": "off",
+  "editor.scrollBeyondLastLine": false,
+  "editor.stickyScroll.enabled": false,
+  "workbench.activityBar.location": "hidden",
+  "workbench.colorTheme": "Dark Modern",
+};
+
+const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
+  async spill(code) {
+    await code.open("spill.ll");
+    await code.goTo(10);
+    await code.run("irlens: Compile to GCN");
+    await code.line(code.beside, "Folded Spill").waitFor();
+    await code.run("View: Toggle Problems");
+    await code.page.locator(".markers-panel").getByText("spills").first().waitFor();
+    await code.goTo(10);
+  },
+  async frame(code) {
+    await code.run("View: Toggle Panel Visibility");
+    await code.open("coroutine.ll");
+    await code.goTo(13);
+    await code.run("irlens: Show Coroutine Frame");
+    await code.webview.locator("tr.current").waitFor();
+  },
+  async graph(code) {
+    await code.run("irlens: Show Control-Flow Graph");
+    await code.webview.locator(".block.suspends").waitFor();
+    await code.goTo(20);
+  },
+};
+
+async function main(): Promise<void> {
+  const missing = whyNoWorkbench();
+  if (missing !== undefined) {
+    throw new Error(`There can be no screenshots: ${missing}.`);
+  }
+  const viewport = { width: 1400, height: 680 };
+  const code = await Workbench.start({ trusted: true, settings: SETTINGS, viewport });
+  try {
+    await code.run("View: Toggle Primary Side Bar Visibility");
+    const top = (await code.source.boundingBox())?.y ?? 0;
+    for (const [name, arrange] of Object.entries(SCENES)) {
+      await arrange(code);
+      await code.page.mouse.move(0, 0);
+      await code.page.waitForTimeout(SETTLING_MILLISECONDS);
+      await code.page.screenshot({
+        path: join(repository, "docs", "images", `vscode-${name}.png`),
+        clip: { x: 0, y: top, width: viewport.width, height: viewport.height - top },
+      });
+    }
+  } finally {
+    await code.stop();
+  }
+}
+
+main().catch((failure: unknown) => {
+  console.error(failure);
+  process.exitCode = 1;
+});
