@@ -10,7 +10,10 @@
   </extension>
 
   <extension point="org.eclipse.ui.genericeditor.foldingReconcilers">
-    <foldingReconciler contentType="dev.irlens.eclipse.ir" class="dev.irlens.eclipse.editor.EditorBinding"/>
+    <foldingReconciler contentType="dev.irlens.eclipse.ir" class="dev.irlens.eclipse.editor.MainBinding"/>
+  </extension>
+  <extension point="org.eclipse.ui.genericeditor.highlightReconcilers">
+    <highlightReconciler contentType="dev.irlens.eclipse.ir" class="dev.irlens.eclipse.editor.HighlightBinding"/>
   </extension>
   <extension point="org.eclipse.ui.genericeditor.contentAssistProcessors">
     <contentAssistProcessor contentType="dev.irlens.eclipse.ir" class="dev.irlens.eclipse.editor.Completion"/>

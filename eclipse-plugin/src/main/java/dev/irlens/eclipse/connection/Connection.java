@@ -72,7 +72,7 @@ final class Connection {
   }
 
   /** Cancelling the answer cancels the request in the server. */
-  @SuppressWarnings("FutureReturnValueIgnored")
+  @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
   <T> CompletableFuture<T> request(Question<T> question) {
     var answer = new CompletableFuture<T>();
     unanswered.add(answer);

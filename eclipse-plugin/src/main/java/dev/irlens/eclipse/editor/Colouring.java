@@ -1,5 +1,8 @@
 package dev.irlens.eclipse.editor;
 
+import org.eclipse.swt.events.PaintEvent;
+import org.eclipse.swt.events.PaintListener;
+
 import dev.irlens.eclipse.connection.OpenDocument;
 import dev.irlens.eclipse.connection.Positions;
 import java.util.ArrayList;
@@ -27,7 +30,7 @@ import org.eclipse.swt.custom.StyleRange;
  * any size.
  */
 final class Colouring
-    implements Feature, ITextPresentationListener, IViewportListener, IDocumentListener {
+    implements Feature, ITextPresentationListener, PaintListener, IDocumentListener {
   private static final int MARGIN_LINES = 200;
   private static final Set<String> NAMES =
       Set.of("function", "variable", "parameter", "label", "struct", "macro");
@@ -45,7 +48,8 @@ final class Colouring
     this.document = document;
     viewer.setData(Colouring.class.getName(), this);
     viewer.addTextPresentationListener(this);
-    viewer.addViewportListener(this);
+    // A viewport listener misses jumps and folding.
+viewer.getTextWidget().addPaintListener(this);
     document.text().addDocumentListener(this);
   }
 
@@ -68,7 +72,7 @@ final class Colouring
     pause.cancel();
     viewer.setData(Colouring.class.getName(), null);
     viewer.removeTextPresentationListener(this);
-    viewer.removeViewportListener(this);
+    Optional.ofNullable(viewer.getTextWidget()).filter(widget -> !widget.isDisposed()).ifPresent(widget -> widget.removePaintListener(this));
     document.text().removeDocumentListener(this);
   }
 
@@ -78,11 +82,10 @@ final class Colouring
   }
 
   @Override
-  public void viewportChanged(int pixel) {
-    if (viewer.getTopIndex() < firstLine + (firstLine == 0 ? 0 : MARGIN_LINES / 2)
-        || viewer.getBottomIndex() > lastLine - MARGIN_LINES / 2) {
-      pause.restart();
-    }
+  public void paintControl(PaintEvent paint) {
+ if (viewer.getTopIndex() < firstLine + (firstLine == 0 ? 0 : MARGIN_LINES / 2) || bottomLine() > lastLine - MARGIN_LINES / 2) {
+   refresh();
+ }
   }
 
   @Override
@@ -138,7 +141,7 @@ final class Colouring
 
   private void refresh() {
     firstLine = Math.max(0, viewer.getTopIndex() - MARGIN_LINES);
-    lastLine = viewer.getBottomIndex() + MARGIN_LINES;
+    lastLine = bottomLine() + MARGIN_LINES;
     var near = near();
     var params =
         new SemanticTokensRangeParams(
@@ -160,7 +163,11 @@ final class Colouring
     viewer.invalidateTextPresentation(near.getOffset(), near.getLength());
   }
 
-  private IRegion near() {
+  private int bottomLine() {
+  return Math.max(viewer.getTopIndex(), viewer.getBottomIndex());
+}
+
+private IRegion near() {
     return Positions.region(
         document.text(), new Range(new Position(firstLine, 0), new Position(lastLine + 1, 0)));
   }

@@ -3,7 +3,6 @@ package dev.irlens.eclipse.editor;
 import dev.irlens.eclipse.connection.OpenDocument;
 import dev.irlens.eclipse.connection.Supervisor;
 import dev.irlens.eclipse.connection.UiThread;
-import dev.irlens.eclipse.hover.PointerHover;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.jface.text.IDocument;
@@ -11,19 +10,16 @@ import org.eclipse.jface.text.ITextInputListener;
 import org.eclipse.jface.text.ITextViewer;
 import org.eclipse.jface.text.reconciler.IReconciler;
 import org.eclipse.jface.text.reconciler.IReconcilingStrategy;
-import org.eclipse.jface.text.source.IAnnotationModelExtension;
 import org.eclipse.jface.text.source.SourceViewer;
-import org.eclipse.jface.text.source.projection.ProjectionViewer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Opens an editor's text in the server and starts the features that follow it. It stands in as the
- * folding reconciler, which also keeps the generic editor from folding by indentation.
- */
-public final class EditorBinding implements IReconciler, ITextInputListener {
+/** Keeps whatever text an editor shows open in the server, with some features following it. */
+abstract class EditorBinding implements IReconciler, ITextInputListener {
   private final List<Feature> features = new ArrayList<>();
   private @Nullable SourceViewer viewer;
   private @Nullable OpenDocument document;
+
+  abstract List<Feature> start(SourceViewer viewer, OpenDocument document);
 
   @Override
   public void install(ITextViewer installed) {
@@ -31,7 +27,6 @@ public final class EditorBinding implements IReconciler, ITextInputListener {
       viewer = source;
       source.addTextInputListener(this);
       inputDocumentChanged(null, source.getDocument());
-      KeyScope.install();
     }
   }
 
@@ -76,17 +71,7 @@ public final class EditorBinding implements IReconciler, ITextInputListener {
     UiThread.later(
         () -> {
           if (opened.equals(document) && features.isEmpty()) {
-            source.setTextHover(new PointerHover(), IDocument.DEFAULT_CONTENT_TYPE);
-            features.add(new Colouring(source, opened));
-            // All editors of a file share its markers and its annotations.
-            opened.file().ifPresent(file -> opened.observeOnce(new Markers(file, opened.text())));
-            if (source.getAnnotationModel() instanceof IAnnotationModelExtension model) {
-              opened.observeOnce(new Squiggles(model, opened));
-            }
-            features.add(new MiningRefresh(source));
-            if (source instanceof ProjectionViewer folded) {
-              features.add(new Folding(folded, opened));
-            }
+            features.addAll(start(source, opened));
             features.forEach(opened::observe);
             features.forEach(Feature::outdated);
           }

@@ -3,6 +3,7 @@ package dev.irlens.eclipse.editor;
 import dev.irlens.eclipse.connection.OpenDocument;
 import dev.irlens.eclipse.connection.Positions;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +18,9 @@ import org.eclipse.lsp4j.FoldingRangeRequestParams;
 
 /** Keeps the folds in step with the text. One that still fits is kept, and so stays closed. */
 final class Folding implements Feature {
+  /** Eclipse moves every fold at every edit, so a large file keeps only its longest. */
+  private static final int MOST = 2000;
+
   private final ProjectionViewer viewer;
   private final OpenDocument document;
   private final Pause pause = new Pause(400, this::refresh);
@@ -47,7 +51,9 @@ final class Folding implements Feature {
       return;
     }
     var wanted = new HashSet<IRegion>();
-    for (var fold : folds) {
+    var longestFirst =
+        Comparator.<FoldingRange>comparingInt(fold -> fold.getStartLine() - fold.getEndLine());
+    for (var fold : folds.stream().sorted(longestFirst).limit(MOST).toList()) {
       int start = Positions.line(document.text(), fold.getStartLine()).getOffset();
       int end = Positions.line(document.text(), fold.getEndLine() + 1).getOffset();
       wanted.add(new Region(start, end - start));

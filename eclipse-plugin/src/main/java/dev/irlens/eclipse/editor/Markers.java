@@ -46,7 +46,7 @@ record Markers(IFile file, IDocument text) implements OpenDocument.Observer {
   }
 
   private static void write() throws CoreException {
-    for (var file : WAITING.keySet()) {
+    for (var file : List.copyOf(WAITING.keySet())) {
       var findings = WAITING.remove(file);
       if (findings != null && file.isAccessible()) {
         file.deleteMarkers(TYPE, false, IResource.DEPTH_ZERO);

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** The document's symbols in the Outline view. */
 final class OutlinePage extends ContentOutlinePage
     implements OpenDocument.Observer, ITreeContentProvider {
+  /** A native tree takes minutes to fill with all the symbols of a large module. */
+  private static final int ROWS_AT_ONCE = 500;
+
   /** A place in the tree. It is equal to its successor after an edit, and so stays expanded. */
   private record Row(@Nullable Row parent, int index) {}
 
@@ -40,6 +43,7 @@ final class OutlinePage extends ContentOutlinePage
     super.createControl(parent);
     var tree = getTreeViewer();
     tree.setUseHashlookup(true);
+    tree.setDisplayIncrementally(ROWS_AT_ONCE);
     tree.setContentProvider(this);
     tree.setLabelProvider(
         LabelProvider.createTextProvider(row -> symbol(row).map(OutlinePage::label).orElse("")));
@@ -72,7 +76,7 @@ final class OutlinePage extends ContentOutlinePage
 
   @Override
   public Object[] getChildren(Object row) {
-    return rows((Row) row, children(row));
+    return row instanceof Row parent ? rows(parent, children(parent)) : new Object[0];
   }
 
   @Override

@@ -23,12 +23,22 @@ import org.jspecify.annotations.Nullable;
  * filled when the server has answered.
  */
 public final class QuickFixes implements IQuickAssistProcessor {
+  private static final int FITS_THE_LIST = 45;
+
   private @Nullable List<Fix> arrived;
 
   private record Fix(String title, Runnable action) implements PlainProposal {
     @Override
     public String getDisplayString() {
       return title;
+    }
+
+    /** The list is too narrow for a long title. Eclipse reads this text as HTML. */
+    @Override
+    public @Nullable String getAdditionalProposalInfo() {
+      return title.length() < FITS_THE_LIST
+          ? null
+          : title.replace("&", "&amp;").replace("<", "&lt;");
     }
 
     @Override

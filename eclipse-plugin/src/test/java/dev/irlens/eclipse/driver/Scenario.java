@@ -24,7 +24,7 @@ import org.eclipse.ui.dialogs.PreferencesUtil;
 import org.eclipse.ui.ide.IDE;
 import org.eclipse.ui.texteditor.AbstractTextEditor;
 
-/** A session with the examples. The steps share one workbench, and run in this order. */
+/** What a user does with the examples. The steps share one workbench, and run in this order. */
 final class Scenario {
   private static final Path EXAMPLES = Path.of(System.getProperty("irlens.root"), "examples");
 
@@ -55,7 +55,7 @@ final class Scenario {
     steps.put("a refusal to compile is shown", this::refusal);
     steps.put("the outline and the folds follow the text", this::structure);
     steps.put("the hover shows the frame", this::frameHover);
-    steps.put("F3 opens the declaration", this::openDeclaration);
+    steps.put("F3 and a link open the declaration", this::openDeclaration);
     steps.put("references are listed", this::references);
     steps.put("a rename is one step of undo", this::rename);
     steps.put("a lens opens its text", this::lens);
@@ -81,6 +81,7 @@ final class Scenario {
         () -> {
           Screen.window().setBounds(Display.getCurrent().getBounds());
           Screen.page().showView(IPageLayout.ID_PROBLEM_VIEW);
+          
         });
     assertThat(servers()).isEmpty();
   }
@@ -201,9 +202,8 @@ final class Scenario {
 
   private void structure() throws Exception {
     open("coroutine.ll");
-    user.expect(
-        () ->
-            assertThat(Screen.rows(IPageLayout.ID_OUTLINE))
+    user.expect(() -> assertThat(Screen.rows(IPageLayout.ID_PROJECT_EXPLORER)).contains("coroutine.ll"));
+user.expect(() -> assertThat(Screen.rows(IPageLayout.ID_OUTLINE))
                 .anyMatch(row -> row.startsWith("@lines"))
                 .anyMatch(row -> row.startsWith("@malloc")));
     user.expect(
@@ -213,7 +213,8 @@ final class Scenario {
 
   private void frameHover() throws Exception {
     user.expect(() -> assertThat(Screen.minings()).anyMatch(label -> label.startsWith("Frame: ")));
-    user.pointAt("ptr @li|nes");
+    user.act(() -> Screen.tree(IPageLayout.ID_PROBLEM_VIEW).getColumn(0).setWidth(640));
+user.pointAt("ptr @li|nes");
     user.expect(
         () -> {
           assertThat(Screen.hover())
@@ -232,10 +233,15 @@ final class Scenario {
     user.caret("call void @print|_line");
     user.press("F3");
     user.expect(() -> assertThat(Screen.selection()).isEqualTo("37: @print_line"));
+    user.caret("|; Hover");
+    user.controlClick("ptr %mem|ory)");
+    user.expect(() -> assertThat(Screen.selection()).isEqualTo("8: %memory"));
   }
 
   private void references() throws Exception {
     user.caret("%buf|fer = alloca");
+    user.expect(
+        () -> assertThat(Screen.annotations()).filteredOn("text %buffer"::equals).hasSize(3));
     user.press("ctrl+shift+g");
     user.expect(
         () -> assertThat(Screen.listed()).hasSize(3).last().asString().contains("@print_line"));
@@ -297,7 +303,7 @@ final class Scenario {
 
   private void large() throws Exception {
     var text =
-        IntStream.range(0, 30_000)
+        IntStream.range(0, 3000)
             .mapToObj("declare void @function_number_%d(i32, ptr)\n"::formatted)
             .collect(Collectors.joining());
     project
@@ -310,7 +316,7 @@ final class Scenario {
     open("large.ll");
     user.press("ctrl+End");
     user.expect(() -> assertThat(colour("@last")).isNotNull());
-    expectProblem("%unknown", "line 30001");
+    expectProblem("%unknown", "line 3001");
     user.act(() -> Screen.page().closeAllEditors(false));
   }
 

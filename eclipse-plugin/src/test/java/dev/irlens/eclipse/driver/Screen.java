@@ -90,8 +90,12 @@ final class Screen {
 
   /** The rows of the tree in a view, expanded, with their cells joined. */
   static List<String> rows(String view) {
+    return rows(tree(view).getItems()).toList();
+  }
+
+  static Tree tree(String view) {
     var pane = (Control) page().findView(view).getSite().getService(MPart.class).getWidget();
-    return within(pane, Tree.class).flatMap(tree -> rows(tree.getItems())).toList();
+    return within(pane, Tree.class).findFirst().orElseThrow();
   }
 
   static Stream<Shell> popups() {

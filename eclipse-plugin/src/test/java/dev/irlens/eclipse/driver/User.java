@@ -91,6 +91,20 @@ final class User {
     xdotool("click", "1");
   }
 
+  void controlClick(String piece) throws Exception {
+    xdotool("keydown", "ctrl");
+    try {
+      point(piece, 0);
+      expect(
+          () ->
+              assertThat(Screen.viewer().getTextWidget().getCursor())
+                  .isEqualTo(display.getSystemCursor(SWT.CURSOR_HAND)));
+      xdotool("click", "1");
+    } finally {
+      xdotool("keyup", "ctrl");
+    }
+  }
+
   private void point(String piece, int linesAbove) throws Exception {
     var at =
         see(
@@ -163,7 +177,8 @@ final class User {
     Thread.sleep(250);
     act(
         () -> {
-          var image = new Image(display, display.getBounds().width, display.getBounds().height);
+          var window = Screen.window().getClientArea();
+var image = new Image(display, Math.min(window.width, display.getBounds().width), Screen.window().toDisplay(0, window.height).y);
           var screen = new GC(display);
           screen.copyArea(image, 0, 0);
           screen.dispose();
