@@ -103,6 +103,8 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("irlens.server")) {
         void connection.restart();
+      } else if (change.affectsConfiguration("irlens")) {
+        connection.sendSettings().catch(reportFailure);
       }
     }),
   );

@@ -48,6 +48,16 @@ export class Connection {
     await this.client;
   }
 
+  /** Waits for a restart that is under way, which the client's own synchronisation would race with. */
+  async sendSettings(): Promise<void> {
+    const client = await this.client;
+    if (client?.isRunning()) {
+      await client.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+        settings: editorSettings(),
+      });
+    }
+  }
+
   async ask<Command extends keyof Results>(
     command: Command,
     argument: Argument,
@@ -88,15 +98,20 @@ export class Connection {
     this.log.info(`Starting ${[launch.command, ...(launch.args ?? [])].join(" ")}`);
     const tokenTypes = (): string[] =>
       client.initializeResult?.capabilities.semanticTokensProvider?.legend.tokenTypes ?? [];
+    let afterCrash: lsp.ErrorHandler | undefined = undefined;
     const client = new lsp.LanguageClient("irlens", "irlens", launch, {
       documentSelector: SOURCE_SCHEMES.map((scheme) => ({ scheme, language: "llvm" })),
       outputChannel: this.log,
-      initializationOptions: () => ({
-        ...vscode.workspace.getConfiguration().get<object>("irlens"),
-        trusted: vscode.workspace.isTrusted,
-      }),
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server takes pushed settings
-      synchronize: { configurationSection: "irlens" },
+      // A request that fails in the background is for the log, not for a notification.
+      revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+      initializationOptions: () => ({ ...editorSettings(), trusted: vscode.workspace.isTrusted }),
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+        // A server that could not start would fail the same way again.
+        closed: () =>
+          afterCrash?.closed() ?? { action: lsp.CloseAction.DoNotRestart, handled: true },
+      },
       middleware: {
         provideDocumentSemanticTokens: async (document, token, next) =>
           withoutComments(await next(document, token), tokenTypes()),
@@ -115,9 +130,18 @@ export class Connection {
     client.registerFeature(statusCapability);
     client.onNotification("irlens/status", (status: Status) => this.statusSent.fire(status));
     client.onDidChangeState(({ newState }) => this.stateChanged.fire(newState));
-    await client.start();
+    await client.start().catch((cause: unknown) => {
+      throw new Error('The server did not start. "irlens: Show Log" has what it printed.', {
+        cause,
+      });
+    });
+    afterCrash = client.createDefaultErrorHandler();
     return client;
   }
+}
+
+function editorSettings(): object | undefined {
+  return vscode.workspace.getConfiguration().get<object>("irlens");
 }
 
 const statusCapability: lsp.StaticFeature = {
