@@ -4,6 +4,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.eclipse.core.runtime.ILog;
 import org.eclipse.core.runtime.IStatus;
@@ -39,7 +40,9 @@ public final class Notifications implements LanguageClient {
   @Override
   public CompletableFuture<Void> refreshCodeLenses() {
     UiThread.later(() -> documents.forEach(OpenDocument::reported));
-    return CompletableFuture.completedFuture(null);
+    // LSP4J writes the answer on the thread that completes it, and the reader must never block.
+    return CompletableFuture.runAsync(
+        () -> {}, CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS));
   }
 
   @Override

@@ -1,8 +1,9 @@
 package dev.irlens.eclipse.connection;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.File;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -34,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A text as the server holds it, however many editors show it. */
 public final class OpenDocument {
-  private static final int SECONDS_TO_ANSWER = 20;
 
   /** Called on the UI thread. */
   public interface Observer {
@@ -151,17 +151,19 @@ public final class OpenDocument {
   }
 
   /** For the threads that Eclipse lends to hovers and completion. The UI thread gets nothing. */
-  public <T> Optional<T> await(Question<T> question) {
+  public <T> Optional<T> await(Question<T> question, Duration patience) {
     if (Display.getCurrent() != null) {
       return Optional.empty();
     }
     var asked = connection;
     var answer = asked.request(question);
     try {
-      return Optional.ofNullable(answer.get(SECONDS_TO_ANSWER, SECONDS));
+      return Optional.ofNullable(answer.get(patience.toMillis(), MILLISECONDS));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-    } catch (ExecutionException | TimeoutException e) {
+    } catch (TimeoutException e) {
+      // The server is starting or busy, and the user has moved on.
+    } catch (ExecutionException e) {
       log(asked, e.toString());
     }
     answer.cancel(true);

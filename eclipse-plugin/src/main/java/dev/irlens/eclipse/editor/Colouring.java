@@ -1,8 +1,5 @@
 package dev.irlens.eclipse.editor;
 
-import org.eclipse.swt.events.PaintEvent;
-import org.eclipse.swt.events.PaintListener;
-
 import dev.irlens.eclipse.connection.OpenDocument;
 import dev.irlens.eclipse.connection.Positions;
 import java.util.ArrayList;
@@ -14,7 +11,6 @@ import org.eclipse.jface.text.IDocumentListener;
 import org.eclipse.jface.text.IRegion;
 import org.eclipse.jface.text.ITextPresentationListener;
 import org.eclipse.jface.text.ITextViewer;
-import org.eclipse.jface.text.IViewportListener;
 import org.eclipse.jface.text.Region;
 import org.eclipse.jface.text.TextPresentation;
 import org.eclipse.jface.text.source.SourceViewer;
@@ -24,6 +20,8 @@ import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.SemanticTokensRangeParams;
 import org.eclipse.swt.custom.StyleRange;
+import org.eclipse.swt.events.PaintEvent;
+import org.eclipse.swt.events.PaintListener;
 
 /**
  * Colours the lines in view and those near them, so that a keystroke costs the same in a file of
@@ -42,6 +40,7 @@ final class Colouring
   private List<Token> faded = List.of();
   private int firstLine;
   private int lastLine;
+  private int requests;
 
   Colouring(SourceViewer viewer, OpenDocument document) {
     this.viewer = viewer;
@@ -49,7 +48,7 @@ final class Colouring
     viewer.setData(Colouring.class.getName(), this);
     viewer.addTextPresentationListener(this);
     // A viewport listener misses jumps and folding.
-viewer.getTextWidget().addPaintListener(this);
+    viewer.getTextWidget().addPaintListener(this);
     document.text().addDocumentListener(this);
   }
 
@@ -72,7 +71,9 @@ viewer.getTextWidget().addPaintListener(this);
     pause.cancel();
     viewer.setData(Colouring.class.getName(), null);
     viewer.removeTextPresentationListener(this);
-    Optional.ofNullable(viewer.getTextWidget()).filter(widget -> !widget.isDisposed()).ifPresent(widget -> widget.removePaintListener(this));
+    Optional.ofNullable(viewer.getTextWidget())
+        .filter(widget -> !widget.isDisposed())
+        .ifPresent(widget -> widget.removePaintListener(this));
     document.text().removeDocumentListener(this);
   }
 
@@ -83,9 +84,10 @@ viewer.getTextWidget().addPaintListener(this);
 
   @Override
   public void paintControl(PaintEvent paint) {
- if (viewer.getTopIndex() < firstLine + (firstLine == 0 ? 0 : MARGIN_LINES / 2) || bottomLine() > lastLine - MARGIN_LINES / 2) {
-   refresh();
- }
+    if (viewer.getTopIndex() < firstLine + (firstLine == 0 ? 0 : MARGIN_LINES / 2)
+        || bottomLine() > lastLine - MARGIN_LINES / 2) {
+      refresh();
+    }
   }
 
   @Override
@@ -143,6 +145,7 @@ viewer.getTextWidget().addPaintListener(this);
     firstLine = Math.max(0, viewer.getTopIndex() - MARGIN_LINES);
     lastLine = bottomLine() + MARGIN_LINES;
     var near = near();
+    int asked = ++requests;
     var params =
         new SemanticTokensRangeParams(
             document.id(),
@@ -151,7 +154,8 @@ viewer.getTextWidget().addPaintListener(this);
     document.ask(
         server -> server.getTextDocumentService().semanticTokensRange(params),
         answer -> {
-          if (document.text().equals(viewer.getDocument())) {
+          // Answers about different parts of one text may overtake each other.
+          if (asked == requests && document.text().equals(viewer.getDocument())) {
             tokens = Token.decode(document.text(), answer.getData(), document.tokenTypes());
             repaint();
           }
@@ -164,10 +168,10 @@ viewer.getTextWidget().addPaintListener(this);
   }
 
   private int bottomLine() {
-  return Math.max(viewer.getTopIndex(), viewer.getBottomIndex());
-}
+    return Math.max(viewer.getTopIndex(), viewer.getBottomIndex());
+  }
 
-private IRegion near() {
+  private IRegion near() {
     return Positions.region(
         document.text(), new Range(new Position(firstLine, 0), new Position(lastLine + 1, 0)));
   }

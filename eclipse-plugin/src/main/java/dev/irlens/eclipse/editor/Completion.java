@@ -3,6 +3,7 @@ package dev.irlens.eclipse.editor;
 import dev.irlens.eclipse.connection.OpenDocument;
 import dev.irlens.eclipse.connection.Positions;
 import dev.irlens.eclipse.connection.Supervisor;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.eclipse.jface.text.ITextViewer;
 import org.eclipse.jface.text.contentassist.ICompletionProposal;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Completion. The generic editor asks for it on a background thread. */
 public final class Completion implements IContentAssistProcessor {
+  /** While it waits, Eclipse shows a placeholder that swallows the Enter key. */
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
   @Override
   public ICompletionProposal[] computeCompletionProposals(ITextViewer viewer, int offset) {
     return Supervisor.INSTANCE.find(viewer.getDocument()).stream()
@@ -26,7 +30,7 @@ public final class Completion implements IContentAssistProcessor {
     var params = new CompletionParams(document.id(), Positions.position(document.text(), offset));
     var list =
         document
-            .await(server -> server.getTextDocumentService().completion(params))
+            .await(server -> server.getTextDocumentService().completion(params), PATIENCE)
             .map(answer -> answer.map(CompletionList::new, whole -> whole))
             .orElseGet(CompletionList::new);
     // Eclipse asks again at each key when it cannot narrow the proposals itself.

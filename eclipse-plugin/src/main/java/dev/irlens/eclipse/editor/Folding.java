@@ -71,6 +71,8 @@ final class Folding implements Feature {
     var added = new HashMap<Annotation, Position>();
     wanted.forEach(
         at -> added.put(new ProjectionAnnotation(), new Position(at.getOffset(), at.getLength())));
-    model.modifyAnnotations(gone.toArray(Annotation[]::new), added, null);
+    if (!gone.isEmpty() || !added.isEmpty()) {
+      model.modifyAnnotations(gone.toArray(Annotation[]::new), added, null);
+    }
   }
 }

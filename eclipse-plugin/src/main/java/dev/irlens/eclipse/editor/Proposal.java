@@ -76,7 +76,7 @@ class Proposal
 
   @Override
   public IInformationControlCreator getInformationControlCreator() {
-    return HoverControl.PASSING;
+    return HoverControl.BESIDE_LIST;
   }
 
   @Override
@@ -102,11 +102,8 @@ class Proposal
       }
       var label = getDisplayString().toLowerCase(Locale.ROOT);
       var typed = Positions.slice(text, new Region(start, offset - start)).toLowerCase(Locale.ROOT);
-      int matched = 0;
-      for (int at = 0; at < label.length() && matched < typed.length(); at++) {
-        matched += label.charAt(at) == typed.charAt(matched) ? 1 : 0;
-      }
-      return matched == typed.length();
+      // After a leading sign, such as a trigger character, the rest may match anywhere.
+      return label.contains(typed.replaceFirst("^\\W", ""));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.irlens.eclipse.hover;
 
 import java.util.ArrayList;
+import java.util.Objects;
 import org.eclipse.jface.resource.JFaceColors;
 import org.eclipse.jface.resource.JFaceResources;
 import org.eclipse.jface.text.AbstractInformationControl;
@@ -17,11 +18,20 @@ import org.eclipse.swt.widgets.Event;
 import org.eclipse.swt.widgets.Shell;
 
 /** A hover as large as its content: prose wraps at a readable width, and tables do not wrap. */
-public final class HoverControl extends AbstractInformationControl
+public class HoverControl extends AbstractInformationControl
     implements IInformationControlExtension2 {
   /** The hover as it first appears. Moving into it, or F2, gives one that scrolls. */
-  public static final IInformationControlCreator PASSING =
-      parent -> new HoverControl(parent, false);
+  static final IInformationControlCreator PASSING = parent -> new HoverControl(parent, false);
+
+  /** Beside a list of proposals Eclipse takes the size limit for the size, so it must be small. */
+  public static final IInformationControlCreator BESIDE_LIST =
+      parent ->
+          new HoverControl(parent, false) {
+            @Override
+            public Point computeSizeConstraints(int columns, int lines) {
+              return sizeOf(columns, lines);
+            }
+          };
 
   private static final int BORDER = 1;
   private static final int MARGIN = 8;
@@ -97,7 +107,7 @@ public final class HoverControl extends AbstractInformationControl
 
   @Override
   public Point computeSizeHint() {
-    int prose = super.computeSizeConstraints(PROSE_COLUMNS, 1).x;
+    int prose = sizeOf(PROSE_COLUMNS, 1).x;
     int width = 0;
     widget.setWordWrap(false);
     for (int line = 0; line < widget.getLineCount(); line++) {
@@ -106,7 +116,8 @@ public final class HoverControl extends AbstractInformationControl
       width = Math.max(width, page.isKeptWhole(start) ? natural : Math.min(natural, prose));
     }
     widget.setWordWrap(true);
-    var most = computeSizeConstraints(0, 0);
+    var most =
+        Objects.requireNonNullElse(getSizeConstraints(), computeSizeConstraints(PROSE_COLUMNS, 12));
     var trim = computeTrim();
     width = Math.min(width + 2 * MARGIN, most.x - trim.width - 2 * BORDER);
     widget.setSize(width, most.y);
@@ -118,6 +129,10 @@ public final class HoverControl extends AbstractInformationControl
   @Override
   public IInformationControlCreator getInformationPresenterControlCreator() {
     return parent -> new HoverControl(parent, true);
+  }
+
+  final Point sizeOf(int columns, int lines) {
+    return super.computeSizeConstraints(columns, lines);
   }
 
   private StyleRange style(RichText.Look look) {

@@ -2,6 +2,7 @@ package dev.irlens.eclipse.hover;
 
 import dev.irlens.eclipse.connection.Positions;
 import dev.irlens.eclipse.connection.Supervisor;
+import java.time.Duration;
 import java.util.Set;
 import org.eclipse.jface.text.IInformationControlCreator;
 import org.eclipse.jface.text.IRegion;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class PointerHover implements ITextHover, ITextHoverExtension, ITextHoverExtension2 {
   /** A marker attribute. The usual message is kept to one line for the Problems view. */
   public static final String MESSAGE_WITH_LINES = "messageWithLines";
+
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   @Override
   public IRegion getHoverRegion(ITextViewer viewer, int offset) {
@@ -71,7 +74,8 @@ public final class PointerHover implements ITextHover, ITextHoverExtension, ITex
             document -> {
               var params =
                   new HoverParams(document.id(), Positions.position(document.text(), offset));
-              return document.await(server -> server.getTextDocumentService().hover(params));
+              return document.await(
+                  server -> server.getTextDocumentService().hover(params), PATIENCE);
             })
         .map(hover -> hover.getContents().getRight().getValue())
         .orElse("");

@@ -47,7 +47,7 @@ final class Scenario {
     steps.put("an error appears as it is typed", this::typeError);
     steps.put("the error goes when it is mended", this::mendError);
     steps.put("completion lists values", this::listCompletions);
-    steps.put("completion narrows and inserts", this::complete);
+    steps.put("completion narrows, inserts and documents", this::complete);
     steps.put("comments toggle", this::toggleComment);
     steps.put("a spill is in Problems, a lens and a hint", this::spill);
     steps.put("the hover explains the spill", this::spillHover);
@@ -81,7 +81,6 @@ final class Scenario {
         () -> {
           Screen.window().setBounds(Display.getCurrent().getBounds());
           Screen.page().showView(IPageLayout.ID_PROBLEM_VIEW);
-          
         });
     assertThat(servers()).isEmpty();
   }
@@ -152,6 +151,13 @@ final class Scenario {
     user.expect(() -> assertThat(Screen.listed()).singleElement().asString().startsWith("%sum"));
     user.press("Return");
     expectUnchanged("dead-code.ll");
+    user.caret("= s|hl");
+    user.press("ctrl+space");
+    user.expect(() -> assertThat(Screen.hover()).contains("Reference"));
+    user.act(
+        () ->
+            assertThat(Screen.popups())
+                .allMatch(popup -> popup.getSize().x < Screen.window().getSize().x / 2));
   }
 
   private void toggleComment() throws Exception {
@@ -202,8 +208,11 @@ final class Scenario {
 
   private void structure() throws Exception {
     open("coroutine.ll");
-    user.expect(() -> assertThat(Screen.rows(IPageLayout.ID_PROJECT_EXPLORER)).contains("coroutine.ll"));
-user.expect(() -> assertThat(Screen.rows(IPageLayout.ID_OUTLINE))
+    user.expect(
+        () -> assertThat(Screen.rows(IPageLayout.ID_PROJECT_EXPLORER)).contains("coroutine.ll"));
+    user.expect(
+        () ->
+            assertThat(Screen.rows(IPageLayout.ID_OUTLINE))
                 .anyMatch(row -> row.startsWith("@lines"))
                 .anyMatch(row -> row.startsWith("@malloc")));
     user.expect(
@@ -214,7 +223,7 @@ user.expect(() -> assertThat(Screen.rows(IPageLayout.ID_OUTLINE))
   private void frameHover() throws Exception {
     user.expect(() -> assertThat(Screen.minings()).anyMatch(label -> label.startsWith("Frame: ")));
     user.act(() -> Screen.tree(IPageLayout.ID_PROBLEM_VIEW).getColumn(0).setWidth(640));
-user.pointAt("ptr @li|nes");
+    user.pointAt("ptr @li|nes");
     user.expect(
         () -> {
           assertThat(Screen.hover())

@@ -178,7 +178,11 @@ final class User {
     act(
         () -> {
           var window = Screen.window().getClientArea();
-var image = new Image(display, Math.min(window.width, display.getBounds().width), Screen.window().toDisplay(0, window.height).y);
+          var image =
+              new Image(
+                  display,
+                  Math.min(window.width, display.getBounds().width),
+                  Screen.window().toDisplay(0, window.height).y);
           var screen = new GC(display);
           screen.copyArea(image, 0, 0);
           screen.dispose();
