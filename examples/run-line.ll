@@ -1,4 +1,4 @@
-; In a trusted workspace the RUN line runs on every edit, and its lens says whether it passes.
+; In a trusted workspace the RUN line runs on every edit, and its lens says whether it passes. It needs an installed FileCheck.
 ; RUN: opt < %s -passes=instcombine -S | FileCheck %s
 
 define i32 @times_eight(i32 %x) {

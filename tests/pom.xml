@@ -26,10 +26,15 @@
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
-    </dependency>
-  </dependencies>
-
-  <build>
+        </dependency>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer-api</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -47,6 +52,7 @@
           </execution>
         </executions>
         <configuration>
+          <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -78,6 +84,39 @@
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
                   <commandlineArgs>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Dirlens.root=${maven.multiModuleProjectDirectory}" -cp %classpath dev.irlens.tests.Benchmark ${benchmark}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+                  <commandlineArgs>-Xss16m -cp %classpath com.code_intelligence.jazzer.Jazzer --target_class=dev.irlens.tests.Fuzz --instrumentation_includes=dev.irlens.** --custom_hook_includes=dev.irlens.** --custom_hook_excludes=dev.irlens.model.xtext.** --instrumentation_excludes=dev.irlens.model.xtext.** -max_len=2500 -timeout=100 -max_total_time=${seconds} . ../../../examples ../../src/test/resources/cases</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

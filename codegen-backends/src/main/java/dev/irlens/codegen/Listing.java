@@ -32,7 +32,14 @@ public record Listing(
   /**
    * With {@code located} it compiles the annotated copy too, to learn where each line comes from.
    */
-  public static Attempt<Listing> of(Job job, boolean located) {
+  public static Attempt<Listing> of(Job wanted, boolean located) {
+    var job =
+        new Job(
+            wanted.extract(),
+            wanted.pipeline(),
+            wanted.target().forAssembler(),
+            wanted.llvm(),
+            wanted.vendorTools());
     var llvm = job.llvm();
     var commands = new ArrayList<List<String>>();
     if (job.extract().isVerbatim()) {

@@ -34,27 +34,23 @@ public final class Targets {
   /** The target that the module and these flags give {@code llc}, with no change to the text. */
   public Target plain(List<String> flags) {
     var machine =
-        new ArrayList<>(
-            flags.stream()
-                .filter(flag -> flag.matches("--?(mtriple|mcpu|mattr|march)=.*"))
-                .toList());
+        flags.stream().filter(flag -> flag.matches("--?(mtriple|mcpu|mattr|march)=.*")).toList();
     var triple =
         value(flags, "march")
             .or(() -> value(flags, "mtriple"))
             .or(() -> ownTriple)
             .orElse(llvm.toolchain().defaultTriple());
     var name = value(flags, "mcpu").or(this::ownCpu).orElse(nameOf(triple));
-    // GPU assembly names its CPU once for the module, and llc takes that from the flag alone.
-    if (Backends.of(triple).isGpu()
-        && Stream.of("mcpu", "mtriple", "march").allMatch(flag -> value(flags, flag).isEmpty())) {
-      ownCpu().ifPresent(cpu -> machine.add("-mcpu=" + cpu));
-    }
-    return new Target(
-        name,
-        Backends.of(triple),
-        machine,
-        flags.stream().filter(flag -> !machine.contains(flag)).toList(),
-        null);
+    var unflagged = ownCpu().filter(any -> value(flags, "mcpu").isEmpty()).orElse(null);
+    var target =
+        new Target(
+            name,
+            Backends.of(triple),
+            machine,
+            flags.stream().filter(flag -> !machine.contains(flag)).toList(),
+            null,
+            unflagged);
+    return target.backend().measuresByAssembling() ? target.forAssembler() : target;
   }
 
   /** A CPU, an architecture, a triple or {@code TRIPLE:CPU}. It overrides what the module says. */
@@ -118,11 +114,13 @@ public final class Targets {
     boolean otherCpu = ownCpu().filter(own -> !own.equals(name)).isPresent();
     var retargeting = new Retargeting(foreign ? backend : null, otherCpu);
     return new Target(
-        name,
-        backend,
-        machine,
-        flags.stream().filter(flag -> !machine.contains(flag)).toList(),
-        retargeting.changes(snapshot) ? retargeting : null);
+            name,
+            backend,
+            machine,
+            flags.stream().filter(flag -> !machine.contains(flag)).toList(),
+            retargeting.changes(snapshot) ? retargeting : null,
+            cpu == null && !foreign ? ownCpu().orElse(null) : null)
+        .forAssembler();
   }
 
   private String tripleFor(String architecture) {

@@ -37,7 +37,9 @@ public final class Benchmark {
 
   public static void main(String[] arguments) {
     var benchmark = new Benchmark(arguments[0].equals("full"));
+    // The first run of each kind builds and archives classes.
     Run.of(LAUNCHER, "--version").ok();
+    server("22").close();
     System.out.println("| Measure | irlens | Baseline | Ratio |\n|---|--:|--:|--:|");
     var parts = new LinkedHashMap<String, Runnable>();
     parts.put("typing", benchmark::typing);

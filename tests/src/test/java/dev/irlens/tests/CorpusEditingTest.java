@@ -61,7 +61,8 @@ class CorpusEditingTest {
             .flatMap(each -> buffer.actions(each.at("/range/start")).stream())
             .filter(action -> action.path("kind").asText().equals("quickfix"))
             .forEach(action -> valid(entry, "delete", buffer.with(action.path("edit"))));
-        breakAndFix(editor, entry, "(?m)^declare [^@\\n]*@(?!llvm)\\w+\\([^\\n]*$", "Declare");
+        breakAndFix(
+            editor, entry, "(?m)^declare [^@\\n]*@(?!llvm)\\w+\\([^()\\n]*\\)[^\\n]*$", "Declare");
         breakAndFix(
             editor, entry, "(?m)(?<=\\]), \\[ [^\\[\\]\\n]*, %[\\w.]+ \\]$", "Add the missing phi");
 

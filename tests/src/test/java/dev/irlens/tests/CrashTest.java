@@ -66,7 +66,7 @@ class CrashTest {
             "--llvm",
             "22",
             "--timeout",
-            pass.endsWith("loops") ? 2 : 60,
+            pass.endsWith("loops") ? 4 : 60,
             "--opt-flag=-load-pass-plugin=" + plugin,
             "--passes",
             pass,

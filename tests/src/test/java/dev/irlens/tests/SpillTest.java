@@ -98,23 +98,18 @@ class SpillTest {
   }
 
   @Test
-  void spillsToAgprsAndLanesAreToldFromThoseToScratch(@TempDir Path folder) {
+  void spillsToLanesAndCopiesToAgprsAreToldFromSpillsToScratch(@TempDir Path folder) {
     var lanes =
-        ACROSS
-            .replace("SPACE", "1")
-            .replace("i32 %argument)", "i32 inreg %argument)")
-            .replace(
-                "CLOBBERS",
-                IntStream.range(4, 102)
-                    .filter(i -> i < 32 || i > 34)
-                    .mapToObj(i -> "~{s" + i + "}")
-                    .collect(joining(",")))
-            .replace("define void", "define amdgpu_kernel void")
-            .replace(" inreg", "")
-            .replace("  %early", "  %scalar = call i32 asm sideeffect \"\", \"=s\"()\n  %early")
-            .replace(
-                "  ret void", "  call void asm sideeffect \"\", \"s\"(i32 %scalar)\n  ret void")
-            .replace("\"~{s4}", "\"~{s0},~{s1},~{s2},~{s3},~{s32},~{s33},~{s34},~{vcc},~{s4}");
+        """
+        define amdgpu_kernel void @f() {
+          %%scalar = call i32 asm sideeffect "", "=s"()
+          call void asm sideeffect "", "~{vcc},%s"()
+          call void asm sideeffect "", "s"(i32 %%scalar)
+          ret void
+        }
+        """
+            .formatted(
+                IntStream.range(0, 102).mapToObj(i -> "~{s" + i + "}").collect(joining(",")));
     var spill =
         Run.coded(
                 Run.check("--target", "gfx900", Run.write(folder.resolve("lanes.ll"), lanes)),
@@ -124,6 +119,9 @@ class SpillTest {
         .contains("SGPRs to VGPR lanes", "no memory")
         .doesNotContain("scratch");
     assertThat(spill.path("severity").asText()).isEqualTo("information");
+    assertThat(
+            Run.coded(Run.check(Run.example("spill.ll")), "spill").get(0).path("message").asText())
+        .containsPattern("VGPRs to scratch.*\\n.*values in \\d+ AGPRs");
   }
 
   @Test

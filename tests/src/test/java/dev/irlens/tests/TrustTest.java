@@ -99,6 +99,23 @@ class TrustTest {
   }
 
   @Test
+  void aPassThatWritesWhereTheModuleSaysNeedsTrust() {
+    var trace = workspace.resolve("trace");
+    var file =
+        Run.write(
+            workspace.resolve("a.ll"),
+            "; irlens: passes=dot-cfg\n"
+                + FUNCTION.replace("@f", "@\"/" + "../".repeat(12) + trace + "\""));
+    assertThat(Run.errors(Run.check(file)))
+        .singleElement()
+        .asString()
+        .contains("only in a trusted workspace");
+    assertThat(workspace.resolve("trace.dot")).doesNotExist();
+    Run.check("--trust", file);
+    assertThat(workspace.resolve("trace.dot")).exists();
+  }
+
+  @Test
   void aTargetOrPipelineCannotSmuggleAFlag() {
     var trace = workspace.resolve("trace");
     Run.write(

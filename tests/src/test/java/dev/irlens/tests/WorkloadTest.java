@@ -82,17 +82,22 @@ class WorkloadTest {
         Run.of(Needs.tool("ptxas"), "-v", "-arch=sm_80", ptx, "-o", folder.resolve("gemm.cubin"))
             .ok();
 
-    var row =
-        Run.with(Run.check("--llvm", "22", file), "resources", "function", "gemm_spills").get(0);
-    assertThat(row.path("spillStoreBytes").asInt()).isPositive();
-    assertThat(ptxas.err() + ptxas.out())
-        .containsPattern(
-            "for gemm_spills\\s+%s bytes stack frame, %s bytes spill stores, %s bytes spill loads\\s.*Used %s registers"
-                .formatted(
-                    row.path("stackBytes"),
-                    row.path("spillStoreBytes"),
-                    row.path("spillLoadBytes"),
-                    row.path("registers")));
+    var rows = Run.check("--llvm", "22", file).path("resources");
+    assertThat(rows)
+        .hasSize(4)
+        .anyMatch(row -> row.path("spillStoreBytes").asInt() > 0)
+        .anyMatch(row -> row.has("registers"))
+        .allSatisfy(
+            row ->
+                assertThat(ptxas.err() + ptxas.out())
+                    .containsPattern(
+                        "for %s\\s+%s bytes stack frame, %s bytes spill stores, %s bytes spill loads%s"
+                            .formatted(
+                                row.path("function").asText(),
+                                row.path("stackBytes"),
+                                row.path("spillStoreBytes"),
+                                row.path("spillLoadBytes"),
+                                row.has("registers") ? "\\s.*Used " + row.path("registers") : "")));
   }
 
   @Test

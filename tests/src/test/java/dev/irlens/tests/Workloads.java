@@ -26,7 +26,8 @@ final class Workloads {
     Needs.tool(words[0]);
     Needs.tool("opt-22");
     Needs.file("/usr/lib/llvm-22/include/c++/v1/coroutine");
-    var file = Run.ROOT.resolve("tests/target/workloads").resolve(name);
+    var file =
+        Run.ROOT.resolve("tests/target/workloads/" + ProcessHandle.current().pid()).resolve(name);
     if (!Files.exists(file)) {
       Run.write(
           file,

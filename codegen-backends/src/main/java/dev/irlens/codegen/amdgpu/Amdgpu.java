@@ -164,6 +164,19 @@ public final class Amdgpu implements Backend {
               + " per SIMD");
     }
     boolean vector = vgprs > 0 || (what.isEmpty() && scratch);
+    // The allocator moves values to free AGPRs by plain copies, which LLVM does not count as
+    // spills.
+    boolean parks =
+        scratch
+            && assembly.contains("v_accvgpr_write")
+            && !assembly.contains("mfma")
+            && !assembly.contains("ASMSTART");
+    var parked =
+        parks
+            ? "\nBesides, it keeps values in "
+                + resources.orZero(Figure.AGPRS)
+                + " AGPRs, which costs copies but no memory."
+            : "";
     var budget =
         vgprs > 0
             ? new Budget(resources, compilation)
@@ -172,7 +185,14 @@ public final class Amdgpu implements Backend {
     return Optional.of(
         new SpillReport(
             vector ? Severity.WARNING : Severity.INFORMATION,
-            text + " on " + resources.label() + " (" + String.join(", ", facts) + ")." + budget,
+            text
+                + " on "
+                + resources.label()
+                + " ("
+                + String.join(", ", facts)
+                + ")."
+                + parked
+                + budget,
             vector));
   }
 

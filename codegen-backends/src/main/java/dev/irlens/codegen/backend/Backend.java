@@ -19,6 +19,11 @@ public interface Backend {
 
   boolean isGpu();
 
+  /** Whether figures come from another maker's assembler. */
+  default boolean measuresByAssembling() {
+    return false;
+  }
+
   /** Flags that make {@code llc} report more, and change no code. */
   default List<String> reportingFlags() {
     return List.of();

@@ -13,13 +13,31 @@ import org.jspecify.annotations.Nullable;
  *     opt} and {@code llc}
  * @param llcFlags further flags for {@code llc} alone
  * @param adaptation what the text needs before it suits the target
+ * @param unflaggedCpu the CPU that only the functions name
  */
 public record Target(
     String name,
     Backend backend,
     List<String> machineFlags,
     List<String> llcFlags,
-    @Nullable Adaptation adaptation) {
+    @Nullable Adaptation adaptation,
+    @Nullable String unflaggedCpu) {
+  /**
+   * A GPU's assembly names its CPU once for the module. No assembler takes it unless llc has that
+   * from a flag.
+   */
+  public Target forAssembler() {
+    return unflaggedCpu == null || !backend.isGpu()
+        ? this
+        : new Target(
+            name,
+            backend,
+            Stream.concat(machineFlags.stream(), Stream.of("-mcpu=" + unflaggedCpu)).toList(),
+            llcFlags,
+            adaptation,
+            null);
+  }
+
   public List<String> arguments(List<String> more) {
     return Stream.of(machineFlags, llcFlags, more).flatMap(List::stream).toList();
   }

@@ -42,6 +42,11 @@ public final class Nvptx implements Backend {
   }
 
   @Override
+  public boolean measuresByAssembling() {
+    return true;
+  }
+
+  @Override
   public String stopFlag() {
     return "-stop-after=finalize-isel";
   }

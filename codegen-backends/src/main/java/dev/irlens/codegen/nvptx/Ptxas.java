@@ -76,7 +76,8 @@ final class Ptxas {
     if (nvdisasm == null || function == null) {
       return List.of();
     }
-    var annotated = job.extract().slice(List.of(function)).annotate();
+    // ptxas allocates across calls, so a function spills alike only among its callers.
+    var annotated = job.extract().annotate();
     var assembled =
         job.compile(annotated.bytes(), List.of())
             .success()
@@ -105,8 +106,11 @@ final class Ptxas {
               .text()
               .lines()
               .toList()) {
-        if (line.startsWith(".text.")) {
-          inside = line.equals(".text." + resources.symbol() + ":");
+        if (line.matches("(\\.text\\.|\\$).*:")) {
+          // A function that is no kernel is assembled into each kernel that calls it.
+          inside =
+              line.equals(".text." + resources.symbol() + ":")
+                  || line.endsWith("$" + resources.symbol() + ":");
         } else if (line.contains("//## File")) {
           site = annotated.locatedIn(line);
         } else if (inside && line.matches(".*\\s(STL|LDL)[. ].*")) {

@@ -7,7 +7,6 @@ import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** Every path to a use must pass the definition. */
 final class Dominance implements FunctionCheck {
@@ -17,11 +16,7 @@ final class Dominance implements FunctionCheck {
     if (!ControlFlow.hasAllEdges(body)) {
       return;
     }
-    var repeated =
-        body.locals().stream()
-            .filter(each -> !each.equals(body.local(each.name())))
-            .map(Local::name)
-            .collect(Collectors.toSet());
+    var repeated = body.repeated();
     for (var definition : body.instructions()) {
       var value = definition.result();
       if (value != null && !repeated.contains(value.name())) {

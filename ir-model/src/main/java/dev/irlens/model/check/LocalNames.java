@@ -22,7 +22,7 @@ final class LocalNames implements FunctionCheck {
   public void check(Subject function, Consumer<Diagnostic> report) {
     var body = function.body();
     for (var local : body.locals()) {
-      var first = requireNonNull(body.local(local.name()));
+      var first = body.repeated().isEmpty() ? local : requireNonNull(body.local(local.name()));
       var inst = local.inst();
       if (local.name().isNumbered()) {
         if (local.name().number() < local.leastNumber() && body.isIntact()) {

@@ -23,9 +23,7 @@ final class OperandTypes implements FunctionCheck {
     var body = function.body();
     // One wrong type shows at each use of the value, and again in the value that is made from it.
     var blamed = new HashSet<Local>();
-    body.locals().stream()
-        .filter(each -> !each.equals(body.local(each.name())))
-        .forEach(each -> blamed.add(body.local(each.name())));
+    body.repeated().forEach(name -> blamed.add(body.local(name)));
     for (var inst : body.instructions()) {
       var error = operands(inst, function, blamed);
       error = error != null ? error : rule(inst, function);

@@ -14,8 +14,10 @@ import dev.irlens.model.ir.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public final class Body {
   private final List<Local> locals = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
   private final List<Inst> instructions = new ArrayList<>();
+  private final Set<Name> repeated = new HashSet<>();
   private final List<Ref> unresolved = new ArrayList<>();
   private final Supplier<Dominators> dominators = Suppliers.memoize(() -> new Dominators(blocks));
   private Statement.@Nullable Signature signature;
@@ -90,6 +93,11 @@ public final class Body {
 
   public @Nullable Local local(Name name) {
     return byName.get(name);
+  }
+
+  /** The names with more than one definition. */
+  public Set<Name> repeated() {
+    return Collections.unmodifiableSet(repeated);
   }
 
   /** The uses of local names that nothing defines. */
@@ -166,7 +174,11 @@ public final class Body {
       nextNumber = name.number() + 1;
     }
     locals.add(local);
-    byName.merge(name, local, (first, second) -> first.isWritten() ? first : second);
+    var first = byName.putIfAbsent(name, local);
+    if (first != null) {
+      repeated.add(name);
+      byName.put(name, first.isWritten() ? first : local);
+    }
     return local;
   }
 

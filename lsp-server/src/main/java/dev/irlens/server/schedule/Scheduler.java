@@ -118,7 +118,7 @@ public final class Scheduler {
     documents.put(uri, document);
     var first = document.snapshot;
     // A large file is parsed aside, so that typing in the others does not wait for it.
-    (document.wholeMillis > QUICK_MILLIS ? slow : modelThread)
+    (document.wholeMillis > QUICK_MILLIS ? quick : modelThread)
         .execute(
             () ->
                 guarded(

@@ -69,6 +69,12 @@ public record Plan(
               Optional.of(List.of()),
               all));
     }
+    if (!trust.granted()
+        && flags.passes() == null
+        && runs.stream().anyMatch(run -> run.pipeline.reachesOutside())) {
+      throw new SettingsException(
+          "The pipeline has a pass that writes files or opens a viewer, so it runs only in a trusted workspace.");
+    }
     return new Plan(
         requireNonNullElse(all.llvm(), Toolchains.AUTO),
         Duration.ofSeconds(requireNonNullElse(all.timeoutSeconds(), DEFAULT_TIMEOUT_SECONDS)),

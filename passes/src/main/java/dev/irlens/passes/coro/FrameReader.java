@@ -175,15 +175,17 @@ final class FrameReader {
   }
 
   /**
-   * An alloca that needs more alignment than the frame has is named only after its address is
-   * rounded up.
+   * An alloca of another address space, or more aligned than the frame, is named only after its
+   * address is converted.
    */
   private Optional<Annotated.Origin> realigned(Local address) {
     var value = address;
     for (int step = 0; step < 4 && value != null && !value.uses().isEmpty(); step++) {
       var user = value.uses().get(0).user();
       value = user == null ? null : user.result();
-      if (user != null && value != null && user.opcode() == Opcode.INTTOPTR) {
+      if (user != null
+          && value != null
+          && (user.opcode() == Opcode.INTTOPTR || user.opcode() == Opcode.ADDRSPACECAST)) {
         return annotated.ofName(value.name().plain());
       }
     }

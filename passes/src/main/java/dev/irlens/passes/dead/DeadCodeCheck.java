@@ -36,7 +36,7 @@ public final class DeadCodeCheck {
     if (!body.isIntact()
         || !body.isClosed()
         || !body.unresolved().isEmpty()
-        || body.locals().stream().anyMatch(local -> !local.equals(body.local(local.name())))) {
+        || !body.repeated().isEmpty()) {
       return new Found(List.of());
     }
     var dead = new DeadCode(body);

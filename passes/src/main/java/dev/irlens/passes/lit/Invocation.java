@@ -73,9 +73,11 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
                     .flatMap(next -> flagsOf("llc", next, folder)))
             .filter(flags -> flags.stream().noneMatch(PARTIAL.asMatchPredicate()))
             .map(flags -> kept(flags, trusted));
-    boolean needsPlugin =
-        !trusted && opt.stream().flatMap(List::stream).anyMatch(flag -> flag.startsWith("-load"));
-    return (pipeline.isEmpty() && llc.isEmpty()) || needsPlugin
+    boolean needsTrust =
+        !trusted
+            && (opt.stream().flatMap(List::stream).anyMatch(flag -> flag.startsWith("-load"))
+                || pipeline.filter(Pipeline::reachesOutside).isPresent());
+    return (pipeline.isEmpty() && llc.isEmpty()) || needsTrust
         ? Optional.empty()
         : Optional.of(new Invocation(pipeline, llc));
   }

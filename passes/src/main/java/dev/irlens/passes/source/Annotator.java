@@ -120,7 +120,10 @@ final class Annotator {
         }
       }
       if (inst != null) {
-        if (inst.result() != null && statement.definition() == null) {
+        // LLVM upgrades some old intrinsics to ones that yield nothing, which a name would prevent.
+        if (inst.result() != null
+            && statement.definition() == null
+            && !inst.result().uses().isEmpty()) {
           edits.add(Edit.insert(span.start(), "%" + names.get(inst.result()) + " = "));
         }
         edits.add(

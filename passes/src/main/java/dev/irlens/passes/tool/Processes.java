@@ -17,7 +17,7 @@ import java.util.concurrent.ThreadFactory;
 
 /** Runs tools, never more at once than there are cores. Closing it ends them all. */
 public final class Processes implements AutoCloseable {
-  private static final int MOST_SPARES = 3;
+  private static final int MOST_SPARES = 6;
 
   private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
   private final ExecutorService streams = Executors.newCachedThreadPool(daemons("tool-io-%d"));

@@ -53,6 +53,7 @@ public record PassExplorer(Extract extract, Name function, Pipeline pipeline, Ll
                   Stream.of(
                       "-print-after-all",
                       "-filter-print-funcs=" + function.plain(),
+                      "-print-slotindexes=false",
                       "-filetype=null"))
               .toList();
       // Only the first dump of llc is compared with the text of another tool, which numbers

@@ -7,6 +7,7 @@ import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -31,6 +32,13 @@ public record Pipeline(String passes, List<String> flags) {
    */
   public boolean isStandard() {
     return passes.matches("default<O[0-3sz]>");
+  }
+
+  /** Whether it has a pass that opens a viewer, or writes a file whose name the module chooses. */
+  public boolean reachesOutside() {
+    return Pattern.compile("(?<![\\w-])(?:dot-|view-|insert-gcov-profiling)")
+        .matcher(passes)
+        .find();
   }
 
   /** The arguments of {@code opt}, or none if it has nothing to do. */
