@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -29,14 +30,21 @@ class WorkbenchIT {
 
   private static Installation installation;
 
-  @BeforeAll
-  static void useTheWorkbench() throws Exception {
+  /** Checked for each test, as Surefire does not report a class that is skipped as a whole. */
+  @BeforeEach
+  void needsItsTools() {
     var missing = missingTools();
     assumeTrue(
         missing.isEmpty() || Boolean.getBoolean("irlens.requireTools"),
         "The workbench needs " + missing);
     assertThat(missing).as("what the workbench needs and this machine lacks").isEmpty();
+  }
 
+  @BeforeAll
+  static void useTheWorkbench() throws Exception {
+    if (!missingTools().isEmpty()) {
+      return;
+    }
     installation = Installation.in(UpdateSite.emptied(FOLDER), SITE);
     var arguments =
         List.of(

@@ -4,6 +4,7 @@ import dev.irlens.eclipse.connection.OpenDocument;
 import dev.irlens.eclipse.connection.Positions;
 import dev.irlens.eclipse.connection.Supervisor;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.stream.Stream;
 import org.eclipse.jface.text.ITextViewer;
 import org.eclipse.jface.text.contentassist.ICompletionProposal;
@@ -39,7 +40,8 @@ public final class Completion implements IContentAssistProcessor {
             item ->
                 list.isIncomplete()
                     ? new Proposal(document.text(), offset, item)
-                    : new Proposal.Narrowing(document.text(), offset, item));
+                    : new Proposal.Narrowing(document.text(), offset, item))
+        .sorted(Comparator.comparing(proposal -> !proposal.continues(document.text())));
   }
 
   @Override

@@ -42,6 +42,11 @@ class Proposal
     replaceUpTo(text, end);
   }
 
+  /** Whether it starts with what was typed, rather than merely containing its letters. */
+  boolean continues(IDocument text) {
+    return item.getLabel().startsWith(Positions.slice(text, new Region(start, asked - start)));
+  }
+
   void replaceUpTo(IDocument text, int last) {
     try {
       text.replace(start, last - start, inserted);

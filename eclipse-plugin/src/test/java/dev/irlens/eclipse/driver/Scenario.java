@@ -153,6 +153,7 @@ final class Scenario {
     expectUnchanged("dead-code.ll");
     user.caret("= s|hl");
     user.press("ctrl+space");
+    user.expect(() -> assertThat(Screen.listed()).first().asString().startsWith("s"));
     user.expect(() -> assertThat(Screen.hover()).contains("Reference"));
     user.act(
         () ->

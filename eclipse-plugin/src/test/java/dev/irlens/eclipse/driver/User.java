@@ -87,22 +87,31 @@ final class User {
   }
 
   void clickAbove(String piece) throws Exception {
-    point(piece, 1);
-    xdotool("click", "1");
+    clickLink(piece, 1);
   }
 
   void controlClick(String piece) throws Exception {
     xdotool("keydown", "ctrl");
     try {
-      point(piece, 0);
-      expect(
-          () ->
-              assertThat(Screen.viewer().getTextWidget().getCursor())
-                  .isEqualTo(display.getSystemCursor(SWT.CURSOR_HAND)));
-      xdotool("click", "1");
+      clickLink(piece, 0);
     } finally {
       xdotool("keyup", "ctrl");
     }
+  }
+
+  /** Eclipse looks for a link only as the pointer moves, and the text may still be settling. */
+  private void clickLink(String piece, int linesAbove) throws Exception {
+    var deadline = Instant.now().plus(PATIENCE);
+    do {
+      assertThat(Instant.now()).as("the wait for a link at %s", piece).isBefore(deadline);
+      point(piece, linesAbove);
+      Thread.sleep(100);
+    } while (!see(
+        () ->
+            display
+                .getSystemCursor(SWT.CURSOR_HAND)
+                .equals(Screen.viewer().getTextWidget().getCursor())));
+    xdotool("click", "1");
   }
 
   private void point(String piece, int linesAbove) throws Exception {
