@@ -19,6 +19,7 @@
     <module>passes</module>
     <module>codegen-backends</module>
     <module>lsp-server</module>
+    <module>eclipse-plugin</module>
     <module>tests</module>
   </modules>
 

@@ -130,7 +130,7 @@ public final class Targets {
   }
 
   private Optional<String> ownCpu() {
-    return snapshot.functions().stream()
+    return snapshot.parts().stream()
         .map(Part::name)
         .filter(Objects::nonNull)
         .limit(16)

@@ -225,7 +225,7 @@ class SessionTest {
       assertThat(buffer.settled()).hasSize(3000);
       var typing = buffer.replace("%v2000 = add", "%v2000 = mul").next(any -> true).diagnostics();
       assertThat(typing)
-          .hasSize(200)
+          .hasSize(100)
           .anyMatch(each -> each.path("message").asText().startsWith("%v2000 "));
       assertThat(buffer.settled()).hasSize(3000);
     }

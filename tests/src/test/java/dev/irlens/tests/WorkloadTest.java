@@ -34,7 +34,15 @@ class WorkloadTest {
             .filter(slot -> !slot.path("values").isEmpty())
             .count();
     System.out.println(
-        "Spill slots of gemm-amdgcn.ll traced to a value: " + traced + " of " + slots);
+        "Spill slots of gemm-amdgcn.ll traced to a value: "
+            + traced
+            + " of "
+            + slots
+            + ", "
+            + Run.coded(report, "spilled-value").stream()
+                .filter(each -> each.path("message").asText().startsWith("A value made"))
+                .count()
+            + " values only as sources");
     assertThat(traced).isBetween((slots * 85 + 99) / 100, slots);
   }
 

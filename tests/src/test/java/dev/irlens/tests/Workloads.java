@@ -26,17 +26,15 @@ final class Workloads {
     Needs.tool(words[0]);
     Needs.tool("opt-22");
     Needs.file("/usr/lib/llvm-22/include/c++/v1/coroutine");
-    var file =
-        Run.ROOT.resolve("tests/target/workloads/" + ProcessHandle.current().pid()).resolve(name);
+    var file = Run.ROOT.resolve("tests/target/workloads").resolve(name);
     if (!Files.exists(file)) {
-      Run.write(
-          file,
-          Run.of(
-                  new ProcessBuilder(Run.words(words, "-S", "-emit-llvm", "-O2", "-o", "-"))
-                      .directory(Run.RESOURCES.resolve("workloads").toFile()),
-                  "")
-              .ok()
-              .out());
+      file.toFile().getParentFile().mkdirs();
+
+      Run.of(
+              new ProcessBuilder(Run.words(words, "-S", "-emit-llvm", "-O2", "-o", file))
+                  .directory(Run.RESOURCES.resolve("workloads").toFile()),
+              "")
+          .ok();
     }
     return file;
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -20,13 +20,15 @@ import java.util.stream.Collectors;
  * reload on to its first user.
  */
 final class SlotTracer {
+  private static final Pattern IN_REGISTER =
+      Pattern.compile(
+          "DBG_VALUE [\\w ]*\\$\\w+, \\$noreg, (!\\d+), !DIExpression\\((?:DW_OP_LLVM_fragment[^)]*)?\\)");
+
   private static final Pattern DESCRIBED =
       Pattern.compile(
           "DBG_VALUE %stack\\.(\\d+), 0, (!\\d+), !DIExpression\\((?:DW_OP_LLVM_fragment[^)]*)?\\)");
 
-  /**
-   * Registers that a spill store reads to find its slot, and flags that any instruction may write.
-   */
+  /** Flags and masks, which any instruction may read or write. */
   private static final Pattern PLUMBING =
       Pattern.compile("exec|eflags|mxcsr|nzcv|mode|scc|fpcr|frm");
 
@@ -35,25 +37,35 @@ final class SlotTracer {
    *
    * @param values locations of the instructions that computed its contents, and variables of
    *     parameters
+   * @param sources the same for what its contents were computed from, where the back end made them
+   *     itself
    * @param users locations of the instructions that need it back
    */
-  record Contents(Set<String> values, Set<String> users) {}
+  record Contents(Set<String> values, Set<String> sources, Set<String> users) {
+    Set<String> of(boolean derived) {
+      return derived ? sources : values;
+    }
+  }
 
-  private record Search(int block, int before, String register) {}
+  /** A slot gets what was loaded from another, or something computed from that. */
+  private record Copy(int to, int from, boolean derived) {}
+
+  private record Search(int block, int before, String register, boolean derived) {}
 
   private final List<MachineFunction.Block> blocks;
   private final Map<Integer, Contents> slots = new TreeMap<>();
 
-  /** Slots that get what was loaded from others. */
-  private final Map<Integer, Set<Integer>> copies = new HashMap<>();
+  private final Set<Copy> copies = new LinkedHashSet<>();
+  private final Predicate<String> namesValue;
 
-  private SlotTracer(MachineFunction function) {
+  private SlotTracer(MachineFunction function, Predicate<String> namesValue) {
+    this.namesValue = namesValue;
     blocks = function.blocks();
   }
 
   /** The spill slots that the function stores to, by their number. */
-  static Map<Integer, Contents> trace(MachineFunction function) {
-    var tracer = new SlotTracer(function);
+  static Map<Integer, Contents> trace(MachineFunction function, Predicate<String> namesValue) {
+    var tracer = new SlotTracer(function, namesValue);
     var stored =
         function.blocks().stream()
             .flatMap(block -> block.instructions().stream())
@@ -64,7 +76,9 @@ final class SlotTracer {
         .forEach(
             object ->
                 tracer.slots.put(
-                    object.id(), new Contents(new LinkedHashSet<>(), new LinkedHashSet<>())));
+                    object.id(),
+                    new Contents(
+                        new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>())));
     for (int block = 0; block < tracer.blocks.size(); block++) {
       for (int index = 0; index < tracer.blocks.get(block).instructions().size(); index++) {
         tracer.visit(block, index);
@@ -72,17 +86,12 @@ final class SlotTracer {
     }
     // A slot may hold several values in turn, so only one with a single value tells what a copy of
     // it holds.
-    tracer.copies.forEach(
-        (to, from) ->
-            from.stream()
-                .map(tracer.slots::get)
-                .filter(source -> source != null && source.values.size() == 1)
-                .toList()
-                .forEach(
-                    source ->
-                        requireNonNull(tracer.slots.get(to))
-                            .values
-                            .addAll(List.copyOf(source.values))));
+    for (var copy : tracer.copies) {
+      var from = List.copyOf(requireNonNull(tracer.slots.get(copy.from)).values);
+      if (from.size() == 1) {
+        requireNonNull(tracer.slots.get(copy.to)).of(copy.derived).addAll(from);
+      }
+    }
     return tracer.slots;
   }
 
@@ -95,12 +104,13 @@ final class SlotTracer {
     }
     var stored = slots.get(inst.storesTo());
     if (stored != null && inst.loadsFrom() == inst.storesTo()) {
-      stored.values.add(inst.location());
+      Optional.of(inst.location()).filter(namesValue).ifPresent(stored.values::add);
     } else if (stored != null) {
       stores(inst)
           .forEach(
               register ->
-                  findDefinitions(new Search(block, index, register), inst.storesTo(), stored));
+                  findDefinitions(
+                      new Search(block, index, register, false), inst.storesTo(), stored));
     }
     var loaded = slots.get(inst.loadsFrom());
     if (loaded != null) {
@@ -126,9 +136,12 @@ final class SlotTracer {
       }
       var instructions = blocks.get(search.block).instructions();
       int at = search.before - 1;
-      while (at >= 0 && !instructions.get(at).writes().contains(search.register)) {
+      while (at >= 0
+          && !instructions.get(at).writes().contains(search.register)
+          && parameterIn(instructions.get(at), search.register).isEmpty()) {
         at--;
       }
+      int place = at;
       var definition = at < 0 ? null : instructions.get(at);
       if (definition == null) {
         blocks
@@ -137,20 +150,42 @@ final class SlotTracer {
             .forEach(
                 from ->
                     pending.add(
-                        new Search(from, blocks.get(from).instructions().size(), search.register)));
+                        new Search(
+                            from,
+                            blocks.get(from).instructions().size(),
+                            search.register,
+                            search.derived)));
+      } else if (definition.opcode().equals("DBG_VALUE")) {
+        parameterIn(definition, search.register).ifPresent(contents.of(search.derived)::add);
       } else if (isCopy(definition)) {
         int part = definition.writes().indexOf(search.register);
         pending.add(
             new Search(
                 search.block,
                 at,
-                definition.reads().get(part < definition.reads().size() ? part : 0)));
+                definition.reads().get(part < definition.reads().size() ? part : 0),
+                search.derived));
       } else if (slots.containsKey(definition.loadsFrom()) && isPlainReload(definition)) {
-        copies.computeIfAbsent(slot, none -> new HashSet<>()).add(definition.loadsFrom());
-      } else if (!definition.opcode().equals("IMPLICIT_DEF")) {
-        contents.values.add(definition.location());
+        copies.add(new Copy(slot, definition.loadsFrom(), search.derived));
+      } else if (namesValue.test(definition.location())) {
+        contents.of(search.derived).add(definition.location());
+      } else if (!definition.text().contains(" :: (")) {
+        // The back end computes values of its own, such as the strides of a loop, from the user's.
+        definition.reads().stream()
+            .filter(register -> !PLUMBING.matcher(register).matches())
+            .forEach(register -> pending.add(new Search(search.block, place, register, true)));
       }
     }
+  }
+
+  private static Optional<String> parameterIn(MachineFunction.Instruction inst, String register) {
+    return inst.opcode().equals("DBG_VALUE") && inst.reads().contains(register)
+        ? IN_REGISTER
+            .matcher(inst.text())
+            .results()
+            .findFirst()
+            .map(described -> described.group(1))
+        : Optional.empty();
   }
 
   private static boolean isCopy(MachineFunction.Instruction inst) {

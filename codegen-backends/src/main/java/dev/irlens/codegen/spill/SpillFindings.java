@@ -34,7 +34,7 @@ public final class SpillFindings {
   /**
    * Tracing compiles a function again, and on a CPU a large part of any program spills a little.
    */
-  private static final int MOST_TRACED_ON_CPUS = 8;
+  private static final int MOST_TRACED_ON_CPUS = 4;
 
   private final Set<String> attempted = new HashSet<>();
   private final Compilation compilation;

@@ -93,23 +93,18 @@ final class StackReader {
   }
 
   private Stack stack(MachineFunction machine, Name function, String target) {
-    var slots = SlotTracer.trace(machine);
+    var slots = SlotTracer.trace(machine, node -> value(node).isPresent());
     var spills = new ArrayList<Spill>();
     var allocas = new LinkedHashMap<Site, Long>();
     for (var object : machine.stack()) {
       var contents = slots.get(object.id());
       if (contents != null) {
-        var values =
-            contents.values().stream()
-                .flatMap(
-                    node ->
-                        site(node)
-                            .filter(site -> site.value() != null)
-                            .flatMap(this::origin)
-                            .stream())
-                .filter(origin -> origin.site().value() != null)
-                .distinct()
-                .toList();
+        var own = contents.values().stream().flatMap(node -> value(node).stream());
+        var sources =
+            contents.sources().stream()
+                .flatMap(node -> value(node).stream())
+                .map(origin -> new Annotated.Origin(origin.site(), false));
+        var values = (contents.values().isEmpty() ? sources : own).distinct().toList();
         var reloads =
             contents.users().stream()
                 .flatMap(node -> site(node).flatMap(this::origin).stream())
@@ -126,6 +121,13 @@ final class StackReader {
       }
     }
     return new Stack(spills, allocas);
+  }
+
+  private Optional<Annotated.Origin> value(String node) {
+    return site(node)
+        .filter(site -> site.value() != null)
+        .flatMap(this::origin)
+        .filter(origin -> origin.site().value() != null);
   }
 
   private Optional<Site> site(String node) {

@@ -8,6 +8,7 @@ import dev.irlens.model.ir.Statement;
 import dev.irlens.model.types.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Runs all checks on a snapshot, reusing what was found in the sections that an edit left alone.
@@ -16,29 +17,24 @@ public final class Checks {
   private static final List<FunctionCheck> IN_FUNCTIONS =
       List.of(new LocalNames(), new OperandTypes(), new ControlFlow(), new Dominance());
 
-  private static final Section.Memo<Found> OWN = new Section.Memo<>(Found.class);
-
-  private record Found(List<Diagnostic> diagnostics) {}
+  private static final Section.Memo<List<Diagnostic>> OWN = new Section.Memo<>();
 
   private Checks() {}
 
   public static List<Diagnostic> run(Snapshot snapshot) {
     var types = new Types(snapshot);
-    var parts = snapshot.parts();
     var found = new ArrayList<Diagnostic>();
-    for (var part : parts) {
-      var own =
-          part.section()
-              .remember(
-                  OWN, snapshot.symbols().typeGeneration(), () -> check(part.section(), types));
-      own.diagnostics.forEach(each -> found.add(each.shift(part.start())));
-    }
-    ModuleNames.check(snapshot, parts, found::add);
+    snapshot.forEachFound(
+        OWN,
+        snapshot.symbols().typeGeneration(),
+        section -> check(section, types),
+        (part, own) -> own.forEach(each -> found.add(each.shift(part.start()))));
+    ModuleNames.check(snapshot, found::add);
     found.sort(Diagnostic.IN_TEXT_ORDER);
     return found;
   }
 
-  private static Found check(Section section, Types types) {
+  private static Optional<List<Diagnostic>> check(Section section, Types types) {
     var found = new ArrayList<Diagnostic>();
     for (var placed : section.statements()) {
       if (placed.statement() instanceof Statement.Broken broken) {
@@ -49,6 +45,6 @@ public final class Checks {
       var function = new FunctionCheck.Subject(section, Body.of(section), types);
       IN_FUNCTIONS.forEach(check -> check.check(function, found::add));
     }
-    return new Found(List.copyOf(found));
+    return found.isEmpty() ? Optional.empty() : Optional.of(List.copyOf(found));
   }
 }

@@ -3,7 +3,6 @@ package dev.irlens.model.check;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.document.Symbols;
@@ -14,12 +13,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Undefined and repeated globals, types, comdats and metadata. */
 final class ModuleNames {
-  private static final Section.Memo<Missing> MISSING = new Section.Memo<>(Missing.class);
+  private static final Section.Memo<Missing> MISSING = new Section.Memo<>();
 
   /** A search for near names reads the whole symbol table. */
   private static final int MOST_SUGGESTIONS = 10;
@@ -28,20 +28,21 @@ final class ModuleNames {
 
   private ModuleNames() {}
 
-  static void check(Snapshot snapshot, List<Part> parts, Consumer<Diagnostic> report) {
+  static void check(Snapshot snapshot, Consumer<Diagnostic> report) {
     var symbols = snapshot.symbols();
     var uses = new LinkedHashMap<Name, List<Span>>();
     var unread = new HashSet<Name>();
-    for (var part : parts) {
-      var missing =
-          part.section()
-              .remember(MISSING, symbols.generation(), () -> missing(part.section(), symbols));
-      missing.uses.forEach(
-          ref ->
-              uses.computeIfAbsent(ref.name(), none -> new ArrayList<>())
-                  .add(ref.span().shift(part.start())));
-      unread.addAll(missing.unread);
-    }
+    snapshot.forEachFound(
+        MISSING,
+        symbols.generation(),
+        section -> missing(section, symbols),
+        (part, missing) -> {
+          missing.uses.forEach(
+              ref ->
+                  uses.computeIfAbsent(ref.name(), none -> new ArrayList<>())
+                      .add(ref.span().shift(part.start())));
+          unread.addAll(missing.unread);
+        });
     uses.keySet().removeAll(unread);
     boolean few = uses.size() <= MOST_SUGGESTIONS;
     uses.forEach(
@@ -63,7 +64,7 @@ final class ModuleNames {
     }
   }
 
-  private static Missing missing(Section section, Symbols symbols) {
+  private static Optional<Missing> missing(Section section, Symbols symbols) {
     var uses = new ArrayList<Ref>();
     var unread = new ArrayList<Name>();
     for (var placed : section.statements()) {
@@ -81,7 +82,9 @@ final class ModuleNames {
         }
       }
     }
-    return new Missing(List.copyOf(uses), List.copyOf(unread));
+    return uses.isEmpty() && unread.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Missing(List.copyOf(uses), List.copyOf(unread)));
   }
 
   /** LLVM declares intrinsics by itself, and takes an unknown attribute group for an empty one. */

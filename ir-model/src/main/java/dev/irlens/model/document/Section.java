@@ -8,8 +8,9 @@ import dev.irlens.model.syntax.Piece;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,15 +24,10 @@ public final class Section {
   private final Map<Memo<?>, Remembered> memos = new ConcurrentHashMap<>(2);
 
   /** The key under which one kind of result is remembered. */
-  public static final class Memo<T> {
-    private final Class<T> type;
+  @SuppressWarnings("UnusedTypeParameter") // It ties the key to the type of its results.
+  public static final class Memo<T> {}
 
-    public Memo(Class<T> type) {
-      this.type = type;
-    }
-  }
-
-  private record Remembered(Object context, Object value) {}
+  private record Remembered(Object context, Optional<?> value) {}
 
   Section(List<Chunk> chunks) {
     this.chunks = List.copyOf(chunks);
@@ -96,12 +92,14 @@ public final class Section {
   }
 
   /** A result that is computed once, and again whenever the context it depends on is another. */
-  public <T> T remember(Memo<T> memo, Object context, Supplier<T> compute) {
+  @SuppressWarnings("unchecked") // A memo is only ever stored with results of its own type.
+  public <T> Optional<T> remember(
+      Memo<T> memo, Object context, Function<Section, Optional<T>> search) {
     var known = memos.get(memo);
     if (known == null || !known.context.equals(context)) {
-      known = new Remembered(context, compute.get());
+      known = new Remembered(context, search.apply(this));
       memos.put(memo, known);
     }
-    return memo.type.cast(known.value);
+    return (Optional<T>) known.value;
   }
 }

@@ -6,20 +6,29 @@ import com.google.common.base.Suppliers;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Ref;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Piece;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One version of a document. It never changes, so any thread may read it without a lock. */
 public final class Snapshot {
+  private static final Map<Piece.Kind, Section.Memo<Boolean>> HOLDS =
+      Arrays.stream(Piece.Kind.values())
+          .collect(Collectors.toMap(kind -> kind, kind -> new Section.Memo<>()));
+
   private final Text text;
   private final Symbols symbols;
   private final List<Section> sections;
@@ -27,22 +36,28 @@ public final class Snapshot {
   /** The index of each section's first chunk, and last the number of chunks. */
   private final int[] firstChunks;
 
+  private final Columns columns;
   private final Supplier<Map<Chunk, Integer>> chunkIndices = Suppliers.memoize(this::indexChunks);
 
-  private Snapshot(Text text, Symbols symbols, List<Section> sections) {
+  private Snapshot(
+      Text text, Symbols symbols, List<Section> sections, int[] firstChunks, Columns columns) {
     this.text = text;
     this.symbols = symbols;
     this.sections = sections;
-    firstChunks = new int[sections.size() + 1];
-    for (int i = 0; i < sections.size(); i++) {
-      firstChunks[i + 1] = firstChunks[i] + sections.get(i).chunks().size();
-    }
+    this.firstChunks = firstChunks;
+    this.columns = columns;
   }
 
   /** Splits the text. Parsing waits until statements are asked for. */
   public static Snapshot of(String content) {
     var text = Text.of(content);
-    return new Snapshot(text, Symbols.NONE.replace(List.of(), text.chunks()), group(text.chunks()));
+    var sections = group(text.chunks());
+    return new Snapshot(
+        text,
+        Symbols.NONE.replace(List.of(), text.chunks()),
+        sections,
+        Columns.spliceSums(new int[1], 0, 0, sizes(sections)),
+        new Columns());
   }
 
   /** The version in which other text stands in place of the span. */
@@ -52,17 +67,22 @@ public final class Snapshot {
     int firstKept = change.first() + change.removed();
     int from = Text.floor(firstChunks, change.first());
     int to = Text.floor(firstChunks, firstKept - 1) + 1;
-    var next = new ArrayList<>(sections.subList(0, from));
-    next.addAll(
+    var added =
         group(
-            chunks.subList(
-                firstChunks[from], firstChunks[to] - change.removed() + change.added())));
-    next.addAll(sections.subList(to, sections.size()));
+            chunks.subList(firstChunks[from], firstChunks[to] - change.removed() + change.added()));
+    var next = new ArrayList<>(sections);
+    next.subList(from, to).clear();
+    next.addAll(from, added);
     var nextSymbols =
         symbols.replace(
             text.chunks().subList(change.first(), firstKept),
             chunks.subList(change.first(), change.first() + change.added()));
-    return new Snapshot(change.text(), nextSymbols, next);
+    return new Snapshot(
+        change.text(),
+        nextSymbols,
+        next,
+        Columns.spliceSums(firstChunks, from, to, sizes(added)),
+        columns.splice(from, to, added.size()));
   }
 
   /** The version after edits that do not overlap. */
@@ -106,7 +126,40 @@ public final class Snapshot {
   }
 
   public List<Part> parts() {
-    return IntStream.range(0, sections.size()).mapToObj(this::part).toList();
+    return new java.util.AbstractList<>() {
+      @Override
+      public Part get(int index) {
+        return part(index);
+      }
+
+      @Override
+      public int size() {
+        return sections.size();
+      }
+    };
+  }
+
+  /**
+   * Visits the parts in which something is found. A section is searched once, and again whenever
+   * the context is another.
+   */
+  @SuppressWarnings("unchecked") // Only this method fills the cells of a memo.
+  public <T> void forEachFound(
+      Section.Memo<T> memo,
+      Object context,
+      Function<Section, Optional<T>> search,
+      BiConsumer<Part, T> visit) {
+    var cells = columns.cells(memo, context, sections.size());
+    for (int i = 0; i < cells.length; i++) {
+      var found = (Optional<T>) cells[i];
+      if (found == null) {
+        found = sections.get(i).remember(memo, context, search);
+        cells[i] = found;
+      }
+      if (found.isPresent()) {
+        visit.accept(part(i), found.get());
+      }
+    }
   }
 
   /** The functions that have a body. */
@@ -178,19 +231,28 @@ public final class Snapshot {
         .toList();
   }
 
-  /** The statements of one kind. Only chunks that hold one are parsed for it. */
+  /** The entities of one kind outside functions. Only chunks that hold one are parsed for it. */
   public List<Placed> statements(Piece.Kind kind) {
     var found = new ArrayList<Placed>();
-    for (int i = 0; i < text.chunks().size(); i++) {
-      var chunk = text.chunks().get(i);
-      if (chunk.region() == kind.region()) {
-        for (var piece : chunk.pieces()) {
-          if (piece.kind() == kind) {
-            found.add(new Placed(new Symbols.Site(chunk, piece).statement(), text.start(i)));
-          }
-        }
-      }
-    }
+    forEachFound(
+        requireNonNull(HOLDS.get(kind)),
+        kind,
+        section ->
+            Optional.of(true)
+                .filter(
+                    any ->
+                        !section.isFunction()
+                            && section.chunks().get(0).pieces().stream()
+                                .anyMatch(piece -> piece.kind() == kind)),
+        (part, holds) -> {
+          var chunk = part.section().chunks().get(0);
+          chunk.pieces().stream()
+              .filter(piece -> piece.kind() == kind)
+              .forEach(
+                  piece ->
+                      found.add(
+                          new Placed(new Symbols.Site(chunk, piece).statement(), part.start())));
+        });
     return found;
   }
 
@@ -208,8 +270,13 @@ public final class Snapshot {
 
   /** A function's own attributes, followed by those of the groups it names. */
   public List<Attribute> attributes(Statement.Signature function) {
-    var all = new ArrayList<>(function.suffix());
-    for (var ref : function.refs()) {
+    return attributes(function.suffix(), function.refs());
+  }
+
+  /** Attributes, followed by those of the groups among some names. */
+  public List<Attribute> attributes(List<Attribute> own, List<Ref> refs) {
+    var all = new ArrayList<>(own);
+    for (var ref : refs) {
       if (ref.name().space() == Name.Space.ATTRIBUTES) {
         for (var site : symbols.sites(ref.name())) {
           if (site.statement() instanceof Statement.AttributeGroup group) {
@@ -229,6 +296,10 @@ public final class Snapshot {
     var indices = new HashMap<Chunk, Integer>();
     text.chunks().forEach(chunk -> indices.put(chunk, indices.size()));
     return indices;
+  }
+
+  private static int[] sizes(List<Section> sections) {
+    return sections.stream().mapToInt(section -> section.chunks().size()).toArray();
   }
 
   private static List<Section> group(List<Chunk> chunks) {

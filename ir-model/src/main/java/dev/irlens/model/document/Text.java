@@ -19,25 +19,39 @@ public final class Text {
   /** The line on which each chunk starts, and last the line on which the text ends. */
   private final int[] lines;
 
+  /** No chunk was split by anything further past its end. */
+  private final int longestLookahead;
+
   /** The text after an edit, in which {@code added} chunks replace {@code removed} ones. */
   record Change(Text text, int first, int removed, int added) {}
 
-  private Text(List<Chunk> chunks) {
+  private Text(List<Chunk> chunks, int[] starts, int[] lines, int longestLookahead) {
     this.chunks = chunks;
-    starts = new int[chunks.size() + 1];
-    lines = new int[chunks.size() + 1];
-    for (int i = 0; i < chunks.size(); i++) {
-      starts[i + 1] = starts[i] + chunks.get(i).text().length();
-      lines[i + 1] = lines[i] + chunks.get(i).lineStarts().length;
-    }
+    this.starts = starts;
+    this.lines = lines;
+    this.longestLookahead = longestLookahead;
   }
 
   static Text of(String text) {
-    return new Text(Chunker.scan(text, Piece.Region.TOP, Map.of()).chunks());
+    return new Text(List.of(), new int[1], new int[1], 0)
+        .splice(0, 0, Chunker.scan(text, Piece.Region.TOP, Map.of()).chunks());
+  }
+
+  private Text splice(int from, int to, List<Chunk> added) {
+    var next = new ArrayList<>(chunks);
+    next.subList(from, to).clear();
+    next.addAll(from, added);
+    return new Text(
+        next,
+        Columns.spliceSums(
+            starts, from, to, added.stream().mapToInt(chunk -> chunk.text().length()).toArray()),
+        Columns.spliceSums(
+            lines, from, to, added.stream().mapToInt(chunk -> chunk.lineStarts().length).toArray()),
+        added.stream().mapToInt(Chunk::lookahead).reduce(longestLookahead, Math::max));
   }
 
   Change replace(Span span, String replacement) {
-    int first = 0;
+    int first = chunkAt(Math.max(0, span.start() - longestLookahead - 1));
     while (first < chunks.size() - 1
         && starts[first + 1] + chunks.get(first).lookahead() <= span.start()) {
       first++;
@@ -60,10 +74,8 @@ public final class Text {
             scan.end() == window.length()
                 ? chunks.size()
                 : chunkAt(starts[first] + scan.end() - growth);
-        var next = new ArrayList<>(chunks.subList(0, first));
-        next.addAll(scan.chunks());
-        next.addAll(chunks.subList(kept, chunks.size()));
-        return new Change(new Text(next), first, kept - first, scan.chunks().size());
+        return new Change(
+            splice(first, kept, scan.chunks()), first, kept - first, scan.chunks().size());
       }
     }
   }

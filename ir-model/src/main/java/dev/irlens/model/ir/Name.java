@@ -1,6 +1,7 @@
 package dev.irlens.model.ir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,12 @@ import org.jspecify.annotations.Nullable;
  *     %0}
  */
 public record Name(Space space, String spelling) {
+  /**
+   * Lets most repeats of a name share one object, which saves a sixth of the model. Races only lose
+   * a share.
+   */
+  private static final @Nullable Name[] RECENT = new Name[1 << 17];
+
   /** Names in different spaces never clash. */
   public enum Space {
     LOCAL('%'),
@@ -44,7 +51,11 @@ public record Name(Space space, String spelling) {
         zeros++;
       }
     }
-    return new Name(space, text.substring(zeros));
+    var name = new Name(space, text.substring(zeros));
+    int slot = name.hashCode() & (RECENT.length - 1);
+    var known = RECENT[slot];
+    RECENT[slot] = name.equals(known) ? known : name;
+    return name.equals(known) ? requireNonNull(known) : name;
   }
 
   /** The name whose characters are these, as LLVM gives them in remarks and messages. */

@@ -32,10 +32,8 @@ import dev.irlens.model.xtext.llvmIr.SignatureNode;
 import dev.irlens.model.xtext.llvmIr.StatementsNode;
 import dev.irlens.model.xtext.llvmIr.TypeDefinitionNode;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.nodemodel.util.NodeModelUtils;
@@ -46,7 +44,6 @@ final class Lowering {
   private final List<Token> tokens;
   private final Set<Integer> typeNames;
   private final TypeLowering types = new TypeLowering();
-  private final Map<Name, Name> sharedNames = new HashMap<>();
   private final List<Statement> statements = new ArrayList<>();
 
   private Lowering(List<Token> tokens, Set<Integer> typeNames) {
@@ -225,14 +222,7 @@ final class Lowering {
         kind == Operand.Kind.INTEGER
             ? TypeLowering.integer(token.text())
             : token.is("true") ? 1 : 0;
-    return new Operand(
-        type,
-        kind,
-        name == null ? null : shared(name),
-        integer,
-        span.start(),
-        token.start(),
-        span.end());
+    return new Operand(type, kind, name, integer, span.start(), token.start(), span.end());
   }
 
   private static Operand.Kind literalKind(Token token) {
@@ -269,9 +259,7 @@ final class Lowering {
       if (node instanceof AttachmentNode attachment) {
         var span = span(node);
         var id =
-            attachment.getId() == null
-                ? null
-                : shared(tokenBefore(span.end()).in(Name.Space.METADATA));
+            attachment.getId() == null ? null : tokenBefore(span.end()).in(Name.Space.METADATA);
         attachments.add(new Attachment(attachment.getKind().substring(1).intern(), id, span));
       }
     }
@@ -313,11 +301,7 @@ final class Lowering {
   }
 
   private Ref ref(Token token, Name name, Ref.Role role) {
-    return new Ref(shared(name), role, token.start(), token.end());
-  }
-
-  private Name shared(Name name) {
-    return sharedNames.computeIfAbsent(name, itself -> itself);
+    return new Ref(name, role, token.start(), token.end());
   }
 
   private Token tokenBefore(int offset) {

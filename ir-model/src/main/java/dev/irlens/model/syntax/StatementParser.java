@@ -50,21 +50,40 @@ public final class StatementParser {
     boolean closed = !pieces.isEmpty() && pieces.get(pieces.size() - 1).kind() == Piece.Kind.CLOSE;
     var open = closed ? pieces.subList(0, pieces.size() - 1) : pieces;
     if (!open.isEmpty()) {
-      var all = within(tokens, open.get(0).start(), open.get(open.size() - 1).end());
-      var together = attempt(region, all);
-      if (together != null && startAlike(together, open)) {
-        statements.addAll(together);
-      } else {
-        open.forEach(
-            piece ->
-                parseAlone(
-                    text, region, piece, within(all, piece.start(), piece.end()), statements));
-      }
+      parseTogether(text, region, open, tokens, statements);
     }
     if (closed) {
       statements.add(new Statement.Close(pieces.get(pieces.size() - 1).span()));
     }
     return List.copyOf(statements);
+  }
+
+  /** One parse for all pieces, or else one on either side of the piece at fault. */
+  private static void parseTogether(
+      String text, Region region, List<Piece> pieces, List<Token> tokens, List<Statement> into) {
+    if (pieces.isEmpty()) {
+      return;
+    }
+    var all = within(tokens, pieces.get(0).start(), pieces.get(pieces.size() - 1).end());
+    var result =
+        (pieces.size() == 1 || isTooDeep(all)) ? null : XtextParser.parse(rule(region), all);
+    var together =
+        result instanceof XtextParser.Parsed parsed
+            ? Lowering.lower(parsed, all)
+            : List.<Statement>of();
+    if (startAlike(together, pieces)) {
+      into.addAll(together);
+      return;
+    }
+    int fault =
+        result instanceof XtextParser.Rejected rejected
+            ? all.get(Math.max(0, Math.min(rejected.token(), all.size()) - 1)).start()
+            : 0;
+    int index = (int) pieces.stream().filter(piece -> piece.end() <= fault).count();
+    var piece = pieces.get(index);
+    parseTogether(text, region, pieces.subList(0, index), all, into);
+    parseAlone(text, region, piece, within(all, piece.start(), piece.end()), into);
+    parseTogether(text, region, pieces.subList(index + 1, pieces.size()), all, into);
   }
 
   private static void parseAlone(

@@ -48,7 +48,7 @@ public final class Analysis {
 
   private record Verdict(Llvm llvm, List<Diagnostic> diagnostics) {}
 
-  private record Stages(Transform transform, Codegen codegen) {}
+  private record Stages(Transform transform, Transform.Insights insights, Codegen codegen) {}
 
   public Analysis(Engine engine, Request request, Cancellation cancellation) {
     this.engine = engine;
@@ -322,7 +322,8 @@ public final class Analysis {
             List.copyOf(jobs.entrySet()), job -> stages(job.getKey(), job.getValue(), progress))) {
       diagnostics.addAll(stages.transform.diagnostics());
       diagnostics.addAll(stages.codegen.diagnostics());
-      stages.transform.frames().forEach(frame -> frames.putIfAbsent(frame.function(), frame));
+      diagnostics.addAll(stages.insights.diagnostics());
+      stages.insights.frames().forEach(frame -> frames.putIfAbsent(frame.function(), frame));
       resources.addAll(stages.codegen.resources());
       spills.addAll(stages.codegen.spills());
     }
@@ -337,14 +338,14 @@ public final class Analysis {
         false);
   }
 
-  private static Stages stages(Job job, boolean generatesCode, Consumer<Stage> progress) {
+  private Stages stages(Job job, boolean generatesCode, Consumer<Stage> progress) {
     progress.accept(Stage.TRANSFORM);
     var transform = Transform.run(job.extract(), job.pipeline(), generatesCode, job.llvm());
-    if (!generatesCode) {
-      return new Stages(transform, new Codegen(List.of(), List.of(), List.of()));
-    }
-    progress.accept(Stage.CODEGEN);
-    return new Stages(transform, Codegen.run(job, transform));
+    var insights = engine.start(() -> transform.insights(job.pipeline(), job.llvm()));
+    progress.accept(generatesCode ? Stage.CODEGEN : Stage.TRANSFORM);
+    var codegen =
+        generatesCode ? Codegen.run(job, transform) : new Codegen(List.of(), List.of(), List.of());
+    return new Stages(transform, insights.get(), codegen);
   }
 
   /** A RUN line crashes just as the pipeline that was read from it, which also says where. */

@@ -1,5 +1,7 @@
 package dev.irlens.server.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.syntax.StatementParser;
 import dev.irlens.passes.tool.Cancellation;
@@ -15,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all analyses of one process share: its child processes and the toolchains it has found. */
@@ -52,15 +55,14 @@ public final class Engine implements AutoCloseable {
     var ahead =
         snapshot.text().length() < LONG_TEXT
             ? null
-            : CompletableFuture.supplyAsync(
-                () -> new Analysis(this, request, early).whole(List.of(), progress), workers);
+            : start(() -> new Analysis(this, request, early).whole(List.of(), progress));
     try {
       if (ahead == null || !request.last().includes(Stage.TRANSFORM)) {
         snapshot.parseAll();
       }
       var model = ModelStage.run(snapshot);
       if (ahead != null && !Diagnostic.anyError(model)) {
-        return new Checked(model, ahead.join());
+        return new Checked(model, ahead.get());
       }
       early.cancel();
       return new Checked(
@@ -72,18 +74,22 @@ public final class Engine implements AutoCloseable {
 
   /** Maps on several threads. The number of processes is bounded elsewhere. */
   <T, U> List<U> each(List<T> items, Function<T, U> work) {
-    try {
-      return items.size() == 1
-          ? List.of(work.apply(items.get(0)))
-          : items.stream()
-              .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), workers))
-              .toList()
-              .stream()
-              .map(CompletableFuture::join)
-              .toList();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    return items.stream().map(item -> start(() -> work.apply(item))).toList().stream()
+        .map(Supplier::get)
+        .toList();
+  }
+
+  /** Starts work on another thread. Asking for its result waits, and throws what the work threw. */
+  <T> Supplier<T> start(Supplier<T> work) {
+    var future = CompletableFuture.supplyAsync(work, workers);
+    return () -> {
+      try {
+        return future.join();
+      } catch (CompletionException e) {
+        com.google.common.base.Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
+        throw e;
+      }
+    };
   }
 
   @Override

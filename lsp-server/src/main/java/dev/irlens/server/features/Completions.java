@@ -104,6 +104,7 @@ public final class Completions {
                 .items()
                 .filter(item -> Fuzzy.matches(prefix, item.text))
                 .limit(MOST + 1)
+                .sorted(Comparator.comparing(item -> !item.text.startsWith(prefix)))
                 .toList();
     return new Proposals(
         new Span(offset - prefix.length(), offset),

@@ -157,6 +157,11 @@ public final class Fixes {
             .map(key -> key + " ")
             .orElse("");
     var parameters = type.toString().substring(type.result().toString().length() + 1);
+    // The verifier allows this on a call only if the callee has it too.
+    var demanded =
+        Attribute.find(snapshot.attributes(syntax.attributes(), syntax.refs()), "speculatable")
+            .map(any -> " speculatable")
+            .orElse("");
     var text = snapshot.text();
     int end = text.line(text.position(function.span().end()).line()).end();
     return Optional.of(
@@ -171,7 +176,8 @@ public final class Fixes {
                         + type.result()
                         + " "
                         + syntax.callee()
-                        + parameters))));
+                        + parameters
+                        + demanded))));
   }
 
   /** A second edge from one block must bring the same value as the first. */

@@ -55,7 +55,7 @@ public final class Scheduler {
   private static final long TYPING_PAUSE = 300;
 
   /** While the user types, only so many findings near the edit are sent. */
-  private static final int MOST_WHILE_TYPING = 200;
+  private static final int MOST_WHILE_TYPING = 100;
 
   /** Hears of new findings. */
   public interface Listener {

@@ -10,6 +10,7 @@ import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.passes.dead.DeadCode;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Recognises coroutines and their intrinsics in the model. */
 public final class Coroutines {
-  private static final Section.Memo<Boolean> USES = new Section.Memo<>(Boolean.class);
+  private static final Section.Memo<Boolean> USES = new Section.Memo<>();
 
   /** Ends the search where, in a text with errors, an address is made from itself. */
   private static final int MOST_STEPS = 64;
@@ -26,15 +27,27 @@ public final class Coroutines {
   private Coroutines() {}
 
   public static boolean usedIn(Snapshot snapshot) {
-    return snapshot.functions().stream().anyMatch(Coroutines::usedIn);
+    return !usersIn(snapshot).isEmpty();
+  }
+
+  /** The functions that call coroutine intrinsics. */
+  static List<Part> usersIn(Snapshot snapshot) {
+    var users = new ArrayList<Part>();
+    snapshot.forEachFound(USES, USES, Coroutines::search, (part, uses) -> users.add(part));
+    return users;
   }
 
   public static boolean usedIn(Part function) {
-    var section = function.section();
-    return section.remember(
-        USES,
-        USES,
-        () -> section.chunks().stream().anyMatch(chunk -> chunk.text().contains("@llvm.coro.")));
+    return function.section().remember(USES, USES, Coroutines::search).isPresent();
+  }
+
+  private static Optional<Boolean> search(Section section) {
+    return Optional.of(true)
+        .filter(
+            any ->
+                section.isFunction()
+                    && section.chunks().stream()
+                        .anyMatch(chunk -> chunk.text().contains("@llvm.coro.")));
   }
 
   public static boolean isSuspend(Statement.Instruction inst) {

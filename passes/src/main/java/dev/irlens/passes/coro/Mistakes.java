@@ -33,11 +33,10 @@ public final class Mistakes {
   public static List<Diagnostic> explainCrashes(
       Snapshot snapshot, List<Name> functions, List<Diagnostic> diagnostics) {
     var all = new ArrayList<>(diagnostics);
-    for (var name : functions) {
-      var part = snapshot.function(name).filter(Coroutines::usedIn).orElse(null);
-      if (part == null) {
-        continue;
-      }
+    for (var part :
+        Coroutines.usersIn(snapshot).stream()
+            .filter(each -> functions.contains(each.name()))
+            .toList()) {
       var crashes =
           all.stream()
               .filter(

@@ -11,33 +11,35 @@ import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Local;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Reports the dead code of a snapshot, function by function. */
 public final class DeadCodeCheck {
-  private static final Section.Memo<Found> MEMO = new Section.Memo<>(Found.class);
-
-  private record Found(List<Diagnostic> diagnostics) {}
+  private static final Section.Memo<List<Diagnostic>> MEMO = new Section.Memo<>();
 
   private DeadCodeCheck() {}
 
   public static List<Diagnostic> run(Snapshot snapshot) {
     var all = new ArrayList<Diagnostic>();
-    for (var part : snapshot.functions()) {
-      part.section()
-          .remember(MEMO, MEMO, () -> find(Body.of(part)))
-          .diagnostics
-          .forEach(each -> all.add(each.shift(part.start())));
-    }
+    snapshot.forEachFound(
+        MEMO,
+        MEMO,
+        section ->
+            Optional.of(section)
+                .filter(Section::isFunction)
+                .map(function -> find(Body.of(function)))
+                .filter(found -> !found.isEmpty()),
+        (part, found) -> found.forEach(each -> all.add(each.shift(part.start()))));
     return all;
   }
 
-  private static Found find(Body body) {
+  private static List<Diagnostic> find(Body body) {
     // Where a name is mistyped, its value only seems unused.
     if (!body.isIntact()
         || !body.isClosed()
         || !body.unresolved().isEmpty()
         || !body.repeated().isEmpty()) {
-      return new Found(List.of());
+      return List.of();
     }
     var dead = new DeadCode(body);
     var found = new ArrayList<Diagnostic>();
@@ -69,6 +71,6 @@ public final class DeadCodeCheck {
               : " is never used, and computing it has no effect.";
       found.add(Diagnostic.of(Code.DEAD_INSTRUCTION, Severity.HINT, inst.span(), result + what));
     }
-    return new Found(List.copyOf(found));
+    return List.copyOf(found);
   }
 }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -23,7 +24,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
   private static final Pattern DIRECTIVE =
       Pattern.compile(
           "(?m)^[ \\t]*;[^\\r\\n]*?\\b(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|END)[:.]([^\\r\\n]*)");
-  private static final Section.Memo<Found> MEMO = new Section.Memo<>(Found.class);
+  private static final Section.Memo<List<Directive>> MEMO = new Section.Memo<>();
 
   /**
    * A RUN line with its continuations.
@@ -33,8 +34,6 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
   public record Line(Span span, String command) {}
 
   private record Directive(String word, String text, Span span) {}
-
-  private record Found(List<Directive> directives) {}
 
   public static Script read(Snapshot snapshot) {
     var lines = new ArrayList<Line>();
@@ -80,25 +79,29 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
 
   private static List<Directive> joined(Snapshot snapshot) {
     var all = new ArrayList<Directive>();
-    for (var part : snapshot.parts()) {
-      for (var each : part.section().remember(MEMO, MEMO, () -> find(part.section())).directives) {
-        var last = all.isEmpty() ? null : all.get(all.size() - 1);
-        if (last != null && last.word.equals(each.word) && last.text.endsWith("\\")) {
-          all.set(
-              all.size() - 1,
-              new Directive(
-                  last.word,
-                  last.text.substring(0, last.text.length() - 1) + " " + each.text,
-                  last.span));
-        } else {
-          all.add(new Directive(each.word, each.text, each.span.shift(part.start())));
-        }
-      }
-    }
+    snapshot.forEachFound(
+        MEMO,
+        MEMO,
+        section -> Optional.of(find(section)).filter(found -> !found.isEmpty()),
+        (part, found) -> {
+          for (var each : found) {
+            var last = all.isEmpty() ? null : all.get(all.size() - 1);
+            if (last != null && last.word.equals(each.word) && last.text.endsWith("\\")) {
+              all.set(
+                  all.size() - 1,
+                  new Directive(
+                      last.word,
+                      last.text.substring(0, last.text.length() - 1) + " " + each.text,
+                      last.span));
+            } else {
+              all.add(new Directive(each.word, each.text, each.span.shift(part.start())));
+            }
+          }
+        });
     return all;
   }
 
-  private static Found find(Section section) {
+  private static List<Directive> find(Section section) {
     boolean likely =
         section.chunks().stream()
             .map(Chunk::text)
@@ -107,17 +110,14 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
                     Stream.of("RUN:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:", "DEFINE:", "END.")
                         .anyMatch(text::contains));
     var text = likely ? section.text() : "";
-    return new Found(
-        DIRECTIVE
-            .matcher(text.replace('\uFEFF', ' '))
-            .results()
-            .filter(found -> found.group(1).equals("END") == (text.charAt(found.end(1)) == '.'))
-            .map(
-                found ->
-                    new Directive(
-                        found.group(1),
-                        found.group(2).strip(),
-                        new Span(found.start(1), found.end())))
-            .toList());
+    return DIRECTIVE
+        .matcher(text.replace('\uFEFF', ' '))
+        .results()
+        .filter(found -> found.group(1).equals("END") == (text.charAt(found.end(1)) == '.'))
+        .map(
+            found ->
+                new Directive(
+                    found.group(1), found.group(2).strip(), new Span(found.start(1), found.end())))
+        .toList();
   }
 }

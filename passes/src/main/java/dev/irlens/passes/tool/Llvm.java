@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Llvm(
     Toolchain toolchain, Processes processes, Duration limit, Cancellation cancellation) {
-  private static final int CACHE_BYTES = 8 << 20;
+  private static final int CACHE_BYTES = 4 << 20;
   private static final String PLUGIN_FLAG = "--?load(-pass-plugin)?=";
 
   private record Question(Launch launch, HashCode input) {}

@@ -21,7 +21,10 @@ import java.util.Optional;
  * @param module the input of {@code llc}; none if the stage failed as a whole
  */
 public record Transform(
-    Extract survivors, Optional<byte[]> module, List<Diagnostic> diagnostics, List<Frame> frames) {
+    Extract survivors, Optional<byte[]> module, List<Diagnostic> diagnostics, String remarks) {
+  /** What takes further runs to learn, which code generation need not wait for. */
+  public record Insights(List<Frame> frames, List<Diagnostic> diagnostics) {}
+
   private static final List<String> REMARKS = List.of("-pass-remarks=coro-split");
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -38,17 +41,27 @@ public record Transform(
     var diagnostics = new ArrayList<>(isolated.limit());
     isolated.culprits().forEach(culprit -> diagnostics.add(explain(culprit, steps, llvm)));
     var output = isolated.result();
-    var survivors = isolated.survivors();
-    if (output == null || steps.isEmpty()) {
-      return new Transform(
-          survivors, Optional.ofNullable(output).map(Output::module), diagnostics, List.of());
+    return new Transform(
+        isolated.survivors(),
+        Optional.ofNullable(output).map(Output::module),
+        diagnostics,
+        output == null ? "" : output.remarks);
+  }
+
+  /** The frames that the pipeline built, and what it left dead. */
+  public Insights insights(Pipeline pipeline, Llvm llvm) {
+    var snapshot = survivors.snapshot();
+    var arguments = pipeline.arguments(snapshot).orElse(null);
+    if (module.isEmpty() || arguments == null) {
+      return new Insights(List.of(), List.of());
     }
-    var frames = new FrameFinder(survivors, steps.get(0), llvm).find(output.remarks);
-    frames.forEach(frame -> diagnostics.addAll(LargeFrames.explain(frame, snapshot)));
+    var frames = new FrameFinder(survivors, arguments, llvm).find(remarks);
+    var found = new ArrayList<Diagnostic>();
+    frames.forEach(frame -> found.addAll(LargeFrames.explain(frame, snapshot)));
     if (!pipeline.isStandard() && !pipeline.passes().equals(Pipeline.NONE)) {
-      diagnostics.addAll(Leftovers.find(survivors, steps.get(0), frames, llvm));
+      found.addAll(Leftovers.find(survivors, arguments, frames, llvm));
     }
-    return new Transform(survivors, Optional.of(output.module), diagnostics, frames);
+    return new Insights(frames, found);
   }
 
   private static Attempt<Output> attempt(Extract extract, List<List<String>> steps, Llvm llvm) {
