@@ -15,8 +15,9 @@ class FuzzTest {
   void splicedFilesBreakNoFeature() throws IOException {
     var random = new Random(10);
     List<String> seeds;
-    try (var files =
-        Stream.concat(Files.list(Run.example("")), Files.list(Run.RESOURCES.resolve("cases")))) {
+    try (var examples = Files.list(Run.example(""));
+        var cases = Files.list(Run.RESOURCES.resolve("cases"))) {
+      var files = Stream.concat(examples, cases);
       seeds = files.sorted().map(Run::read).toList();
     }
     for (int round = 0; round < 600; round++) {
