@@ -2,22 +2,14 @@ package dev.irlens.server.cli;
 
 import dev.irlens.server.settings.SettingsException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "compile",
     description = "Prints the PTX, GCN or CPU assembly that opt and llc give.")
-final class CompileCommand implements Callable<Integer> {
-  @Mixin Options options = new Options();
-
-  @Parameters(paramLabel = "FILE", description = "A .ll file, or - for standard input.")
-  String input = "";
-
+final class CompileCommand extends FileCommand {
   @Option(
       names = "-o",
       paramLabel = "OUT",

@@ -10,20 +10,12 @@ import dev.irlens.server.report.TextReport;
 import dev.irlens.server.settings.SettingsException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "passes", description = "Lists the IR and machine passes that change a function.")
-final class PassesCommand implements Callable<Integer> {
-  @Mixin Options options = new Options();
-
-  @Parameters(paramLabel = "FILE", description = "A .ll file, or - for standard input.")
-  String input = "";
-
+final class PassesCommand extends FileCommand {
   @Option(
       names = "--function",
       paramLabel = "NAME",

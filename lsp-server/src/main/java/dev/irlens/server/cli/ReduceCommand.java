@@ -1,23 +1,15 @@
 package dev.irlens.server.cli;
 
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "reduce",
     description =
         "Shrinks a file that crashes opt or llc to a small one that crashes the same way.")
-final class ReduceCommand implements Callable<Integer> {
-  @Mixin Options options = new Options();
-
-  @Parameters(paramLabel = "FILE", description = "A .ll file, or - for standard input.")
-  String input = "";
-
+final class ReduceCommand extends FileCommand {
   @Option(
       names = "--function",
       paramLabel = "NAME",
