@@ -111,7 +111,7 @@ public final class Benchmark {
   }
 
   private void codegen() {
-    double whole = median(repeats, () -> PlainTools.compile(kernels));
+    double whole = median(1, () -> PlainTools.compile(kernels));
     var alone =
         Run.write(
             kernels.resolveSibling("kernel.ll"),
@@ -178,8 +178,8 @@ public final class Benchmark {
     for (var file : List.of(tasks, kernels)) {
       row(
           "irlens check " + file.getFileName() + "; opt and llc",
-          median(repeats, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()),
-          median(repeats, () -> PlainTools.compile(file)));
+          median(1, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()),
+          median(1, () -> PlainTools.compile(file)));
     }
   }
 

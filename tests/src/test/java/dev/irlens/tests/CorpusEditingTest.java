@@ -66,6 +66,7 @@ class CorpusEditingTest {
         breakAndFix(
             editor, entry, "(?m)(?<=\\]), \\[ [^\\[\\]\\n]*, %[\\w.]+ \\]$", "Add the missing phi");
 
+        spreadAndRenumber(editor, entry);
         var printed = editor.open(Run.of("opt-22", "-S", entry.file()).out());
         assertThat(printed.request("formatting", "options", Map.of()))
             .as("LLVM's printing of %s", entry)
@@ -84,6 +85,27 @@ class CorpusEditingTest {
             "delete",
             "Declare",
             "Add the missing phi");
+  }
+
+  /** Files seldom have gaps in their numbers, so some are made. */
+  private void spreadAndRenumber(Editor editor, Corpus entry) {
+    var spread =
+        Pattern.compile("(?m)(?<=%)\\d{1,6}\\b|^\\d{1,6}(?=:)")
+            .matcher(entry.text())
+            .replaceAll(
+                number ->
+                    Integer.parseInt(number.group()) < 3 ? number.group() : number.group() + "0");
+    var first = Pattern.compile("%\\d+0 = (?!type)").matcher(spread);
+    var file = Run.write(folder.resolve("spread.ll"), spread);
+    if (first.find() && Run.of("llvm-diff-22", entry.file(), file).status() == 0) {
+      var buffer = editor.open(spread);
+      buffer.actions(buffer.position(first.start())).stream()
+          .filter(action -> action.path("title").asText().startsWith("Renumber"))
+          .forEach(
+              action ->
+                  same(entry, action.path("title").asText(), buffer.with(action.path("edit"))));
+      buffer.close();
+    }
   }
 
   private void breakAndFix(Editor editor, Corpus entry, String removed, String title) {

@@ -1,7 +1,5 @@
 package dev.irlens.codegen.backend;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
@@ -23,10 +21,6 @@ public record Remarks(Map<String, Map<String, Long>> functions) {
   private static final ObjectMapper YAML = mapper();
   private static final List<String> SPILLS = List.of("NumSpills", "NumFoldedSpills");
   private static final List<String> RELOADS = List.of("NumReloads", "NumFoldedReloads");
-
-  public static void warmUp() {
-    read("--- !Analysis\nFunction: f\n...\n".getBytes(UTF_8));
-  }
 
   static Remarks read(byte[] yaml) {
     var functions = new LinkedHashMap<String, Map<String, Long>>();
