@@ -241,6 +241,7 @@ class EditingTest {
         "Renumber | %1 = add i32 1, 2/‸%1 = add i32 %1, 3/%2 = add i32 %1, 4/ret i32 %2 | %1 = add i32 1, 2/%2 = add i32 %1, 3/%3 = add i32 %2, 4/ret i32 %3",
         "Name all | ‸add i32 1, 2/br label %2/ret i32 %1 | bb0:/%add1 = add i32 1, 2/br label %bb2/bb2:/ret i32 %add1",
         "Delete %1 with its stores | ‸%1 = alloca i8/%2 = getelementptr i8, ptr %1, i8 0/store i8 1, ptr %2/br label %3/ret i32 0 | {/br label %1/ret i32 0",
+        "Delete %a | ‸%a = add i32 %count, 2/%b = add i32 %count, 3/ret i32 %b/uselistorder i32 %count, { 1, 0 } | {/%b = add i32 %count, 3/ret i32 %b/}",
         "Delete %a with its dead users | ‸%a = add i32 1, 2/%b = add i32 %a, 2/ret i32 0 | {/ret i32 0",
       })
   void fixes(String title, String body, String expected) {
@@ -293,6 +294,13 @@ class EditingTest {
     assertThat(buffer.with(buffer.request("formatting", "options", Map.of())))
         .isEqualTo(
             "define i8 @f(i8 %a, i8 %b) {\n   ; CHECK:  x ,y\ntop:\n  %c = add i8 %a, %b   ;  why\n  ret i8 %c\n}\n");
+  }
+
+  @Test
+  void formattingLeavesTheOdditiesOfLlvmsPrinting() {
+    var printed =
+        "define avr_intrcc  void @f() #0 {\n  ret void\n\ndead:\n  %p = phi i32 \n  ret void\n}\nattributes #0 = { allocsize(0,1) vscale_range(1,16) }\n";
+    assertThat(editor.open(printed).request("formatting", "options", Map.of())).isEmpty();
   }
 
   private static String renamed(Buffer buffer, String place, String name) {

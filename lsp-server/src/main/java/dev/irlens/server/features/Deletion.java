@@ -10,12 +10,15 @@ import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.syntax.Piece;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Deletes a dead alloca or instruction with all that uses it. */
 final class Deletion {
@@ -40,6 +43,13 @@ final class Deletion {
         }
       }
     }
+    // A use-list order has an entry for each use, so it cannot outlast one.
+    Stream.concat(function.statements().stream(), snapshot.statements(Piece.Kind.OTHER).stream())
+        .filter(
+            placed ->
+                placed.statement() instanceof Statement.Other
+                    && snapshot.text().slice(placed.span()).matches("(?s)uselistorder\\s.*"))
+        .forEach(placed -> spans.add(placed.span()));
     var edits =
         new ArrayList<>(
             spans.stream().map(span -> Edit.delete(withLine(snapshot.text(), span))).toList());

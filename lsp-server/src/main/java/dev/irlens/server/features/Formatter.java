@@ -6,6 +6,7 @@ import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.document.Text;
+import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Token;
 import java.util.ArrayList;
@@ -52,7 +53,12 @@ public final class Formatter {
       }
     }
     var after = new Span(span.end(), text.line(text.position(span.end()).line()).end());
-    if (text.slice(after).isBlank()) {
+    boolean emptyPhi =
+        placed.statement() instanceof Statement.Instruction inst
+            && inst.opcode() == Opcode.PHI
+            && inst.operands().isEmpty();
+    // LLVM ends a phi without entries in a blank.
+    if (text.slice(after).isBlank() && !emptyPhi) {
       edits.add(Edit.delete(after));
     }
   }
@@ -72,6 +78,14 @@ public final class Formatter {
     var right = tokens.get(index);
     if (right.is(",") || right.is(")") || left.is("(")) {
       return "";
+    }
+    // LLVM itself prints vscale_range(1,16) and allocsize(0,1), and two blanks after AVR's
+    // conventions.
+    if ((left.is(",")
+            && index >= 4
+            && tokens.get(index - 4).text().matches("vscale_range|allocsize"))
+        || left.text().startsWith("avr_")) {
+      return blanks;
     }
     boolean defines = tokens.size() > 1 && tokens.get(1).is("=") && index <= 2;
     return left.is(",")
