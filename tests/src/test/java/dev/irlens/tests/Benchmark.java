@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -193,21 +194,30 @@ public final class Benchmark {
         new Editor(
             new ProcessBuilder(Needs.tool("mlir-lsp-server").toString()), Map.of(), List.of());
     var buffer = editor.open("file:///tasks.mlir", module);
-    var place = buffer.position(module.indexOf("\n", module.indexOf("llvm.func " + COROUTINE)));
+    var place = buffer.position(module.indexOf("llvm.func " + COROUTINE) + 1);
     buffer.request("hover", "position", place);
-    // It answers in order, so the hover comes back once the edit's diagnostics are out.
+    // It takes only whole texts, and answers in order, so the hover comes back once the edit's
+    // diagnostics are out.
+    var version = new AtomicInteger(1);
     double time =
         percentile(
             times(
-                full ? 10 : 1,
-                () ->
-                    buffer
-                        .send(Map.of("start", place, "end", place), " ")
-                        .request("hover", "position", place)),
-            95);
+                full ? 5 : 1,
+                () -> {
+                  var document = Map.of("uri", buffer.uri, "version", version.incrementAndGet());
+                  editor.tell(
+                      "textDocument/didChange",
+                      Map.of(
+                          "textDocument",
+                          document,
+                          "contentChanges",
+                          List.of(Map.of("text", module + " ".repeat(version.get())))));
+                  assertThat(buffer.request("hover", "position", place).isNull()).isFalse();
+                }),
+            50);
     editor.process.destroyForcibly();
     System.out.printf(
-        "| Keystroke to diagnostics in mlir-lsp-server, p95, on the same module | | %.0f ms | |%n",
+        "| Keystroke to diagnostics in mlir-lsp-server, median, on the same module | | %.0f ms | |%n",
         time);
   }
 
