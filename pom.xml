@@ -26,6 +26,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jqwik.version>1.9.3</jqwik.version>
     <xtext.version>2.42.0</xtext.version>
     <bundled.llvm.version>20.1.7-1.5.12</bundled.llvm.version>
     <javacpp.version>1.5.12</javacpp.version>

@@ -4,8 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irlens.model.check.Checks;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Statement;
@@ -15,6 +18,7 @@ import dev.irlens.model.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -76,6 +80,55 @@ class IncrementalModelTest {
       assertThat(outline(snapshot.statements())).isEqualTo(outline(fresh.statements()));
       assertThat(Checks.run(snapshot)).isEqualTo(Checks.run(fresh));
     }
+  }
+
+  @Test
+  void aDefinitionThatChangesIsFeltOnlyWhereItIsUsed() {
+    var text =
+        """
+        %inner = type i32
+        %outer = type { %inner }
+        declare void @callee()
+        define i32 @typed(%outer %pair) {
+          %field = extractvalue %outer %pair, 0
+          ret i32 %field
+        }
+        define void @caller() {
+          call void @callee()
+          ret void
+        }
+        define void @bystander() {
+          ret void
+        }
+        """;
+    var searched = new ArrayList<String>();
+    var memos =
+        Stream.of(Memo.Basis.NAMES, Memo.Basis.TYPES)
+            .map(
+                basis ->
+                    new Memo<Boolean>(
+                        basis,
+                        (section, snapshot) -> {
+                          Optional.ofNullable(section.functionName())
+                              .ifPresent(name -> searched.add(basis + " " + name.name()));
+                          return Optional.empty();
+                        }))
+            .toList();
+    var first = Snapshot.of(text);
+    assertThat(Checks.run(first)).isEmpty();
+    memos.forEach(memo -> first.forEachFound(memo, (part, found) -> {}));
+    searched.clear();
+
+    var next =
+        first.apply(
+            List.of(
+                Edit.insert(text.indexOf("32"), "1"),
+                Edit.insert(text.indexOf("callee"), "other_")));
+    memos.forEach(memo -> next.forEachFound(memo, (part, found) -> {}));
+    assertThat(searched).containsExactly("NAMES @caller", "TYPES @typed");
+    assertThat(Checks.run(next))
+        .extracting(Diagnostic::code)
+        .containsExactly(Code.TYPE, Code.UNDEFINED);
   }
 
   @Test

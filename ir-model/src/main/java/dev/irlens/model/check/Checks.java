@@ -1,6 +1,8 @@
 package dev.irlens.model.check;
 
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.document.Chunk;
+import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
@@ -17,18 +19,15 @@ public final class Checks {
   private static final List<FunctionCheck> IN_FUNCTIONS =
       List.of(new LocalNames(), new OperandTypes(), new ControlFlow(), new Dominance());
 
-  private static final Section.Memo<List<Diagnostic>> OWN = new Section.Memo<>();
+  private static final Memo<List<Diagnostic>> OWN =
+      new Memo<>(Memo.Basis.TYPES, (section, snapshot) -> check(section, new Types(snapshot)));
 
   private Checks() {}
 
   public static List<Diagnostic> run(Snapshot snapshot) {
-    var types = new Types(snapshot);
     var found = new ArrayList<Diagnostic>();
     snapshot.forEachFound(
-        OWN,
-        snapshot.symbols().typeGeneration(),
-        section -> check(section, types),
-        (part, own) -> own.forEach(each -> found.add(each.shift(part.start()))));
+        OWN, (part, own) -> own.forEach(each -> found.add(each.shift(part.start()))));
     ModuleNames.check(snapshot, found::add);
     found.sort(Diagnostic.IN_TEXT_ORDER);
     return found;
@@ -36,11 +35,13 @@ public final class Checks {
 
   private static Optional<List<Diagnostic>> check(Section section, Types types) {
     var found = new ArrayList<Diagnostic>();
-    for (var placed : section.statements()) {
-      if (placed.statement() instanceof Statement.Broken broken) {
-        found.add(broken.error().shift(placed.base()));
-      }
-    }
+    section.forEachStatement(
+        Chunk::isBroken,
+        (statement, base) -> {
+          if (statement instanceof Statement.Broken broken) {
+            found.add(broken.error().shift(base));
+          }
+        });
     if (section.isFunction()) {
       var function = new FunctionCheck.Subject(section, Body.of(section), types);
       IN_FUNCTIONS.forEach(check -> check.check(function, found::add));

@@ -55,7 +55,7 @@ final class ControlFlow implements FunctionCheck {
     for (var use : entry.label().uses()) {
       if (use.user() != null
           && use.user().opcode().isTerminator()
-          && use.user().block().successors().contains(entry)) {
+          && use.user().block().branchesTo(entry)) {
         report.accept(
             Diagnostic.error(Code.SSA, use.span(), "Nothing may branch to the entry block."));
       }
@@ -117,7 +117,7 @@ final class ControlFlow implements FunctionCheck {
         return;
       } else if (edges.merge(from, -1, Integer::sum) < 0) {
         var message =
-            phi.block().predecessors().contains(from)
+            from.branchesTo(phi.block())
                 ? "This phi has more entries for " + from + " than there are edges from it."
                 : from
                     + " does not branch to "

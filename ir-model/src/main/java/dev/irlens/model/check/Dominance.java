@@ -39,7 +39,7 @@ final class Dominance implements FunctionCheck {
       return dominators.isAvailable(definition, user.block(), user.index());
     }
     var from = ControlFlow.blockAt(user, operand + 1);
-    if (from == null || !user.block().predecessors().contains(from)) {
+    if (from == null || !from.branchesTo(user.block())) {
       return true;
     }
     return (definition.opcode() == Opcode.INVOKE

@@ -1,11 +1,11 @@
 package dev.irlens.model.check;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Chunk;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
@@ -14,15 +14,19 @@ import dev.irlens.model.ir.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Undefined, repeated and misnumbered values and blocks. */
 final class LocalNames implements FunctionCheck {
+  private static final int SMALL_FUNCTION = 200;
+
   @Override
   public void check(Subject function, Consumer<Diagnostic> report) {
     var body = function.body();
-    for (var local : body.locals()) {
-      var first = body.repeated().isEmpty() ? local : requireNonNull(body.local(local.name()));
+    for (var local : body.irregular()) {
+      var first = requireNonNull(body.local(local.name()));
       var inst = local.inst();
       if (local.name().isNumbered()) {
         if (local.name().number() < local.leastNumber() && body.isIntact()) {
@@ -62,16 +66,29 @@ final class LocalNames implements FunctionCheck {
         (name, spans) -> {
           // A statement that does not parse may well be the definition.
           if (body.isIntact() || !(name.isNumbered() || unread.contains(name.spelling()))) {
-            report.accept(Undefined.error(name, spans, body.locals().stream().map(Local::name)));
+            report.accept(
+                Undefined.error(
+                    name,
+                    spans,
+                    uses.size() <= Undefined.MOST_SUGGESTIONS
+                            || body.locals().size() < SMALL_FUNCTION
+                        ? body.locals().stream().map(Local::name)
+                        : Stream.empty()));
           }
         });
   }
 
   private static String unreadText(Section section) {
     var text = section.text();
-    return section.statements().stream()
-        .filter(each -> each.statement() instanceof Statement.Broken)
-        .map(each -> text.substring(each.span().start(), each.span().end()))
-        .collect(joining(" "));
+    var unread = new StringJoiner(" ");
+    section.forEachStatement(
+        Chunk::isBroken,
+        (statement, base) -> {
+          if (statement instanceof Statement.Broken) {
+            unread.add(
+                text.substring(base + statement.span().start(), base + statement.span().end()));
+          }
+        });
+    return unread.toString();
   }
 }

@@ -3,6 +3,7 @@ package dev.irlens.model.check;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.document.Symbols;
@@ -19,10 +20,8 @@ import java.util.stream.Stream;
 
 /** Undefined and repeated globals, types, comdats and metadata. */
 final class ModuleNames {
-  private static final Section.Memo<Missing> MISSING = new Section.Memo<>();
-
-  /** A search for near names reads the whole symbol table. */
-  private static final int MOST_SUGGESTIONS = 10;
+  private static final Memo<Missing> MISSING =
+      new Memo<>(Memo.Basis.NAMES, (section, snapshot) -> missing(section, snapshot.symbols()));
 
   private record Missing(List<Ref> uses, List<Name> unread) {}
 
@@ -34,8 +33,6 @@ final class ModuleNames {
     var unread = new HashSet<Name>();
     snapshot.forEachFound(
         MISSING,
-        symbols.generation(),
-        section -> missing(section, symbols),
         (part, missing) -> {
           missing.uses.forEach(
               ref ->
@@ -44,7 +41,7 @@ final class ModuleNames {
           unread.addAll(missing.unread);
         });
     uses.keySet().removeAll(unread);
-    boolean few = uses.size() <= MOST_SUGGESTIONS;
+    boolean few = uses.size() <= Undefined.MOST_SUGGESTIONS;
     uses.forEach(
         (name, spans) ->
             report.accept(
@@ -67,21 +64,24 @@ final class ModuleNames {
   private static Optional<Missing> missing(Section section, Symbols symbols) {
     var uses = new ArrayList<Ref>();
     var unread = new ArrayList<Name>();
-    for (var placed : section.statements()) {
-      for (var ref : placed.statement().refs()) {
-        var name = ref.name();
-        if (placed.statement() instanceof Statement.Broken) {
-          unread.add(
-              name.space() == Name.Space.LOCAL ? new Name(Name.Space.TYPE, name.spelling()) : name);
-        } else if (ref.role() == Ref.Role.USE
-            && needsDefinition(name)
-            && !symbols.defines(name)
-            && !takesUnnamed(name, symbols)) {
-          var span = placed.span(ref);
-          uses.add(new Ref(name, ref.role(), span.start(), span.end()));
-        }
-      }
-    }
+    section.forEachStatement(
+        chunk -> chunk.mentionsModuleNames() || chunk.isBroken(),
+        (statement, base) -> {
+          for (var ref : statement.refs()) {
+            var name = ref.name();
+            if (statement instanceof Statement.Broken) {
+              unread.add(
+                  name.space() == Name.Space.LOCAL
+                      ? new Name(Name.Space.TYPE, name.spelling())
+                      : name);
+            } else if (ref.role() == Ref.Role.USE
+                && needsDefinition(name)
+                && !symbols.defines(name)
+                && !takesUnnamed(name, symbols)) {
+              uses.add(new Ref(name, ref.role(), base + ref.start(), base + ref.end()));
+            }
+          }
+        });
     return uses.isEmpty() && unread.isEmpty()
         ? Optional.empty()
         : Optional.of(new Missing(List.copyOf(uses), List.copyOf(unread)));

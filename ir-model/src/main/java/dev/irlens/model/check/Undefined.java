@@ -13,6 +13,9 @@ import java.util.stream.Stream;
  * definition.
  */
 final class Undefined {
+  /** A search for near names reads all that are defined, so it is made only where few are not. */
+  static final int MOST_SUGGESTIONS = 10;
+
   private static final int MOST_RELATED = 20;
 
   private Undefined() {}

@@ -66,6 +66,18 @@ public record Diagnostic(
     return new Diagnostic(code, severity, longer, span, related, target, text);
   }
 
+  /** As information, with the reason why it is no fault. */
+  public Diagnostic excused(String reason) {
+    return new Diagnostic(
+        code,
+        Severity.INFORMATION,
+        message + " (" + reason + ")",
+        span,
+        related,
+        target,
+        suggestion);
+  }
+
   /** The same finding at another place, with other related places. */
   public Diagnostic movedTo(Span place, List<Related> others) {
     return new Diagnostic(code, severity, message, place, others, target, suggestion);
@@ -74,6 +86,10 @@ public record Diagnostic(
   public Diagnostic shift(int delta) {
     return movedTo(
         span.shift(delta),
-        related.stream().map(each -> new Related(each.message, each.span.shift(delta))).toList());
+        related.isEmpty()
+            ? related
+            : related.stream()
+                .map(each -> new Related(each.message, each.span.shift(delta)))
+                .toList());
   }
 }

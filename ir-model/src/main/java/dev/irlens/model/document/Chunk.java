@@ -1,8 +1,10 @@
 package dev.irlens.model.document;
 
+import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Piece;
 import dev.irlens.model.syntax.StatementParser;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -20,7 +22,13 @@ public final class Chunk {
   private final List<Piece> pieces;
   private final int lookahead;
   private final int[] lineStarts;
-  private volatile @Nullable List<Statement> statements;
+  private volatile @Nullable Parsed parsed;
+
+  /**
+   * @param mentioned the sorted hashes of the module-level names in the statements
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Parsed(List<Statement> statements, int[] mentioned, boolean broken) {}
 
   Chunk(String text, Piece.Region region, List<Piece> pieces, int lookahead) {
     this.text = text;
@@ -51,12 +59,21 @@ public final class Chunk {
   }
 
   public List<Statement> statements() {
-    var parsed = statements;
-    if (parsed == null) {
-      parsed = StatementParser.parse(text, region, pieces);
-      statements = parsed;
-    }
-    return parsed;
+    return parse().statements;
+  }
+
+  /** Whether one of its statements does not parse. */
+  public boolean isBroken() {
+    return parse().broken;
+  }
+
+  public boolean mentionsModuleNames() {
+    return parse().mentioned.length > 0;
+  }
+
+  boolean mayMention(Name name) {
+    var known = parsed;
+    return known == null || Arrays.binarySearch(known.mentioned, name.hashCode()) >= 0;
   }
 
   /** How many characters after its end had a say in how the chunk was split. */
@@ -67,5 +84,33 @@ public final class Chunk {
   /** The offset after each line end. */
   int[] lineStarts() {
     return lineStarts;
+  }
+
+  private Parsed parse() {
+    var known = parsed;
+    if (known == null) {
+      var statements = StatementParser.parse(text, region, pieces);
+      known =
+          new Parsed(
+              statements,
+              hashes(statements),
+              statements.stream().anyMatch(Statement.Broken.class::isInstance));
+      parsed = known;
+    }
+    return known;
+  }
+
+  private static int[] hashes(List<Statement> statements) {
+    var hashes = IntStream.builder();
+    for (var statement : statements) {
+      for (var ref : statement.refs()) {
+        if (ref.name().space() != Name.Space.LOCAL) {
+          hashes.add(ref.name().hashCode());
+        }
+      }
+    }
+    var sorted = hashes.build().toArray();
+    Arrays.sort(sorted);
+    return sorted;
   }
 }

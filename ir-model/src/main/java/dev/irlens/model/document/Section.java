@@ -3,31 +3,25 @@ package dev.irlens.model.document;
 import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Ref;
+import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Piece;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A function with its body, or a chunk of other entities. It keeps its identity for as long as its
- * text is unchanged, so results can be remembered on it and moved along with it. Its offsets count
+ * text is unchanged, so results can be remembered for it and moved along with it. Its offsets count
  * from its own start.
  */
 public final class Section {
   private final List<Chunk> chunks;
   private final int length;
-  private final Map<Memo<?>, Remembered> memos = new ConcurrentHashMap<>(2);
-
-  /** The key under which one kind of result is remembered. */
-  @SuppressWarnings("UnusedTypeParameter") // It ties the key to the type of its results.
-  public static final class Memo<T> {}
-
-  private record Remembered(Object context, Optional<?> value) {}
 
   Section(List<Chunk> chunks) {
     this.chunks = List.copyOf(chunks);
@@ -81,25 +75,37 @@ public final class Section {
 
   public List<Placed> statements() {
     var placed = new ArrayList<Placed>();
-    int base = 0;
-    for (var chunk : chunks) {
-      for (var statement : chunk.statements()) {
-        placed.add(new Placed(statement, base));
-      }
-      base += chunk.text().length();
-    }
+    forEachStatement((statement, base) -> placed.add(new Placed(statement, base)));
     return placed;
   }
 
-  /** A result that is computed once, and again whenever the context it depends on is another. */
-  @SuppressWarnings("unchecked") // A memo is only ever stored with results of its own type.
-  public <T> Optional<T> remember(
-      Memo<T> memo, Object context, Function<Section, Optional<T>> search) {
-    var known = memos.get(memo);
-    if (known == null || !known.context.equals(context)) {
-      known = new Remembered(context, search.apply(this));
-      memos.put(memo, known);
+  /** Visits each statement with the offset that its own count from. */
+  public void forEachStatement(ObjIntConsumer<Statement> visit) {
+    forEachStatement(chunk -> true, visit);
+  }
+
+  /** The same, in some chunks only. */
+  public void forEachStatement(Predicate<Chunk> wanted, ObjIntConsumer<Statement> visit) {
+    int base = 0;
+    for (var chunk : chunks) {
+      for (var statement : wanted.test(chunk) ? chunk.statements() : List.<Statement>of()) {
+        visit.accept(statement, base);
+      }
+      base += chunk.text().length();
     }
-    return (Optional<T>) known.value;
+  }
+
+  /**
+   * Whether it may mention one of the names. It is seldom wrong to say yes, and never to say no.
+   */
+  boolean mayMention(Collection<Name> names) {
+    for (var chunk : chunks) {
+      for (var name : names) {
+        if (chunk.mayMention(name)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

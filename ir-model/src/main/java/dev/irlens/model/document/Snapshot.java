@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,9 +24,13 @@ import java.util.stream.Stream;
 
 /** One version of a document. It never changes, so any thread may read it without a lock. */
 public final class Snapshot {
-  private static final Map<Piece.Kind, Section.Memo<Boolean>> HOLDS =
+  private static final Map<Piece.Kind, Memo<Boolean>> HOLDS =
       Arrays.stream(Piece.Kind.values())
-          .collect(Collectors.toMap(kind -> kind, kind -> new Section.Memo<>()));
+          .collect(
+              Collectors.toMap(
+                  kind -> kind,
+                  kind ->
+                      Memo.of(section -> Optional.of(true).filter(any -> holds(section, kind)))));
 
   private final Text text;
   private final Symbols symbols;
@@ -140,20 +143,16 @@ public final class Snapshot {
   }
 
   /**
-   * Visits the parts in which something is found. A section is searched once, and again whenever
-   * the context is another.
+   * Visits the parts in which something is found. Only those that an edit bears on are searched
+   * again.
    */
   @SuppressWarnings("unchecked") // Only this method fills the cells of a memo.
-  public <T> void forEachFound(
-      Section.Memo<T> memo,
-      Object context,
-      Function<Section, Optional<T>> search,
-      BiConsumer<Part, T> visit) {
-    var cells = columns.cells(memo, context, sections.size());
+  public <T> void forEachFound(Memo<T> memo, BiConsumer<Part, T> visit) {
+    var cells = columns.cells(memo, symbols, sections);
     for (int i = 0; i < cells.length; i++) {
       var found = (Optional<T>) cells[i];
       if (found == null) {
-        found = sections.get(i).remember(memo, context, search);
+        found = memo.search.apply(sections.get(i), this);
         cells[i] = found;
       }
       if (found.isPresent()) {
@@ -236,14 +235,6 @@ public final class Snapshot {
     var found = new ArrayList<Placed>();
     forEachFound(
         requireNonNull(HOLDS.get(kind)),
-        kind,
-        section ->
-            Optional.of(true)
-                .filter(
-                    any ->
-                        !section.isFunction()
-                            && section.chunks().get(0).pieces().stream()
-                                .anyMatch(piece -> piece.kind() == kind)),
         (part, holds) -> {
           var chunk = part.section().chunks().get(0);
           chunk.pieces().stream()
@@ -296,6 +287,11 @@ public final class Snapshot {
     var indices = new HashMap<Chunk, Integer>();
     text.chunks().forEach(chunk -> indices.put(chunk, indices.size()));
     return indices;
+  }
+
+  private static boolean holds(Section section, Piece.Kind kind) {
+    return !section.isFunction()
+        && section.chunks().get(0).pieces().stream().anyMatch(piece -> piece.kind() == kind);
   }
 
   private static int[] sizes(List<Section> sections) {

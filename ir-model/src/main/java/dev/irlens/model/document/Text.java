@@ -1,5 +1,6 @@
 package dev.irlens.model.document;
 
+import com.google.common.base.Suppliers;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.syntax.Lexer;
 import dev.irlens.model.syntax.Piece;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The characters of one version of a document, held in chunks. */
 public final class Text {
@@ -21,6 +23,8 @@ public final class Text {
 
   /** No chunk was split by anything further past its end. */
   private final int longestLookahead;
+
+  private final Supplier<Boolean> hasSurrogates = Suppliers.memoize(this::findSurrogates);
 
   /** The text after an edit, in which {@code added} chunks replace {@code removed} ones. */
   record Change(Text text, int first, int removed, int added) {}
@@ -99,6 +103,10 @@ public final class Text {
     return out.toString();
   }
 
+  public int codePoints(Span span) {
+    return hasSurrogates.get() ? (int) slice(span).codePoints().count() : span.length();
+  }
+
   /** The tokens of a span that starts between tokens, placed in the whole text. */
   public List<Token> tokens(Span span) {
     return Lexer.tokens(slice(span)).stream()
@@ -163,6 +171,12 @@ public final class Text {
 
   int chunkAt(int offset) {
     return Math.min(chunks.size() - 1, floor(starts, offset));
+  }
+
+  private boolean findSurrogates() {
+    return chunks.stream()
+        .map(Chunk::text)
+        .anyMatch(text -> text.codePointCount(0, text.length()) < text.length());
   }
 
   /** The last index whose value is at most the key, or -1. */

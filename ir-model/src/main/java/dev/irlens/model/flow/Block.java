@@ -41,6 +41,12 @@ public final class Block {
     return Collections.unmodifiableList(predecessors);
   }
 
+  public boolean branchesTo(Block other) {
+    return successors.size() < other.predecessors.size()
+        ? successors.contains(other)
+        : other.predecessors.contains(this);
+  }
+
   public @Nullable Inst last() {
     return instructions.isEmpty() ? null : instructions.get(instructions.size() - 1);
   }

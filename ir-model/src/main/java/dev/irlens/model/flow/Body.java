@@ -6,15 +6,16 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
-import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Ref;
 import dev.irlens.model.ir.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,10 +32,15 @@ public final class Body {
       CacheBuilder.newBuilder().weakKeys().weakValues().build(CacheLoader.from(Body::new));
 
   private final Map<Name, Local> byName;
-  private final List<Local> locals = new ArrayList<>();
+  private final List<Local> locals;
   private final List<Block> blocks = new ArrayList<>();
-  private final List<Inst> instructions = new ArrayList<>();
+  private final List<Inst> instructions;
+  private final Set<Local> irregular = new LinkedHashSet<>();
   private final Set<Name> repeated = new HashSet<>();
+
+  /** The uses of each name that has not been defined yet. */
+  private final Map<Name, List<Local.Use>> waiting = new HashMap<>();
+
   private final List<Ref> unresolved = new ArrayList<>();
   private final Supplier<Dominators> dominators = Suppliers.memoize(() -> new Dominators(blocks));
   private Statement.@Nullable Signature signature;
@@ -51,15 +57,21 @@ public final class Body {
   }
 
   private Body(Section function) {
-    var statements = function.statements();
-    byName = new HashMap<>(statements.size() * 3 / 2);
-    statements.forEach(this::define);
-    int next = 0;
-    for (var placed : statements) {
-      resolve(
-          placed,
-          placed.statement() instanceof Statement.Instruction ? instructions.get(next++) : null);
-    }
+    int count = function.chunks().stream().mapToInt(chunk -> chunk.pieces().size()).sum();
+    byName = new HashMap<>(count * 3 / 2);
+    locals = new ArrayList<>(count);
+    instructions = new ArrayList<>(count);
+    // One pass, as a long function does not fit the processor's cache.
+    function.forEachStatement(
+        (statement, base) -> resolve(statement, base, define(statement, base)));
+    waiting.values().stream()
+        .flatMap(List::stream)
+        .sorted(Comparator.comparingInt(use -> use.span().start()))
+        .forEach(
+            use ->
+                unresolved.add(
+                    new Ref(
+                        use.ref().name(), use.ref().role(), use.span().start(), use.span().end())));
     blocks.forEach(Body::link);
   }
 
@@ -95,6 +107,14 @@ public final class Body {
     return byName.get(name);
   }
 
+  /**
+   * The definitions that repeat a name, take a number that is not free, or name what yields
+   * nothing.
+   */
+  public Set<Local> irregular() {
+    return Collections.unmodifiableSet(irregular);
+  }
+
   /** The names with more than one definition. */
   public Set<Name> repeated() {
     return Collections.unmodifiableSet(repeated);
@@ -124,40 +144,47 @@ public final class Body {
     return low == 0 ? null : instructions.get(low - 1);
   }
 
-  private void define(Placed placed) {
-    var statement = placed.statement();
+  /** Gives the instruction, if the statement is one. */
+  private @Nullable Inst define(Statement statement, int base) {
+    closed = statement instanceof Statement.Close;
     var name = statement.definition();
     if (statement instanceof Statement.Instruction syntax) {
       var block = blocks.isEmpty() ? null : blocks.get(blocks.size() - 1);
       if (block == null || block.isTerminated()) {
-        block = open(null, new Span(placed.span().start(), placed.span().start()), placed);
+        block = open(null, new Span(syntax.span().start(), syntax.span().start()), base);
       }
-      var inst = new Inst(syntax, placed.base(), block, instructions.size());
+      var inst = new Inst(syntax, base, block, instructions.size());
       instructions.add(inst);
       block.instructions.add(inst);
-      if (name != null || syntax.hasResult()) {
-        inst.result = add(name, Local.Kind.VALUE, syntax.opcodeSpan(), placed.base());
+      boolean yields = syntax.hasResult();
+      if (name != null || yields) {
+        inst.result =
+            add(name, Local.Kind.VALUE, name == null ? syntax.opcodeSpan() : syntax.span(), base);
         inst.result.inst = inst;
+        if (!yields) {
+          irregular.add(inst.result);
+        }
       }
+      return inst;
     } else if (statement instanceof Statement.Label) {
-      open(name, placed.span(), placed);
+      open(name, statement.span(), base);
     } else if (statement instanceof Statement.Signature header) {
       signature = header;
       for (var parameter : header.parameters()) {
-        add(parameter.name(), Local.Kind.PARAMETER, parameter.span(), placed.base()).parameterType =
+        add(parameter.name(), Local.Kind.PARAMETER, parameter.span(), base).parameterType =
             parameter.type();
       }
     } else if (statement instanceof Statement.Broken) {
       intact = false;
       if (name != null && name.name().space() == Name.Space.LOCAL) {
-        add(name, Local.Kind.VALUE, name.span(), placed.base());
+        add(name, Local.Kind.VALUE, name.span(), base);
       }
     }
-    closed = statement instanceof Statement.Close;
+    return null;
   }
 
-  private Block open(@Nullable Ref name, Span instead, Placed placed) {
-    var label = add(name, Local.Kind.BLOCK, instead.shift(-placed.base()), placed.base());
+  private Block open(@Nullable Ref name, Span instead, int base) {
+    var label = add(name, Local.Kind.BLOCK, instead, base);
     var block = new Block(label, blocks.size());
     label.block = block;
     blocks.add(block);
@@ -169,31 +196,43 @@ public final class Body {
     var name = ref != null && written ? ref.name() : Name.numbered(Name.Space.LOCAL, nextNumber);
     var local =
         new Local(
-            name, kind, (ref == null ? instead : ref.span()).shift(base), written, nextNumber);
+            name,
+            kind,
+            base + (ref == null ? instead.start() : ref.start()),
+            base + (ref == null ? instead.end() : ref.end()),
+            written,
+            nextNumber);
+    var first = byName.putIfAbsent(name, local);
+    if (first != null || (name.isNumbered() && name.number() < nextNumber)) {
+      irregular.add(local);
+    }
     if (name.isNumbered()) {
       nextNumber = name.number() + 1;
     }
     locals.add(local);
-    var first = byName.putIfAbsent(name, local);
-    if (first != null) {
+    if (first == null) {
+      var earlier = waiting.isEmpty() ? null : waiting.remove(name);
+      if (earlier != null) {
+        earlier.forEach(local::add);
+      }
+    } else {
       repeated.add(name);
-      byName.put(name, first.isWritten() ? first : local);
+      if (!first.isWritten()) {
+        byName.put(name, local);
+        local.takeUsesOf(first);
+      }
     }
     return local;
   }
 
-  private void resolve(Placed placed, @Nullable Inst user) {
+  private void resolve(Statement statement, int base, @Nullable Inst user) {
     int operand = 0;
-    for (var ref : placed.statement().refs()) {
-      if (ref.name().space() != Name.Space.LOCAL
-          || ref.role() == Ref.Role.DEFINITION
-          || ref.role() == Ref.Role.FOREIGN_BLOCK) {
-        continue;
-      }
-      var local = byName.get(ref.name());
-      var span = placed.span(ref);
-      if (local == null) {
-        unresolved.add(new Ref(ref.name(), ref.role(), span.start(), span.end()));
+    var refs = statement.refs();
+    for (int i = 0; i < refs.size(); i++) {
+      var ref = refs.get(i);
+      if (ref.role() == Ref.Role.DEFINITION
+          || ref.role() == Ref.Role.FOREIGN_BLOCK
+          || ref.name().space() != Name.Space.LOCAL) {
         continue;
       }
       while (user != null
@@ -203,10 +242,13 @@ public final class Body {
       }
       boolean direct =
           user != null && operand < user.operandCount() && user.operand(operand).local() != null;
-      if (user != null && direct) {
-        user.operands[operand] = local;
+      var use = new Local.Use(ref, base, user, direct ? operand : -1);
+      var local = byName.get(ref.name());
+      if (local != null) {
+        local.add(use);
+      } else {
+        waiting.computeIfAbsent(ref.name(), none -> new ArrayList<>()).add(use);
       }
-      local.uses.add(new Local.Use(span, user, direct ? operand : -1));
     }
   }
 

@@ -72,7 +72,7 @@ public final class Liveness {
   private void trace(Local value) {
     var home = value.inst == null ? null : value.inst.block();
     var pending = new ArrayDeque<Block>();
-    for (var use : value.uses) {
+    for (var use : value.uses()) {
       var user = use.user();
       if (user != null && use.isReal() && user.opcode() == Opcode.PHI) {
         var from = user.local(use.operand() + 1);

@@ -2,6 +2,7 @@ package dev.irlens.model.flow;
 
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Ref;
 import dev.irlens.model.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,10 +21,15 @@ public final class Local {
   /**
    * One token that uses a local.
    *
+   * @param base what the offsets of the token count from
    * @param user none in a debug record or in a statement that does not parse
    * @param operand the index among the user's operands, or -1 inside metadata
    */
-  public record Use(Span span, @Nullable Inst user, int operand) {
+  public record Use(Ref ref, int base, @Nullable Inst user, int operand) {
+    public Span span() {
+      return new Span(base + ref.start(), base + ref.end());
+    }
+
     /** Whether the program needs the value here, which debug information does not. */
     public boolean isReal() {
       return user != null && operand >= 0;
@@ -32,18 +38,20 @@ public final class Local {
 
   private final Name name;
   private final Kind kind;
-  private final Span span;
+  private final int start;
+  private final int end;
   private final boolean written;
   private final long leastNumber;
-  final List<Use> uses = new ArrayList<>(2);
+  private List<Use> uses = List.of();
   @Nullable Inst inst;
   @Nullable Block block;
   @Nullable Type parameterType;
 
-  Local(Name name, Kind kind, Span span, boolean written, long leastNumber) {
+  Local(Name name, Kind kind, int start, int end, boolean written, long leastNumber) {
     this.name = name;
     this.kind = kind;
-    this.span = span;
+    this.start = start;
+    this.end = end;
     this.written = written;
     this.leastNumber = leastNumber;
   }
@@ -59,7 +67,7 @@ public final class Local {
 
   /** The name where it is defined, or what stands there instead of one. */
   public Span span() {
-    return span;
+    return new Span(start, end);
   }
 
   /** Whether its name stands in the text. */
@@ -73,7 +81,25 @@ public final class Local {
   }
 
   public List<Use> uses() {
-    return Collections.unmodifiableList(uses);
+    return uses.size() > 1 ? Collections.unmodifiableList(uses) : uses;
+  }
+
+  void takeUsesOf(Local other) {
+    other.uses.forEach(this::add);
+    other.uses = List.of();
+  }
+
+  void add(Use use) {
+    if (use.user != null && use.isReal()) {
+      use.user.operands[use.operand] = this;
+    }
+    // Most values have one use, which needs no list that can grow.
+    if (uses.isEmpty()) {
+      uses = List.of(use);
+    } else {
+      uses = uses.size() == 1 ? new ArrayList<>(uses) : uses;
+      uses.add(use);
+    }
   }
 
   /** The instruction that computes a value, unless it does not parse. */

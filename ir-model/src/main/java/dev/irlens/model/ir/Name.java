@@ -1,23 +1,28 @@
 package dev.irlens.model.ir;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * The identity of something that has a name or a number.
- *
- * @param spelling the name without its sigil, in the one way LLVM prints it: {@code %"a"} and
- *     {@code %a} are both {@code a}, while {@code %"0"} keeps its quotes and so differs from {@code
- *     %0}
- */
-public record Name(Space space, String spelling) {
+/** The identity of something that has a name or a number. */
+public final class Name {
   /**
    * Lets most repeats of a name share one object, which saves a sixth of the model. Races only lose
    * a share.
    */
   private static final @Nullable Name[] RECENT = new Name[1 << 17];
+
+  private static final String EMPTY = "\"\"";
+  private static final int NUMBERED = 1 << 31;
+  private static final int NAMELESS = 1 << 30;
+
+  private final Space space;
+  private final String spelling;
+
+  /**
+   * With two flags in it, so that checking a function seldom has to fetch a spelling from memory.
+   */
+  private final int hash;
 
   /** Names in different spaces never clash. */
   public enum Space {
@@ -40,6 +45,27 @@ public record Name(Space space, String spelling) {
     }
   }
 
+  public Name(Space space, String spelling) {
+    this.space = space;
+    this.spelling = spelling;
+    hash =
+        ((spelling.hashCode() * 7 + space.ordinal()) & ~(NUMBERED | NAMELESS))
+            | (spelling.length() < 19 && allDigits(spelling) ? NUMBERED : 0)
+            | (spelling.equals(EMPTY) ? NAMELESS : 0);
+  }
+
+  public Space space() {
+    return space;
+  }
+
+  /**
+   * The name without its sigil, in the one way LLVM prints it: {@code %"a"} and {@code %a} are both
+   * {@code a}, while {@code %"0"} keeps its quotes and so differs from {@code %0}.
+   */
+  public String spelling() {
+    return spelling;
+  }
+
   /** The name that is written so, without its sigil. */
   public static Name written(Space space, String text) {
     if (text.startsWith("\"")) {
@@ -54,8 +80,11 @@ public record Name(Space space, String spelling) {
     var name = new Name(space, text.substring(zeros));
     int slot = name.hashCode() & (RECENT.length - 1);
     var known = RECENT[slot];
-    RECENT[slot] = name.equals(known) ? known : name;
-    return name.equals(known) ? requireNonNull(known) : name;
+    if (known != null && known.equals(name)) {
+      return known;
+    }
+    RECENT[slot] = name;
+    return name;
   }
 
   /** The name whose characters are these, as LLVM gives them in remarks and messages. */
@@ -73,7 +102,7 @@ public record Name(Space space, String spelling) {
   }
 
   public boolean isNumbered() {
-    return spelling.length() < 19 && allDigits(spelling);
+    return (hash & NUMBERED) != 0;
   }
 
   public long number() {
@@ -82,7 +111,7 @@ public record Name(Space space, String spelling) {
 
   /** Whether this is {@code ""}, which LLVM takes for no name at all. */
   public boolean isEmpty() {
-    return spelling.equals("\"\"");
+    return (hash & NAMELESS) != 0;
   }
 
   public boolean isIntrinsic() {
@@ -90,15 +119,17 @@ public record Name(Space space, String spelling) {
         && (spelling.startsWith("llvm.") || spelling.startsWith("\"llvm."));
   }
 
-  // Written out, as the generated forms are slow until the optimising compiler gets to them.
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Name name && space == name.space && spelling.equals(name.spelling);
+    return other instanceof Name name
+        && hash == name.hash
+        && space == name.space
+        && spelling.equals(name.spelling);
   }
 
   @Override
   public int hashCode() {
-    return spelling.hashCode() * 7 + space.ordinal();
+    return hash;
   }
 
   @Override

@@ -36,12 +36,19 @@ public final class Lexer {
       IntStream.range(0, ASCII).mapToObj(Character::toString).toArray(String[]::new);
 
   private final String text;
+  private final boolean keepsAllText;
   private int position;
   private int reach;
   private boolean blockCommentsCanClose = true;
 
   public Lexer(String text) {
+    this(text, true);
+  }
+
+  /** Without {@code keepsAllText} it is quicker, and only words and punctuation have their text. */
+  Lexer(String text, boolean keepsAllText) {
     this.text = text;
+    this.keepsAllText = keepsAllText;
   }
 
   /** All tokens but comments. */
@@ -76,6 +83,12 @@ public final class Lexer {
       token = nextOrComment();
     }
     return token;
+  }
+
+  /** A token of this lexer with its text. */
+  Token spelt(Token token) {
+    return new Token(
+        token.kind(), text.substring(token.start(), token.end()), token.start(), token.end());
   }
 
   private Token nextOrComment() {
@@ -222,7 +235,11 @@ public final class Lexer {
     var token =
         new Token(
             kind,
-            single ? CHARACTERS[text.charAt(position)] : text.substring(position, end),
+            single
+                ? CHARACTERS[text.charAt(position)]
+                : keepsAllText || kind == Kind.WORD || kind == Kind.PUNCTUATION
+                    ? text.substring(position, end)
+                    : "",
             position,
             end);
     position = end;
@@ -235,7 +252,8 @@ public final class Lexer {
 
   private int skip(int from, boolean[] wanted) {
     int i = from;
-    while (i < text.length() && has(wanted, text.charAt(i))) {
+    int length = text.length();
+    while (i < length && has(wanted, text.charAt(i))) {
       i++;
     }
     return peek(i, 1);

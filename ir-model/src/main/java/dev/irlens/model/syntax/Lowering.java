@@ -34,30 +34,27 @@ import dev.irlens.model.xtext.llvmIr.TypeDefinitionNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
-import org.eclipse.xtext.nodemodel.util.NodeModelUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a parse tree into statements, after which the tree can be dropped. */
 final class Lowering {
   private final List<Token> tokens;
+  private final Map<EObject, Span> spans;
   private final Set<Integer> typeNames;
   private final TypeLowering types = new TypeLowering();
   private final List<Statement> statements = new ArrayList<>();
 
-  private Lowering(List<Token> tokens, Set<Integer> typeNames) {
+  private Lowering(XtextParser.Parsed parsed, List<Token> tokens) {
     this.tokens = tokens;
-    this.typeNames = typeNames;
+    spans = parsed.spans();
+    typeNames = parsed.typeNames();
   }
 
   static List<Statement> lower(XtextParser.Parsed parsed, List<Token> tokens) {
-    var lowering = new Lowering(tokens, parsed.typeNames());
-    if (parsed.root() instanceof HeaderNode header) {
-      // The root's node claims the whole input, wherever its tokens stand.
-      var span = new Span(tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
-      return List.of(lowering.statement(header, span));
-    }
+    var lowering = new Lowering(parsed, tokens);
     lowering.add(parsed.root());
     return lowering.statements;
   }
@@ -274,7 +271,7 @@ final class Lowering {
     int end = StatementParser.indexFrom(tokens, span.end());
     for (int i = StatementParser.indexFrom(tokens, span.start()); i < end; i++) {
       var token = tokens.get(i);
-      boolean assigned = i + 1 < end && tokens.get(i + 1).is("=");
+      boolean assigned = i + 1 < end && tokens.get(i + 1).is('=');
       var name =
           switch (token.kind()) {
             case LABEL -> null;
@@ -308,9 +305,7 @@ final class Lowering {
     return tokens.get(StatementParser.indexFrom(tokens, offset) - 1);
   }
 
-  /** The parser is given no hidden tokens, so a node's total range is that of its own tokens. */
-  private static Span span(EObject object) {
-    var node = NodeModelUtils.getNode(object);
-    return new Span(node.getTotalOffset(), node.getTotalEndOffset());
+  private Span span(EObject object) {
+    return requireNonNull(spans.get(object));
   }
 }

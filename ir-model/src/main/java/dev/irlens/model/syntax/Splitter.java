@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Ref;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +22,20 @@ public final class Splitter {
   private static final Set<String> TAIL_MARKERS = Set.of("tail", "musttail", "notail");
   private static final Set<String> TAKES_CONSTANT = Set.of("prefix", "prologue", "personality");
   private static final int MOST_FLAGS = 4;
+  private static final int MOST_AHEAD = 8;
 
   private final Lexer lexer;
-  private final List<Token> ahead = new ArrayList<>();
+
+  /** A ring of the tokens that have been read and not yet taken. */
+  private final Token[] ahead = new Token[MOST_AHEAD];
+
+  private int taken;
+  private int read;
   private boolean inFunction;
 
   /** Starts at the beginning of the text, which lies in the given region. */
   public Splitter(String text, Piece.Region region) {
-    this.lexer = new Lexer(text);
+    this.lexer = new Lexer(text, false);
     this.inFunction = region == Piece.Region.BODY;
   }
 
@@ -74,9 +78,10 @@ public final class Splitter {
     var last = first;
     int braces = braces(first);
     boolean inBody = kind == Piece.Kind.IN_BODY;
+    boolean label = inBody && first.kind() == Token.Kind.LABEL;
     while (!atEntityOrEnd()
-        && !(inBody && first.kind() == Token.Kind.LABEL)
-        && !(inBody && (statementAhead(last) || (braces <= 0 && peek(0).is("}"))))
+        && !label
+        && !(inBody && (statementAhead(last) || (braces <= 0 && peek(0).is('}'))))
         && !peek(0).is("uselistorder")) {
       last = take();
       braces += braces(last);
@@ -86,12 +91,13 @@ public final class Splitter {
 
   private @Nullable Ref definedBy(Piece.Kind kind, Token first) {
     return switch (kind) {
-      case GLOBAL, COMDAT, METADATA, SUMMARY -> definition(first, requireNonNull(first.name()));
-      case TYPE -> definition(first, first.in(Name.Space.TYPE));
-      case NAMED_METADATA -> definition(first, first.in(Name.Space.METADATA));
+      case GLOBAL, COMDAT, METADATA, SUMMARY ->
+          definition(first, requireNonNull(lexer.spelt(first).name()));
+      case TYPE -> definition(first, lexer.spelt(first).in(Name.Space.TYPE));
+      case NAMED_METADATA -> definition(first, lexer.spelt(first).in(Name.Space.METADATA));
       case ATTRIBUTES ->
           peek(0).kind() == Token.Kind.GROUP
-              ? definition(peek(0), peek(0).in(Name.Space.ATTRIBUTES))
+              ? definition(peek(0), lexer.spelt(peek(0)).in(Name.Space.ATTRIBUTES))
               : null;
       default -> null;
     };
@@ -108,7 +114,7 @@ public final class Splitter {
       boolean afterBang = last.is("!");
       last = take();
       if (name == null && last.kind() == Token.Kind.GLOBAL) {
-        name = definition(last, last.in(Name.Space.GLOBAL));
+        name = definition(last, lexer.spelt(last).in(Name.Space.GLOBAL));
       }
       if (hasBody && name != null && depth <= 0 && last.is("{") && !afterBang) {
         if (!constantMayFollow || statementAhead(last) || atEntityOrEnd()) {
@@ -133,7 +139,7 @@ public final class Splitter {
       case METADATA_ID -> ifAssigned(Piece.Kind.METADATA);
       case METADATA_NAME -> ifAssigned(Piece.Kind.NAMED_METADATA);
       case SUMMARY_ID -> ifAssigned(Piece.Kind.SUMMARY);
-      case LOCAL -> peek(1).is("=") && peek(2).is("type") ? Piece.Kind.TYPE : null;
+      case LOCAL -> peek(1).is('=') && peek(2).is("type") ? Piece.Kind.TYPE : null;
       case WORD ->
           switch (token.text()) {
             case "define" -> Piece.Kind.DEFINE;
@@ -149,13 +155,13 @@ public final class Splitter {
   }
 
   private Piece.@Nullable Kind ifAssigned(Piece.Kind kind) {
-    return peek(1).is("=") ? kind : null;
+    return peek(1).is('=') ? kind : null;
   }
 
   private boolean statementAhead(Token previous) {
     var token = peek(0);
     return switch (token.kind()) {
-      case LOCAL -> peek(1).is("=");
+      case LOCAL -> peek(1).is('=');
       case DEBUG_RECORD -> true;
       // After these it is a field, as in memory(argmem: read).
       case LABEL -> !previous.is("(") && !(previous.is(",") && !startsInstruction(1));
@@ -197,7 +203,9 @@ public final class Splitter {
   }
 
   private static int braces(Token token) {
-    return token.is("{") || token.is("<{") ? 1 : token.is("}") ? -1 : 0;
+    return token.kind() != Token.Kind.PUNCTUATION
+        ? 0
+        : token.is('{') || token.text().equals("<{") ? 1 : token.is('}') ? -1 : 0;
   }
 
   private static Ref definition(Token token, Name name) {
@@ -205,14 +213,15 @@ public final class Splitter {
   }
 
   private Token peek(int index) {
-    while (ahead.size() <= index) {
-      ahead.add(lexer.next());
+    while (read <= taken + index) {
+      ahead[read++ % MOST_AHEAD] = lexer.next();
     }
-    return ahead.get(index);
+    return ahead[(taken + index) % MOST_AHEAD];
   }
 
   private Token take() {
-    peek(0);
-    return ahead.remove(0);
+    var token = peek(0);
+    taken++;
+    return token;
   }
 }

@@ -22,6 +22,8 @@ public final class StatementParser {
 
   private static final int LONG_TEXT = 16_384;
 
+  private static final Comparator<Token> BY_START = (a, b) -> Integer.compare(a.start(), b.start());
+
   private StatementParser() {}
 
   /** Loads the grammar, which otherwise delays the first parse. */
@@ -65,8 +67,7 @@ public final class StatementParser {
       return;
     }
     var all = within(tokens, pieces.get(0).start(), pieces.get(pieces.size() - 1).end());
-    var result =
-        (pieces.size() == 1 || isTooDeep(all)) ? null : XtextParser.parse(rule(region), all);
+    var result = (pieces.size() == 1 || isTooDeep(all)) ? null : XtextParser.parse(region, all);
     var together =
         result instanceof XtextParser.Parsed parsed
             ? Lowering.lower(parsed, all)
@@ -96,7 +97,7 @@ public final class StatementParser {
       into.add(broken(piece, tokens, Diagnostic.error(Code.LIMIT, tokens.get(0).span(), message)));
       return;
     }
-    var result = XtextParser.parse(rule(region), tokens);
+    var result = XtextParser.parse(region, tokens);
     if (result instanceof XtextParser.Parsed parsed) {
       into.addAll(Lowering.lower(parsed, tokens));
       return;
@@ -139,17 +140,9 @@ public final class StatementParser {
 
   private static @Nullable List<Statement> attempt(Region region, List<Token> tokens) {
     return !isTooDeep(tokens)
-            && XtextParser.parse(rule(region), tokens) instanceof XtextParser.Parsed parsed
+            && XtextParser.parse(region, tokens) instanceof XtextParser.Parsed parsed
         ? Lowering.lower(parsed, tokens)
         : null;
-  }
-
-  private static String rule(Region region) {
-    return switch (region) {
-      case TOP -> "ModuleNode";
-      case HEADER -> "HeaderNode";
-      case BODY -> "StatementsNode";
-    };
   }
 
   private static boolean startAlike(List<Statement> statements, List<Piece> pieces) {
@@ -181,7 +174,7 @@ public final class StatementParser {
   /** The index of the first token that starts at the offset or later. */
   static int indexFrom(List<Token> tokens, int offset) {
     var probe = new Token(Token.Kind.END, "", offset, offset);
-    int found = Collections.binarySearch(tokens, probe, Comparator.comparingInt(Token::start));
+    int found = Collections.binarySearch(tokens, probe, BY_START);
     return found >= 0 ? found : -found - 1;
   }
 }

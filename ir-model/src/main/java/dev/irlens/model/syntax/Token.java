@@ -34,6 +34,10 @@ public record Token(Kind kind, String text, int start, int end) {
     return (kind == Kind.WORD || kind == Kind.PUNCTUATION) && text.equals(expected);
   }
 
+  public boolean is(char punctuation) {
+    return kind == Kind.PUNCTUATION && text.charAt(0) == punctuation && text.length() == 1;
+  }
+
   public boolean opens() {
     return kind == Kind.PUNCTUATION && "([{<".indexOf(text.charAt(0)) >= 0;
   }

@@ -2,54 +2,45 @@ package dev.irlens.model.syntax;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.inject.Injector;
-import dev.irlens.model.xtext.LlvmIrStandaloneSetup;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.xtext.llvmIr.LlvmIrPackage;
 import dev.irlens.model.xtext.parser.antlr.internal.InternalLlvmIrParser;
 import dev.irlens.model.xtext.services.LlvmIrGrammarAccess;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.antlr.runtime.CommonToken;
-import org.antlr.runtime.IntStream;
+import org.antlr.runtime.CommonTokenStream;
 import org.antlr.runtime.MismatchedTokenException;
 import org.antlr.runtime.RecognitionException;
-import org.antlr.runtime.TokenSource;
 import org.eclipse.emf.ecore.EObject;
-import org.eclipse.xtext.nodemodel.impl.NodeModelBuilder;
-import org.eclipse.xtext.parser.IAstFactory;
-import org.eclipse.xtext.parser.antlr.ITokenDefProvider;
-import org.eclipse.xtext.parser.antlr.XtextTokenStream;
+import org.eclipse.xtext.XtextPackage;
+import org.eclipse.xtext.resource.XtextResourceSet;
+import org.eclipse.xtext.resource.impl.BinaryGrammarResourceFactoryImpl;
+import org.eclipse.xtext.service.GrammarProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the generated parser on the tokens of {@link Lexer}, and stops it at the first fault. */
+/** Runs the generated parser on the tokens of {@link Lexer}. */
 final class XtextParser {
-  private static final Injector INJECTOR =
-      new LlvmIrStandaloneSetup().createInjectorAndDoEMFRegistration();
-  private static final LlvmIrGrammarAccess GRAMMAR =
-      INJECTOR.getInstance(LlvmIrGrammarAccess.class);
-  private static final IAstFactory FACTORY = INJECTOR.getInstance(IAstFactory.class);
-  private static final Map<Integer, String> TOKEN_NAMES =
-      INJECTOR.getInstance(ITokenDefProvider.class).getTokenDefMap();
+  private static final LlvmIrGrammarAccess GRAMMAR = loadGrammar();
   private static final Map<String, Integer> KEYWORDS = new HashMap<>();
   private static final Map<Token.Kind, Integer> TERMINALS = new EnumMap<>(Token.Kind.class);
 
   static {
-    TOKEN_NAMES.forEach(
-        (type, name) -> {
-          if (name.startsWith("'")) {
-            KEYWORDS.put(name.substring(1, name.length() - 1), type);
-          }
-          for (var kind : Token.Kind.values()) {
-            if (name.equals("RULE_" + kind)) {
-              TERMINALS.put(kind, type);
-            }
-          }
-        });
+    for (int type = 0; type < InternalLlvmIrParser.tokenNames.length; type++) {
+      var name = InternalLlvmIrParser.tokenNames[type];
+      if (name.startsWith("'")) {
+        KEYWORDS.put(name.substring(1, name.length() - 1), type);
+      }
+      for (var kind : Token.Kind.values()) {
+        if (name.equals("RULE_" + kind)) {
+          TERMINALS.put(kind, type);
+        }
+      }
+    }
   }
 
   /** What came of a parse. */
@@ -58,9 +49,10 @@ final class XtextParser {
   /**
    * The text fits the rule.
    *
+   * @param spans of each object that has tokens
    * @param typeNames where the {@code %} tokens that name types start
    */
-  record Parsed(EObject root, Set<Integer> typeNames) implements Result {}
+  record Parsed(EObject root, Map<EObject, Span> spans, Set<Integer> typeNames) implements Result {}
 
   /**
    * The text does not fit the rule.
@@ -77,92 +69,74 @@ final class XtextParser {
     return KEYWORDS.keySet();
   }
 
-  static Result parse(String rule, List<Token> tokens) {
-    var parser = new Run(new XtextTokenStream(new Source(tokens.iterator()), 0));
-    parser.setTokenTypeMap(Map.of());
-    parser.setNodeModelBuilder(new NodeModelBuilder());
-    parser.setSemanticModelBuilder(FACTORY);
+  static Result parse(Piece.Region region, List<Token> tokens) {
     try {
-      return new Parsed(parser.parse(rule).getRootASTElement(), parser.typeNames);
-    } catch (RecognitionException | RuntimeException stopped) {
-      if (parser.rejection == null) {
-        throw new IllegalStateException("The parser failed in rule " + rule, stopped);
-      }
-      return parser.rejection;
+      return new TreeBuilder(tokens, new Filled(tokens), GRAMMAR).read(region);
+    } catch (TreeBuilder.Stop stop) {
+      return rejection(stop.fault);
+    } catch (RecognitionException fault) {
+      return rejection(fault);
     }
   }
 
-  private static final class Source implements TokenSource {
-    private final Iterator<Token> tokens;
-
-    Source(Iterator<Token> tokens) {
-      this.tokens = tokens;
-    }
-
-    @Override
-    public org.antlr.runtime.Token nextToken() {
-      if (!tokens.hasNext()) {
-        return org.antlr.runtime.Token.EOF_TOKEN;
-      }
-      var token = tokens.next();
-      Integer type =
-          switch (token.kind()) {
-            case WORD, PUNCTUATION, LABEL -> KEYWORDS.get(token.text());
-            default -> null;
-          };
-      var converted =
-          new CommonToken(
-              type != null ? type : requireNonNull(TERMINALS.get(token.kind())), token.text());
-      converted.setStartIndex(token.start());
-      converted.setStopIndex(token.end() - 1);
-      return converted;
-    }
-
-    @Override
-    public String getSourceName() {
-      return "";
-    }
+  private static Rejected rejection(RecognitionException fault) {
+    var rule =
+        Arrays.stream(fault.getStackTrace())
+            .map(StackTraceElement::getMethodName)
+            .filter(method -> method.startsWith("rule"))
+            .findFirst()
+            .orElse("rule")
+            .substring("rule".length());
+    var expected =
+        fault instanceof MismatchedTokenException one && one.expecting >= 0
+            ? InternalLlvmIrParser.tokenNames[one.expecting]
+            : null;
+    return new Rejected(fault.index, rule, expected);
   }
 
-  private static final class Run extends InternalLlvmIrParser {
-    private final Set<Integer> typeNames = new HashSet<>();
-    private @Nullable Rejected rejection;
+  /** The parser needs only the grammar. Xtext's injector would triple the time that this takes. */
+  private static LlvmIrGrammarAccess loadGrammar() {
+    var resources = new XtextResourceSet();
+    resources
+        .getResourceFactoryRegistry()
+        .getExtensionToFactoryMap()
+        .put("xtextbin", new BinaryGrammarResourceFactoryImpl());
+    resources.getPackageRegistry().put(XtextPackage.eNS_URI, XtextPackage.eINSTANCE);
+    resources.getPackageRegistry().put(LlvmIrPackage.eNS_URI, LlvmIrPackage.eINSTANCE);
+    return new LlvmIrGrammarAccess(
+        new GrammarProvider("dev.irlens.model.xtext.LlvmIr", () -> resources));
+  }
 
-    Run(XtextTokenStream tokens) {
-      super(tokens, GRAMMAR);
-    }
+  /** A stream without hidden tokens, in which looking ahead is an array access. */
+  private static final class Filled extends CommonTokenStream {
+    private final org.antlr.runtime.Token[] all;
 
-    @Override
-    protected void newLeafNode(org.antlr.runtime.Token token, EObject element) {
-      if (element.equals(GRAMMAR.getNamedTypeNodeAccess().getNameLOCALTerminalRuleCall_0())) {
-        typeNames.add(((CommonToken) token).getStartIndex());
+    Filled(List<Token> tokens) {
+      all = new org.antlr.runtime.Token[tokens.size()];
+      for (int i = 0; i < all.length; i++) {
+        var token = tokens.get(i);
+        Integer type =
+            switch (token.kind()) {
+              case WORD, PUNCTUATION, LABEL -> KEYWORDS.get(token.text());
+              default -> null;
+            };
+        all[i] =
+            new CommonToken(
+                type != null ? type : requireNonNull(TERMINALS.get(token.kind())), token.text());
+        all[i].setTokenIndex(i);
       }
-      super.newLeafNode(token, element);
+      p = 0;
     }
 
     @Override
-    public void recover(IntStream input, RecognitionException fault) {
-      throw stop(fault);
+    public org.antlr.runtime.Token LT(int ahead) {
+      int index = ahead > 0 ? p + ahead - 1 : p + ahead;
+      return index >= 0 && index < all.length ? all[index] : org.antlr.runtime.Token.EOF_TOKEN;
     }
 
     @Override
-    protected Object recoverFromMismatchedToken(
-        IntStream input, int type, org.antlr.runtime.BitSet follow) {
-      throw stop(new MismatchedTokenException(type, input));
-    }
-
-    private RuntimeException stop(RecognitionException fault) {
-      var rule =
-          Arrays.stream(fault.getStackTrace())
-              .map(StackTraceElement::getMethodName)
-              .filter(method -> method.startsWith("rule"))
-              .findFirst()
-              .orElse("rule")
-              .substring("rule".length());
-      var expected =
-          fault instanceof MismatchedTokenException one ? TOKEN_NAMES.get(one.expecting) : null;
-      rejection = new Rejected(fault.index, rule, expected);
-      return new IllegalArgumentException(fault);
+    public void consume() {
+      p = Math.min(p + 1, all.length);
     }
   }
 }

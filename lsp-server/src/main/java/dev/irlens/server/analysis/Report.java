@@ -2,6 +2,8 @@ package dev.irlens.server.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Ordering;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Code;
@@ -15,6 +17,7 @@ import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.tool.Toolchain;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -56,21 +59,21 @@ public record Report(
 
   /** All that the user sees: the model's findings and these, in the order of the text. */
   public List<Diagnostic> with(List<Diagnostic> model) {
-    return Stream.concat(model.stream(), diagnostics.stream())
-        .map(
-            each ->
-                expectsErrors && each.isError() && REJECTIONS.contains(each.code())
-                    ? new Diagnostic(
-                        each.code(),
-                        Severity.INFORMATION,
-                        each.message() + " (The RUN lines expect this.)",
-                        each.span(),
-                        each.related(),
-                        each.target(),
-                        each.suggestion())
-                    : each)
-        .sorted(Diagnostic.IN_TEXT_ORDER)
-        .toList();
+    return shown(Stream.concat(model.stream(), diagnostics.stream()));
+  }
+
+  /**
+   * So many of those findings: errors, then warnings, then the others, each the nearest to an
+   * offset first.
+   */
+  public List<Diagnostic> nearest(List<Diagnostic> model, int offset, int most) {
+    var order =
+        Comparator.comparingLong(
+            (Diagnostic each) ->
+                ((long) Math.min(each.severity().ordinal(), Severity.INFORMATION.ordinal())
+                        << Integer.SIZE)
+                    + Math.abs(each.span().start() - offset));
+    return shown(Ordering.from(order).leastOf(Iterables.concat(model, diagnostics), most).stream());
   }
 
   public Optional<Frame> frameOf(@Nullable Name function) {
@@ -174,6 +177,17 @@ public record Report(
         older.spills,
         runLines,
         expectsErrors);
+  }
+
+  private List<Diagnostic> shown(Stream<Diagnostic> found) {
+    return found
+        .map(
+            each ->
+                expectsErrors && each.isError() && REJECTIONS.contains(each.code())
+                    ? each.excused("The RUN lines expect this.")
+                    : each)
+        .sorted(Diagnostic.IN_TEXT_ORDER)
+        .toList();
   }
 
   private static <T> List<T> join(List<T> kept, List<T> fresh, Predicate<T> wanted) {

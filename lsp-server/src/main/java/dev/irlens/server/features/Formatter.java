@@ -17,6 +17,8 @@ import java.util.List;
  * comment as it is.
  */
 public final class Formatter {
+  private static final int MOST_BLANKS = 1000;
+
   private Formatter() {}
 
   /** The edits that start within a span. */
@@ -41,7 +43,7 @@ public final class Formatter {
       Placed placed, Part part, String section, Text text, List<Edit> edits) {
     var span = placed.span();
     var before = new Span(span.start() - text.position(span.start()).column(), span.start());
-    if (text.slice(before).isBlank()) {
+    if (isBlank(text, before)) {
       edits.add(new Edit(before, indentation(placed.statement(), part)));
     }
     var tokens = text.tokens(span);
@@ -58,9 +60,14 @@ public final class Formatter {
             && inst.opcode() == Opcode.PHI
             && inst.operands().isEmpty();
     // LLVM ends a phi without entries in a blank.
-    if (text.slice(after).isBlank() && !emptyPhi) {
+    if (isBlank(text, after) && !emptyPhi) {
       edits.add(Edit.delete(after));
     }
+  }
+
+  /** A module may stand on one line, which must not be read again for each statement. */
+  private static boolean isBlank(Text text, Span span) {
+    return span.length() <= MOST_BLANKS && text.slice(span).isBlank();
   }
 
   private static String indentation(Statement statement, Part part) {

@@ -22,8 +22,9 @@ public record FileReport(
 
   public Place place(int offset) {
     var position = snapshot.text().position(offset);
-    var before = snapshot.text().slice(new Span(offset - position.column(), offset));
-    return new Place(position.line() + 1, before.codePointCount(0, before.length()) + 1);
+    return new Place(
+        position.line() + 1,
+        snapshot.text().codePoints(new Span(offset - position.column(), offset)) + 1);
   }
 
   public Optional<Name> functionOf(Diagnostic diagnostic) {

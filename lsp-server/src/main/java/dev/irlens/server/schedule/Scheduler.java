@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.irlens.model.diagnostic.Diagnostic;
-import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
@@ -19,7 +18,6 @@ import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.settings.Settings;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -316,17 +314,13 @@ public final class Scheduler {
     if (model == null || document.closed) {
       return;
     }
-    var all = document.report.with(model);
-    boolean complete = !document.stale && (paused || all.size() <= MOST_WHILE_TYPING);
-    int near = document.lastEdit;
-    var nearest =
-        Comparator.comparing((Diagnostic each) -> each.severity().compareTo(Severity.WARNING) > 0)
-            .thenComparingInt(each -> Math.abs(each.span().start() - near));
+    int count = model.size() + document.report.diagnostics().size();
+    boolean complete = !document.stale && (paused || count <= MOST_WHILE_TYPING);
     listener.publish(
         view(document),
-        complete || all.size() <= MOST_WHILE_TYPING
-            ? all
-            : all.stream().sorted(nearest).limit(MOST_WHILE_TYPING).toList(),
+        complete
+            ? document.report.with(model)
+            : document.report.nearest(model, document.lastEdit, MOST_WHILE_TYPING),
         complete);
     if (!document.stale && !complete) {
       int version = document.version;

@@ -1,5 +1,6 @@
 package dev.irlens.passes.coro;
 
+import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Recognises coroutines and their intrinsics in the model. */
 public final class Coroutines {
-  private static final Section.Memo<Boolean> USES = new Section.Memo<>();
+  private static final Memo<Boolean> USES = Memo.of(Coroutines::search);
 
   /** Ends the search where, in a text with errors, an address is made from itself. */
   private static final int MOST_STEPS = 64;
@@ -33,12 +34,12 @@ public final class Coroutines {
   /** The functions that call coroutine intrinsics. */
   static List<Part> usersIn(Snapshot snapshot) {
     var users = new ArrayList<Part>();
-    snapshot.forEachFound(USES, USES, Coroutines::search, (part, uses) -> users.add(part));
+    snapshot.forEachFound(USES, (part, uses) -> users.add(part));
     return users;
   }
 
   public static boolean usedIn(Part function) {
-    return function.section().remember(USES, USES, Coroutines::search).isPresent();
+    return search(function.section()).isPresent();
   }
 
   private static Optional<Boolean> search(Section section) {

@@ -89,7 +89,10 @@ final class FrameReader {
     }
     var clones = new ArrayList<Name>();
     for (var part : split.functions()) {
-      var name = requireNonNull(part.name());
+      var name = part.name();
+      if (name == null) {
+        continue;
+      }
       boolean clone =
           name.plain().startsWith(bare.function().plain())
               && CLONE.matcher(name.plain().substring(bare.function().plain().length())).matches();

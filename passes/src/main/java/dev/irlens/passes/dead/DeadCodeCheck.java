@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
@@ -15,21 +16,20 @@ import java.util.Optional;
 
 /** Reports the dead code of a snapshot, function by function. */
 public final class DeadCodeCheck {
-  private static final Section.Memo<List<Diagnostic>> MEMO = new Section.Memo<>();
+  private static final Memo<List<Diagnostic>> DEAD =
+      Memo.of(
+          section ->
+              Optional.of(section)
+                  .filter(Section::isFunction)
+                  .map(function -> find(Body.of(function)))
+                  .filter(found -> !found.isEmpty()));
 
   private DeadCodeCheck() {}
 
   public static List<Diagnostic> run(Snapshot snapshot) {
     var all = new ArrayList<Diagnostic>();
     snapshot.forEachFound(
-        MEMO,
-        MEMO,
-        section ->
-            Optional.of(section)
-                .filter(Section::isFunction)
-                .map(function -> find(Body.of(function)))
-                .filter(found -> !found.isEmpty()),
-        (part, found) -> found.forEach(each -> all.add(each.shift(part.start()))));
+        DEAD, (part, found) -> found.forEach(each -> all.add(each.shift(part.start()))));
     return all;
   }
 

@@ -2,6 +2,8 @@ package dev.irlens.passes.lit;
 
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Chunk;
+import dev.irlens.model.document.Memo;
+import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
 import java.util.ArrayList;
@@ -24,7 +26,15 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
   private static final Pattern DIRECTIVE =
       Pattern.compile(
           "(?m)^[ \\t]*;[^\\r\\n]*?\\b(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|END)[:.]([^\\r\\n]*)");
-  private static final Section.Memo<List<Directive>> MEMO = new Section.Memo<>();
+  private static final Pattern LINE_NUMBER = Pattern.compile("%\\(line( *[+-] *\\d{1,6})?\\)");
+
+  /**
+   * Macros that double each other would fill any heap. Those left over make the line a skipped one.
+   */
+  private static final int LONGEST_EXPANSION = 1 << 16;
+
+  private static final Memo<List<Directive>> DIRECTIVES =
+      Memo.of(section -> Optional.of(find(section)).filter(found -> !found.isEmpty()));
 
   /**
    * A RUN line with its continuations.
@@ -33,7 +43,25 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
    */
   public record Line(Span span, String command) {}
 
-  private record Directive(String word, String text, Span span) {}
+  private record Directive(String word, String text, Span span) {
+    /** With its place in the whole text, and the line numbers that it asks for. */
+    Directive placed(Part part, Snapshot snapshot) {
+      var place = span.shift(part.start());
+      int line = snapshot.text().position(place.start()).line() + 1;
+      return new Directive(
+          word,
+          LINE_NUMBER
+              .matcher(text)
+              .replaceAll(
+                  found ->
+                      ""
+                          + (line
+                              + (found.group(1) == null
+                                  ? 0
+                                  : Integer.parseInt(found.group(1).replace(" ", ""))))),
+          place);
+    }
+  }
 
   public static Script read(Snapshot snapshot) {
     var lines = new ArrayList<Line>();
@@ -44,12 +72,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
         case "END" -> {
           return new Script(lines, conditions);
         }
-        case "RUN" -> {
-          int number = snapshot.text().position(directive.span.start()).line() + 1;
-          lines.add(
-              new Line(
-                  directive.span, expand(directive.text, macros).replace("%(line)", "" + number)));
-        }
+        case "RUN" -> lines.add(new Line(directive.span, expand(directive.text, macros).strip()));
         case "DEFINE", "REDEFINE" -> {
           var sides = directive.text.split("=", 2);
           macros.put(sides[0].strip(), sides.length > 1 ? sides[1].strip() : "");
@@ -71,8 +94,14 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
     Collections.reverse(names);
     var expanded = command;
     for (var name : names) {
-      expanded =
-          name.startsWith("%{") ? expanded.replace(name, macros.getOrDefault(name, "")) : expanded;
+      var value = macros.getOrDefault(name, "");
+      if (name.startsWith("%{")
+          && expanded.length()
+                  + Pattern.compile(name, Pattern.LITERAL).matcher(expanded).results().count()
+                      * value.length()
+              <= LONGEST_EXPANSION) {
+        expanded = expanded.replace(name, value);
+      }
     }
     return expanded;
   }
@@ -80,21 +109,20 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
   private static List<Directive> joined(Snapshot snapshot) {
     var all = new ArrayList<Directive>();
     snapshot.forEachFound(
-        MEMO,
-        MEMO,
-        section -> Optional.of(find(section)).filter(found -> !found.isEmpty()),
+        DIRECTIVES,
         (part, found) -> {
-          for (var each : found) {
+          for (var relative : found) {
+            var each = relative.placed(part, snapshot);
             var last = all.isEmpty() ? null : all.get(all.size() - 1);
             if (last != null && last.word.equals(each.word) && last.text.endsWith("\\")) {
               all.set(
                   all.size() - 1,
                   new Directive(
                       last.word,
-                      last.text.substring(0, last.text.length() - 1) + " " + each.text,
+                      last.text.substring(0, last.text.length() - 1) + each.text,
                       last.span));
             } else {
-              all.add(new Directive(each.word, each.text, each.span.shift(part.start())));
+              all.add(each);
             }
           }
         });
@@ -117,7 +145,9 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
         .map(
             found ->
                 new Directive(
-                    found.group(1), found.group(2).strip(), new Span(found.start(1), found.end())))
+                    found.group(1),
+                    found.group(2).stripTrailing(),
+                    new Span(found.start(1), found.end())))
         .toList();
   }
 }
