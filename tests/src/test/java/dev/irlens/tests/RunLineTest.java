@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,8 +24,8 @@ class RunLineTest {
 
   @TempDir Path folder;
 
-  @BeforeAll
-  static void needTools() {
+  @BeforeEach
+  void needTools() {
     Needs.file(TOOLS + "/FileCheck");
   }
 
@@ -117,6 +117,17 @@ class RunLineTest {
     expected.put(
         "RUN: rm -rf %t && split-file %s %t && cd %t && llvm-as a.ll\n;--- a.ll\ndeclare void @f()\n;--- b.ll",
         "pass");
+    expected.put("RUN: opt -S %s -o %S/beside", "skipped");
+    expected.put(
+        "RUN: opt -S -passes=instcombine,\\\n; RUN:dce -inline-threshold 0 %s | FileCheck %s -D#N=%(line+1)",
+        "pass");
+    expected.put("RUN: llc -mtriple=x86_64 -relocation-model pic < %s", "pass");
+    expected.put("RUN: opt -S -mtriple=amdgcn -structurizecfg < %s", "pass");
+    expected.put("REQUIRES: csky-registered-target\n; RUN: llc -mtriple=csky < %s", "skipped");
+    expected.put("RUN: cd %S\n; RUN: opt -S beside.ll", "skipped skipped");
+    expected.put(
+        "RUN: mkdir %t && cd %t\n; RUN: cp %s a.ll\n; RUN: opt a.ll", "pass skipped skipped");
+    expected.put("RUN: llvm-link -S %S/*.ll", "skipped");
     var files =
         expected.keySet().stream()
             .map(

@@ -95,7 +95,15 @@ public final class Analysis {
               ? LitTest.run(snapshot, plan.script(), request.file(), verdict.llvm)
               : new LitTest(idle, List.of());
       var diagnostics = new ArrayList<>(verdict.diagnostics);
-      diagnostics.addAll(report.diagnostics());
+      var unmet = LitTest.unmet(plan.script(), verdict.llvm.toolchain());
+      report
+          .diagnostics()
+          .forEach(
+              each ->
+                  diagnostics.add(
+                      unmet.isPresent() && each.code() == Code.TOOLCHAIN && each.isError()
+                          ? each.excused("It is not meant for this LLVM: " + unmet.get() + ".")
+                          : each));
       test.diagnostics().stream().filter(each -> !repeats(each, report)).forEach(diagnostics::add);
       return new Report(
           verdict.llvm.toolchain(),

@@ -3,6 +3,7 @@ package dev.irlens.passes.lit;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import dev.irlens.passes.tool.Toolchain;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,6 +40,7 @@ final class Features {
           "loongarch",
           "dxil",
           "directx");
+  private static final Pattern REPEATED_GROUP = Pattern.compile("\\)[*+{]");
   private static final int DEEPEST = 64;
 
   private final Set<String> features = new HashSet<>();
@@ -48,6 +50,7 @@ final class Features {
         .architectures()
         .forEach(name -> features.add(BACKENDS.getOrDefault(name, name) + "-registered-target"));
     var system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+    var architecture = toolchain.defaultTriple().split("-", -1)[0].replace("arm64", "aarch64");
     features.addAll(
         List.of(
             "true",
@@ -56,6 +59,8 @@ final class Features {
             "native",
             "target=" + toolchain.defaultTriple(),
             "host=" + toolchain.defaultTriple(),
+            "target-" + architecture,
+            architecture + "-" + system,
             "system-" + (system.startsWith("mac") ? "darwin" : system.split(" ")[0])));
     if (toolchain.hasAssertions()) {
       features.add("asserts");
@@ -104,10 +109,21 @@ final class Features {
                         : Pattern.quote(part.group(2)))
             .collect(joining());
     try {
-      return features.stream().anyMatch(Pattern.compile(regex).asMatchPredicate());
+      return isQuick(regex)
+          && features.stream().anyMatch(Pattern.compile(regex).asMatchPredicate());
     } catch (java.util.regex.PatternSyntaxException e) {
       return false;
     }
+  }
+
+  /**
+   * The file's author writes the pattern, and could make matching take years. No real condition is
+   * so intricate.
+   */
+  private static boolean isQuick(String regex) {
+    return !REPEATED_GROUP.matcher(regex).find()
+        && CharMatcher.anyOf("*+{").countIn(regex) <= 4
+        && CharMatcher.anyOf("?|").countIn(regex.replace("(?:", "(")) <= 10;
   }
 
   private static boolean take(Deque<String> tokens, String wanted) {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,8 @@ final class Interpreter {
             program + " is not one of LLVM's tools, and nothing else is run");
       } else if (TOOL.matcher(program).matches() && !llvm.toolchain().has(program)) {
         throw new Shell.Unsupported(llvm.toolchain() + " has no " + program);
+      } else if (command.words().stream().anyMatch(word -> word.matches("%[SpTt].*[*?].*"))) {
+        throw new Shell.Unsupported("irlens does not expand its wildcards");
       }
       Stream.concat(
               command.words().stream(),
@@ -170,6 +173,7 @@ final class Interpreter {
         }
       }
     }
+    outputs(arguments).forEach(name -> inside(directory.resolve(name)));
     var outcome =
         TOOL.matcher(tool).matches()
             ? llvm.runIn(directory, tool, arguments, input, out.equals(err))
@@ -196,6 +200,17 @@ final class Interpreter {
         streams.getOrDefault(pipe, new byte[0]),
         new String(streams.getOrDefault(terminal, new byte[0]), UTF_8),
         Map.of());
+  }
+
+  /** The files that a tool is told to write its result to. */
+  private static Stream<String> outputs(List<String> arguments) {
+    return IntStream.range(0, arguments.size())
+        .filter(
+            i ->
+                arguments.get(i).matches("--?(o|output)=.+")
+                    || (i > 0 && arguments.get(i - 1).matches("--?(o|output)")))
+        .mapToObj(i -> arguments.get(i).replaceFirst("^--?(o|output)=", ""))
+        .filter(name -> !name.equals("-") && !name.equals("/dev/null"));
   }
 
   private Outcome builtIn(String name, List<String> arguments) throws IOException {

@@ -1,5 +1,6 @@
 package dev.irlens.passes.lit;
 
+import com.google.common.collect.Iterators;
 import dev.irlens.passes.transform.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,9 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
       Pattern.compile(
           "-(?:S|f|o=.*|disable-output|filetype=.*|(?:print|debug|pass-remarks|stats|time-|asm-verbose|verify-machineinstrs|show-).*|passes=.*|p=.*|O[sz])?");
 
+  /** What only lit's configuration can decide. */
+  private static final Pattern CONDITIONAL = Pattern.compile("%(?:if|else)\\b.*?%}");
+
   /** With these {@code llc} gives no assembly for IR. */
   private static final Pattern PARTIAL =
       Pattern.compile("-(?:run-pass|stop-\\w+|start-\\w+|passes)=.*");
@@ -41,7 +46,7 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
     for (var line :
         script.conditions().containsKey("XFAIL") ? List.<Script.Line>of() : script.lines()) {
       try {
-        Shell.parse(line.command())
+        Shell.parse(CONDITIONAL.matcher(line.command()).replaceAll(""))
             .forEach(pipe -> of(pipe.commands(), trusted, folder).ifPresent(found::add));
       } catch (Shell.Unsupported e) {
         // Its lens says why.
@@ -58,41 +63,63 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
       return Optional.empty();
     }
     var opt = flagsOf("opt", first, folder);
-    var pipeline =
-        opt.map(
-            flags ->
-                new Pipeline(
-                    passes(flags),
-                    kept(flags, trusted).stream().filter(flag -> !flag.matches("-O\\d")).toList()));
+    boolean feeds = opt.isPresent() || first.words().get(0).equals("llvm-as");
     var llc =
-        (opt.isEmpty()
-                ? flagsOf("llc", first, folder)
-                : commands.stream()
-                    .skip(1)
-                    .findFirst()
-                    .flatMap(next -> flagsOf("llc", next, folder)))
+        commands.stream()
+            .skip(feeds ? 1 : 0)
+            .findFirst()
+            .flatMap(command -> flagsOf("llc", command, folder))
             .filter(flags -> flags.stream().noneMatch(PARTIAL.asMatchPredicate()))
             .map(flags -> kept(flags, trusted));
+    return opt.isPresent()
+        ? Optional.of(after(opt.get(), llc, trusted))
+        : llc.map(flags -> new Invocation(Optional.empty(), llc));
+  }
+
+  /**
+   * Where irlens cannot or may not run what {@code opt} is asked to, nothing but the verifier runs.
+   */
+  private static Invocation after(List<String> opt, Optional<List<String>> llc, boolean trusted) {
+    var passes = passes(opt);
+    var pipeline =
+        new Pipeline(
+            passes.orElse("verify"),
+            kept(opt, trusted).stream().filter(flag -> !flag.matches("-O\\d")).toList());
+    // The passes of the legacy manager are flags, and do not mix with -passes.
+    boolean legacy = passes.isEmpty() && !kept(opt, true).equals(kept(opt, false));
     boolean needsTrust =
         !trusted
-            && (opt.stream().flatMap(List::stream).anyMatch(flag -> flag.startsWith("-load"))
-                || pipeline.filter(Pipeline::reachesOutside).isPresent());
-    return (pipeline.isEmpty() && llc.isEmpty()) || needsTrust
-        ? Optional.empty()
-        : Optional.of(new Invocation(pipeline, llc));
+            && (opt.stream().anyMatch(flag -> flag.startsWith("-load"))
+                || pipeline.reachesOutside());
+    if (legacy || needsTrust) {
+      return new Invocation(Optional.of(new Pipeline("verify", List.of())), Optional.empty());
+    }
+    // The triple that opt is given goes on to llc in the module.
+    var triple = pipeline.flags().stream().filter(flag -> flag.startsWith("-mtriple="));
+    return new Invocation(
+        Optional.of(pipeline),
+        llc.map(
+            flags ->
+                flags.stream().anyMatch(flag -> flag.matches("-m(triple|arch)=.*"))
+                    ? flags
+                    : Stream.concat(triple, flags.stream()).toList()));
   }
 
   /** Each flag with one dash, and with its value after an equals sign. */
   private static Optional<List<String>> flagsOf(
       String tool, Shell.Command command, @Nullable Path folder) {
     var flags = new ArrayList<String>();
-    for (var words = command.words().listIterator(1); words.hasNext(); ) {
+    var words = Iterators.peekingIterator(command.words().listIterator(1));
+    while (words.hasNext()) {
       var word = words.next().replaceFirst("^--", "-").replaceFirst("^-O=", "-O");
       if (word.startsWith("-")) {
-        var flag =
-            TAKES_VALUE.matcher(word).matches() && words.hasNext()
-                ? word + "=" + words.next()
-                : word;
+        // The tools take one input, so any other bare word is a value.
+        boolean valueFollows =
+            words.hasNext()
+                && !word.contains("=")
+                && (TAKES_VALUE.matcher(word).matches()
+                    || words.peek().matches("[^-%].*|-\\d+|%[SpTt].*"));
+        var flag = valueFollows ? word + "=" + words.next() : word;
         flags.add(
             folder == null
                 ? flag
@@ -102,7 +129,7 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
     return command.words().get(0).equals(tool) ? Optional.of(flags) : Optional.empty();
   }
 
-  private static String passes(List<String> flags) {
+  private static Optional<String> passes(List<String> flags) {
     return flags.stream()
         .filter(flag -> flag.matches("-(passes=|p=).+|-O[0-3sz]"))
         .map(
@@ -110,8 +137,7 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
                 flag.startsWith("-O")
                     ? "default<" + flag.substring(1) + ">"
                     : flag.substring(flag.indexOf('=') + 1))
-        .findFirst()
-        .orElse("verify");
+        .reduce((earlier, later) -> later);
   }
 
   private static List<String> kept(List<String> flags, boolean trusted) {

@@ -5,9 +5,11 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Scratch;
+import dev.irlens.passes.tool.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,18 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The result of running a file's RUN lines. */
 public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
   public static LitTest run(Snapshot snapshot, Script script, @Nullable Path file, Llvm llvm) {
-    var features = new Features(llvm.toolchain());
-    var unmet =
-        conditions(script, "REQUIRES")
-            .filter(each -> !features.holds(each))
-            .map(each -> "the test requires " + each)
-            .findFirst()
-            .or(
-                () ->
-                    conditions(script, "UNSUPPORTED")
-                        .filter(features::holds)
-                        .map(each -> "the test is unsupported with " + each)
-                        .findFirst());
+    var unmet = unmet(script, llvm.toolchain());
     if (unmet.isPresent()) {
       return new LitTest(RunResult.skipAll(script, unmet.get()), List.of());
     }
@@ -34,9 +25,13 @@ public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
     try (var scratch = new Scratch()) {
       var interpreter = new Interpreter(snapshot, file, scratch, llvm);
       boolean filesMissing = false;
+      boolean elsewhere = false;
       for (var line : script.lines()) {
+        // After a cd, any name may be that of a file which another line makes.
+        elsewhere |= line.command().matches("(.*[|&;] *)?cd .*");
+        boolean sharesFiles = elsewhere || line.command().contains("%t");
         try {
-          if (filesMissing && line.command().contains("%t")) {
+          if (filesMissing && sharesFiles) {
             throw new Shell.Unsupported("it may need a file from a line that was skipped");
           }
           var found =
@@ -63,11 +58,28 @@ public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
                   RunResult.Status.SKIPPED,
                   String.valueOf(e.getMessage()),
                   interpreter.transcript()));
-          filesMissing |= line.command().contains("%t");
+          filesMissing |= sharesFiles;
         }
       }
     }
-    return conditions(script, "XFAIL").anyMatch(features::holds) ? test.inverted() : test;
+    return conditions(script, "XFAIL").anyMatch(new Features(llvm.toolchain())::holds)
+        ? test.inverted()
+        : test;
+  }
+
+  /** Why lit would not run the test with this toolchain, if it would not. */
+  public static Optional<String> unmet(Script script, Toolchain toolchain) {
+    var features = new Features(toolchain);
+    return conditions(script, "REQUIRES")
+        .filter(each -> !features.holds(each))
+        .map(each -> "the test requires " + each)
+        .findFirst()
+        .or(
+            () ->
+                conditions(script, "UNSUPPORTED")
+                    .filter(features::holds)
+                    .map(each -> "the test is unsupported with " + each)
+                    .findFirst());
   }
 
   /** Whether the test passes and is about input that LLVM rejects, or is several files in one. */

@@ -4,14 +4,19 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.transform.Pipeline;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InvocationTest {
   private static final List<String> WORDS =
@@ -61,6 +66,54 @@ class InvocationTest {
                 Optional.of(List.of("-O0", "-mcpu=gfx900"))));
     assertThat(Invocation.in(script, true, null).get(0).llcFlags())
         .contains(List.of("-O0", "-mcpu=gfx900", "-amdgpu-flag=1"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      value = {
+        "llc -target-abi lp64d -O1 < %s                       ¦ true  ¦                ¦ -target-abi=lp64d -O1",
+        "opt -mtriple=aarch64 -O1 %s | llc                    ¦ false ¦ default<O1>    ¦ -mtriple=aarch64",
+        "opt -passes=sroa -passes=gvn %s                      ¦ false ¦ gvn            ¦",
+        "opt -structurizecfg %s | llc                         ¦ true  ¦ verify         ¦",
+        "opt -load-pass-plugin a.so -passes=lower %s | llc    ¦ false ¦ verify         ¦",
+        "llvm-as < %s | llc -O1                               ¦ false ¦                ¦ -O1",
+        "llc %s -O1 %if asserts %{ -O0 %} %else %{ -O3 %}     ¦ false ¦                ¦ -O1"
+      })
+  void takesOnlyWhatItCanRunAlike(String line, boolean trusted, String passes, String llcFlags) {
+    var invocation =
+        Invocation.in(Script.read(Snapshot.of("; RUN: " + line)), trusted, null).get(0);
+    assertThat(invocation.pipeline().map(Pipeline::passes).orElse(null)).isEqualTo(passes);
+    assertThat(invocation.llcFlags().map(flags -> String.join(" ", flags)).orElse(null))
+        .isEqualTo(llcFlags);
+  }
+
+  @Test
+  void aPatternThatWouldNeverEndMatchesNothing() {
+    var toolchain =
+        new Toolchain(
+            Toolchain.Origin.CHOSEN,
+            Path.of(""),
+            "",
+            "22",
+            "Default target: x86_64-unknown-linux-gnu");
+    assertThat(
+            Stream.of(
+                    "target={{(i686|x86_64)-.*}}-linux{{.*}}",
+                    "target={{(((.*)*)*)*\\1\\2y}}",
+                    "target-x86_64")
+                .map(new Features(toolchain)::holds))
+        .containsExactly(true, false, true);
+  }
+
+  @Test
+  void macrosThatDoubleEachOtherStopGrowing() {
+    var text =
+        IntStream.range(0, 60)
+            .mapToObj(i -> "; DEFINE: %{m" + (i + 1) + "} = %{m" + i + "}%{m" + i + "}\n")
+            .collect(joining("", "", "; RUN: opt %{m60}"));
+    assertThat(Script.read(Snapshot.of(text)).lines().get(0).command())
+        .hasSizeBetween(1 << 14, 1 << 16);
   }
 
   @Property(tries = 2000, seed = "6")
