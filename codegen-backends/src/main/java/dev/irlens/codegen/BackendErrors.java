@@ -6,6 +6,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Operand;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
 import dev.irlens.passes.source.Site;
@@ -22,6 +23,8 @@ final class BackendErrors {
       Pattern.compile("\\*\\*\\* Bad machine code: (.*) \\*\\*\\*");
   private static final Pattern INSTRUCTION =
       Pattern.compile("(?m)^- instruction: (?:\\d+B\\s+)?(.*)");
+  private static final Pattern ASSEMBLY_LINE = Pattern.compile("<inline asm>:.*\\R\\s*(\\S+)");
+  private static final Pattern CONSTRAINT = Pattern.compile("constraint '([^']+)'");
   private static final Pattern AFTER_PASS = Pattern.compile("(?m)^# (?:After|Before) (.*)");
 
   private BackendErrors() {}
@@ -49,6 +52,7 @@ final class BackendErrors {
                               .findFirst())
               .flatMap(annotated::locatedIn)
               .or(() -> intrinsicCall(failure, function, job.snapshot()))
+              .or(() -> assemblyCall(failure, function, job.snapshot()))
               .flatMap(site -> site.span(job.snapshot()))
               .orElse(span);
     }
@@ -94,6 +98,34 @@ final class BackendErrors {
                     .filter(inst -> inst.syntax().calls(intrinsic))
                     .findFirst()
                     .map(inst -> Site.of(function, inst)));
+  }
+
+  /** Of inline assembly LLVM quotes the line or the constraint, which may leave one call. */
+  private static Optional<Site> assemblyCall(Failure failure, Name function, Snapshot snapshot) {
+    var part = snapshot.function(function).orElse(null);
+    if (part == null
+        || !(failure.log().contains("inline asm") || CONSTRAINT.matcher(failure.reason()).find())) {
+      return Optional.empty();
+    }
+    var clue =
+        first(ASSEMBLY_LINE, failure.log()).or(() -> first(CONSTRAINT, failure.log())).orElse("");
+    var calls =
+        Body.of(part).instructions().stream()
+            .filter(
+                inst -> inst.opcode().isCall() && inst.operand(0).kind() == Operand.Kind.INLINE_ASM)
+            .toList();
+    var likely =
+        calls.size() == 1
+            ? calls
+            : calls.stream()
+                .filter(
+                    inst ->
+                        snapshot
+                            .text()
+                            .slice(inst.place(inst.operand(0).span()).shift(part.start()))
+                            .contains(clue))
+                .toList();
+    return likely.size() == 1 ? Optional.of(Site.of(function, likely.get(0))) : Optional.empty();
   }
 
   private static Optional<String> first(Pattern pattern, String log) {

@@ -1,5 +1,7 @@
 package dev.irlens.codegen;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
@@ -39,6 +41,13 @@ public record Codegen(List<Resources> resources, List<Spill> spills, List<Diagno
           .forEach(culprit -> diagnostics.add(BackendErrors.explain(culprit, job)));
     }
     var outcome = isolated.result();
+    diagnostics.addAll(
+        Warnings.read(
+            Stream.concat(
+                    isolated.culprits().stream().map(culprit -> culprit.failure().log()),
+                    Stream.ofNullable(outcome).map(Outcome::errors))
+                .collect(joining("\n")),
+            job));
     var resources = new ArrayList<Resources>();
     var spills = new ArrayList<Spill>();
     if (outcome != null) {

@@ -95,6 +95,7 @@ public final class Amdgpu implements Backend {
   @Override
   public Measured measure(Compilation compilation) {
     var functions = new LinkedHashMap<String, Map<Figure, Long>>();
+    var kernels = KernelMetadata.read(compilation.assembly());
     compilation
         .functions()
         .forEach(
@@ -118,6 +119,7 @@ public final class Amdgpu implements Backend {
                   figures.put(Figure.RELOADS, compilation.remarks().reloads(symbol));
                 }
               }
+              kernels.getOrDefault(symbol, Map.of()).forEach(figures::putIfAbsent);
               functions.put(symbol, figures);
             });
     return new Measured(functions, List.of());

@@ -22,25 +22,27 @@ final class Budget {
   private static final String VGPRS = "amdgpu-num-vgpr";
   private static final int DEFAULT_GROUP_SIZE = 1024;
 
-  /** A group of this size has one wave on each SIMD, so a smaller one frees nothing more. */
-  private static final int ROOMY_GROUP_SIZE = 256;
-
-  private static final int MOST_VGPRS = 256;
-
   private final Snapshot snapshot;
   private final Optional<Name> function;
   private final long used;
+  private final int mostVgprs;
+
+  /** A group of this size has one wave on each SIMD, so a smaller one frees nothing more. */
+  private final int roomyGroupSize;
 
   Budget(Resources resources, Compilation compilation) {
     snapshot = compilation.job().snapshot();
     function = Optional.ofNullable(resources.function());
     used = resources.orZero(Figure.VGPRS);
+    boolean wide = used > 256 || resources.target().startsWith("gfx125");
+    mostVgprs = wide ? 1024 : 256;
+    roomyGroupSize = wide ? 128 : 256;
   }
 
   String explain(@Nullable Long granted) {
-    if (used >= MOST_VGPRS) {
+    if (used >= mostVgprs) {
       return "\nIt has all "
-          + MOST_VGPRS
+          + mostVgprs
           + " VGPRs that an instruction can name, so only fewer live values help.";
     }
     var causes = new ArrayList<String>();
@@ -48,7 +50,7 @@ final class Budget {
     number(WAVES, 0)
         .filter(waves -> waves > 1)
         .ifPresent(waves -> causes.add("a demand for " + waves + " waves per SIMD"));
-    if (groupSize() > ROOMY_GROUP_SIZE) {
+    if (groupSize() > roomyGroupSize) {
       causes.add("a work-group size of " + groupSize());
     }
     var cause = String.join(" and ", causes);
@@ -65,14 +67,14 @@ final class Budget {
 
   List<Backend.Remedy> remedies() {
     var remedies = new ArrayList<Backend.Remedy>();
-    if (used < MOST_VGPRS) {
+    if (used < mostVgprs) {
       number(VGPRS, 0)
           .ifPresent(
               limit ->
                   remedies.add(
                       remedy(
                           VGPRS,
-                          "" + MOST_VGPRS,
+                          "" + mostVgprs,
                           "may then take all VGPRs, at the cost of occupancy")));
       number(WAVES, 0)
           .filter(waves -> waves > 1)
@@ -84,14 +86,12 @@ final class Budget {
           function.flatMap(snapshot::function).map(part -> Body.of(part).signature()).stream()
               .flatMap(header -> header.attachments().stream())
               .anyMatch(each -> each.kind().equals("reqd_work_group_size"));
-      if (groupSize() > ROOMY_GROUP_SIZE && !fixed) {
+      if (groupSize() > roomyGroupSize && !fixed) {
         remedies.add(
             remedy(
                 GROUP_SIZE,
-                "1," + ROOMY_GROUP_SIZE,
-                "must then be launched with at most "
-                    + ROOMY_GROUP_SIZE
-                    + " work-items per group"));
+                "1," + roomyGroupSize,
+                "must then be launched with at most " + roomyGroupSize + " work-items per group"));
       }
     }
     return remedies;

@@ -29,9 +29,17 @@ public interface Backend {
     return List.of();
   }
 
-  /** The flag that stops {@code llc} where stack objects and spills can be read. */
-  default String stopFlag() {
-    return "-stop-before=prologepilog";
+  /**
+   * The flag that stops {@code llc} where stack objects and spills can be read, in each spelling
+   * that LLVM has had.
+   */
+  default List<String> stopFlags() {
+    return List.of("-stop-before=prologepilog", "-stop-before=prolog-epilog");
+  }
+
+  /** The name in the IR of a symbol that the back end has made fit for its assembler. */
+  default String nameOf(String symbol) {
+    return symbol;
   }
 
   /**

@@ -24,7 +24,7 @@ public record Compilation(
             each ->
                 new Resources(
                     each.getKey(),
-                    job.extract().sourceOf(each.getKey()).orElse(null),
+                    job.sourceOf(each.getKey()).orElse(null),
                     target.name(),
                     String.join(" ", target.llcFlags()),
                     each.getValue()))

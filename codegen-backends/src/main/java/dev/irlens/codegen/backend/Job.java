@@ -1,6 +1,7 @@
 package dev.irlens.codegen.backend;
 
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
@@ -8,6 +9,7 @@ import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.transform.Pipeline;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +29,11 @@ public record Job(
     return extract.snapshot();
   }
 
+  /** The function of the text that a symbol in the output of {@code llc} comes from. */
+  public Optional<Name> sourceOf(String symbol) {
+    return extract.sourceOf(symbol).or(() -> extract.sourceOf(target.backend().nameOf(symbol)));
+  }
+
   public Attempt<Outcome> llc(byte[] module, List<String> flags) {
     return Attempt.of("llc", llvm.run("llc", target.arguments(flags), module));
   }
@@ -41,7 +48,7 @@ public record Job(
     var remarks =
         List.of(
             "-pass-remarks-output=" + REMARKS,
-            "-pass-remarks-filter=regalloc|prologepilog|kernel-resource-usage");
+            "-pass-remarks-filter=regalloc|prolog-?epilog|kernel-resource-usage");
     return Stream.concat(remarks.stream(), target.backend().reportingFlags().stream()).toList();
   }
 

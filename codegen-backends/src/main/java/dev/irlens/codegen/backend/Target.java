@@ -49,6 +49,10 @@ public record Target(
 
   /** Whether the fast register allocator runs, which reports nothing. */
   public boolean isUnoptimised() {
-    return llcFlags.stream().anyMatch(flag -> flag.matches("--?(O=?0|regalloc=.*)"));
+    return llcFlags.stream()
+        .anyMatch(
+            flag ->
+                flag.matches(
+                    "--?(O=?0|regalloc=(?!greedy|default).*|optimize-regalloc=(0|false))"));
   }
 }

@@ -47,8 +47,13 @@ public final class Nvptx implements Backend {
   }
 
   @Override
-  public String stopFlag() {
-    return "-stop-after=finalize-isel";
+  public List<String> stopFlags() {
+    return List.of("-stop-after=finalize-isel");
+  }
+
+  @Override
+  public String nameOf(String symbol) {
+    return symbol.replace("_$_", ".");
   }
 
   @Override

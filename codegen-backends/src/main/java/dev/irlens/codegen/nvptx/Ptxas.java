@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Asks NVIDIA's assembler and disassembler, where they are installed. */
 final class Ptxas {
@@ -129,7 +130,19 @@ final class Ptxas {
             List.copyOf(reloads)));
   }
 
+  /**
+   * With {@code -c} a callee need not be defined, but calls then follow an ABI that takes more
+   * registers. So a module is a whole program if it can be.
+   */
   private Optional<Outcome> assemble(String ptx, List<String> flags) {
+    return Optional.of(ptx)
+        .filter(text -> text.contains(".entry "))
+        .flatMap(text -> run(text, flags))
+        .filter(whole -> whole.succeeded() || !ptx.contains(".extern "))
+        .or(() -> run(ptx, Stream.concat(flags.stream(), Stream.of("-c")).toList()));
+  }
+
+  private Optional<Outcome> run(String ptx, List<String> flags) {
     return find("ptxas")
         .map(
             ptxas -> {
@@ -147,11 +160,7 @@ final class Ptxas {
                     .findFirst()
                     .ifPresent(target -> arguments.add("-arch=" + target.group(1)));
                 arguments.addAll(flags);
-                // Without this ptxas takes the module for a whole program, and wants every callee
-                // defined.
-                if (ptx.contains(".extern .func") || !ptx.contains(".entry ")) {
-                  arguments.add("-c");
-                }
+
                 return job.llvm().runOther(ptxas, arguments, new byte[0]);
               }
             });

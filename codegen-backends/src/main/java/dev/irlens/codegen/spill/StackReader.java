@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.irlens.codegen.backend.Compilation;
+import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
@@ -69,10 +70,12 @@ final class StackReader {
 
   private Map<String, Stack> stacks(Compilation plain) {
     var job = plain.job();
-    var flags = new ArrayList<>(job.measuringFlags());
-    flags.addAll(
-        List.of(job.target().backend().stopFlag(), "-experimental-debug-variable-locations=false"));
-    var traced = job.llc(second.bytes(), flags).success().map(job::read).orElse(null);
+    var traced =
+        job.target().backend().stopFlags().stream()
+            .map(stop -> machineIr(job, stop))
+            .flatMap(Optional::stream)
+            .findFirst()
+            .orElse(null);
     var stacks = new HashMap<String, Stack>();
     if (traced != null) {
       NODE.matcher(traced.assembly())
@@ -82,14 +85,19 @@ final class StackReader {
         var symbol = machine.symbol();
         if (traced.remarks().spills(symbol) == plain.remarks().spills(symbol)
             && traced.remarks().reloads(symbol) == plain.remarks().reloads(symbol)) {
-          job.extract()
-              .sourceOf(symbol)
+          job.sourceOf(symbol)
               .ifPresent(
                   function -> stacks.put(symbol, stack(machine, function, job.target().name())));
         }
       }
     }
     return stacks;
+  }
+
+  private Optional<Compilation> machineIr(Job job, String stop) {
+    var flags = new ArrayList<>(job.measuringFlags());
+    flags.addAll(List.of(stop, "-experimental-debug-variable-locations=false"));
+    return job.llc(second.bytes(), flags).success().map(job::read);
   }
 
   private Stack stack(MachineFunction machine, Name function, String target) {

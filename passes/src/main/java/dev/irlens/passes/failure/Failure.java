@@ -71,7 +71,7 @@ public record Failure(
               tool
                   + " did not run: "
                   + reason
-                  + (reason.contains("pass")
+                  + (tool.equals("opt") && reason.matches("(?s).*\\bpass\\b.*")
                       ? ". Correct the passes setting; opt -print-passes lists them."
                       : "");
           case TIMEOUT ->

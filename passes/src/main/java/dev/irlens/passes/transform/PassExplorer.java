@@ -52,6 +52,8 @@ public record PassExplorer(Extract extract, Name function, Pipeline pipeline, Ll
                   llcArguments.get().stream(),
                   Stream.of(
                       "-print-after-all",
+                      // Else a loop pass prints only its loop.
+                      "-print-module-scope",
                       "-filter-print-funcs=" + function.plain(),
                       "-print-slotindexes=false",
                       "-filetype=null"))
@@ -114,9 +116,12 @@ public record PassExplorer(Extract extract, Name function, Pipeline pipeline, Ll
     return after;
   }
 
-  /** A change to another function renumbers the metadata and attribute groups of this one. */
+  /**
+   * A change to another function renumbers the metadata and attribute groups of this one, and slot
+   * indexes indent it.
+   */
   private static String withoutNumbers(String text) {
-    return text.replaceAll("([!#])\\d+", "$1");
+    return text.replaceAll("(?m)([!#])\\d+|^[ \\t]+", "$1");
   }
 
   private static String passOf(Dumps.Dump dump) {

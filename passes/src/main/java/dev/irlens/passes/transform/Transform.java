@@ -66,8 +66,9 @@ public record Transform(
 
   private static Attempt<Output> attempt(Extract extract, List<List<String>> steps, Llvm llvm) {
     Attempt<Output> state = new Attempt.Done<>(new Output(extract.bytes(), ""));
-    for (var step : steps) {
-      boolean first = step.equals(steps.get(0));
+    for (int i = 0; i < steps.size(); i++) {
+      var step = steps.get(i);
+      boolean first = i == 0;
       state =
           state.then(
               before ->
