@@ -177,7 +177,7 @@ describe("the installed extension", { skip: missing }, () => {
     await code.open("crash.ll");
     await code.quickFix(4, 5, "Show the IR that went into the failing pass");
     await expectShown(code.beside.locator(".tab"), "crash.crash-input.ll");
-    await code.quickFix(4, 5, "Copy the command that reproduces this");
+    await code.quickFix(4, 5, "Get the command that reproduces this");
     await expectShown(code.page.locator(".notification-toast"), "clipboard");
     assert.match(await code.page.evaluate(() => navigator.clipboard.readText()), /-passes=/);
     await code.run("Notifications: Clear All Notifications");

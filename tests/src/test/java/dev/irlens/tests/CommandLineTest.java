@@ -83,6 +83,35 @@ class CommandLineTest {
   }
 
   @Test
+  void readsAPipeByItsName() {
+    var command =
+        new ProcessBuilder(
+            Run.words(Run.DIST.resolve("bin/irlens"), "check", Needs.file("/dev/stdin")));
+    assertThat(Run.of(command, "@a = global i8 ?").out()).startsWith("/dev/stdin:1:16: error");
+  }
+
+  @Test
+  void aSkippedRunLineIsNotTakenForAPass() {
+    var file =
+        Run.write(folder.resolve("a.ll"), "; RUN: llc < %s | FileCheck %s\n; CHECK: absent\n");
+    assertThat(Run.irlens("check", "--trust", "--llvm", "bundled", file).out())
+        .containsPattern("a.ll:1:3: note: This RUN line is skipped: .*FileCheck");
+  }
+
+  @Test
+  void aPipelineOfJustTheCoroutinePassesHasFrames() {
+    assertThat(
+            Run.check(
+                    "--llvm",
+                    "bundled",
+                    "--passes",
+                    "coro-early,cgscc(coro-split),coro-cleanup",
+                    Run.example("coroutine.ll"))
+                .path("frames"))
+        .hasSize(1);
+  }
+
+  @Test
   void theStrongestSourceOfASettingWins() {
     var body = "define void @f() {\n  ret void\n}\n";
     var runLine = "; RUN: llc -mtriple=riscv64 < %s\n";
@@ -124,6 +153,16 @@ class CommandLineTest {
             "vgprSpills of @copy_rows on gfx908 went from",
             "scratchBytes of",
             "The frame of @lines grew from 288 to 544 bytes");
+    assertThat(
+            Run.irlens(
+                    "check",
+                    "--baseline",
+                    baseline,
+                    "--target",
+                    "gfx90a",
+                    folder.resolve("ir/k.ll"))
+                .out())
+        .contains("nothing to compare with the baseline's figures of @copy_rows on gfx908.");
   }
 
   @Test

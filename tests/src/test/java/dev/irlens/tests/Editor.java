@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,14 +34,30 @@ final class Editor implements AutoCloseable {
   private final Map<String, Buffer> buffers = new ConcurrentHashMap<>();
   private final AtomicInteger ids = new AtomicInteger();
 
+  /** The server's own requests, and by method what is answered in place of a null result. */
+  final List<JsonNode> asked = new CopyOnWriteArrayList<>();
+
+  final Map<String, String> answers = new ConcurrentHashMap<>();
+
   Editor(Map<String, ?> options) {
-    this(
-        new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp", "--stdio")),
-        options,
-        List.of());
+    this(server(), options, List.of());
   }
 
   Editor(ProcessBuilder server, Map<String, ?> options, List<Path> folders) {
+    this(server);
+    initialize(
+        Map.of(
+            "initializationOptions",
+            options,
+            "workspaceFolders",
+            folders.stream()
+                .map(folder -> Map.of("uri", folder.toUri().toString(), "name", "w"))
+                .toList()),
+        Map.of("window", Map.of("workDoneProgress", true)));
+  }
+
+  /** Starts the server, and sends nothing yet. */
+  Editor(ProcessBuilder server) {
     try {
       process = server.redirectError(ProcessBuilder.Redirect.DISCARD).start();
     } catch (IOException e) {
@@ -49,22 +66,19 @@ final class Editor implements AutoCloseable {
     var reader = new Thread(this::read);
     reader.setDaemon(true);
     reader.start();
-    request(
-        "initialize",
-        Map.of(
-            "capabilities",
-            Map.of(
-                "experimental",
-                Map.of("irlensStatus", true),
-                "window",
-                Map.of("workDoneProgress", true)),
-            "initializationOptions",
-            options,
-            "workspaceFolders",
-            folders.stream()
-                .map(folder -> Map.of("uri", folder.toUri().toString(), "name", "w"))
-                .toList()));
+  }
+
+  static ProcessBuilder server() {
+    return new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp", "--stdio"));
+  }
+
+  Editor initialize(Map<String, ?> params, Map<String, ?> capabilities) {
+    ObjectNode all = Run.JSON.valueToTree(params);
+    all.set("capabilities", Run.JSON.valueToTree(capabilities));
+    all.withObject("/capabilities/experimental").put("irlensStatus", true);
+    request("initialize", all);
     tell("initialized", Map.of());
+    return this;
   }
 
   Buffer open(Path file) {
@@ -178,7 +192,13 @@ final class Editor implements AutoCloseable {
       Optional.ofNullable(requests.remove(message.path("id").asInt()))
           .ifPresent(pending -> pending.complete(message));
     } else if (message.has("id")) {
-      send("{\"jsonrpc\":\"2.0\",\"id\":" + message.path("id") + ",\"result\":null}");
+      asked.add(message);
+      send(
+          "{\"jsonrpc\":\"2.0\",\"id\":"
+              + message.path("id")
+              + ","
+              + answers.getOrDefault(message.path("method").asText(), "\"result\":null")
+              + "}");
     } else if (buffer != null) {
       buffer.receive(message.path("method").asText(), message.path("params"));
     } else {

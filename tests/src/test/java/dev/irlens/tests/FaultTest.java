@@ -148,11 +148,7 @@ class FaultTest {
         .forEach(i -> Run.write(workspace.resolve(i % 200 + "/" + i + ".ll"), FUNCTION));
     // Reading this one would block for ever.
     Run.of("mkfifo", workspace.resolve("trap.ll")).ok();
-    try (var editor =
-        new Editor(
-            new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp")),
-            toolchain.settings(),
-            List.of(workspace))) {
+    try (var editor = new Editor(Editor.server(), toolchain.settings(), List.of(workspace))) {
       assertThat(editor.request("workspace/symbol", Map.of("query", ""))).isEmpty();
       assertThat(toolchain.hasRun()).isFalse();
       editor.open(workspace.resolve("7/7.ll")).settled();
@@ -161,7 +157,7 @@ class FaultTest {
   }
 
   private static Editor start(FakeToolchain toolchain, int timeoutSeconds, Path temporary) {
-    var server = new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp"));
+    var server = Editor.server();
     server
         .environment()
         .putAll(

@@ -71,13 +71,14 @@ abstract class BatchCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "WHAT",
       description =
-          "A severity, which includes the graver ones, or a code. Repeatable. Default: error.")
+          "A severity, which includes the graver ones, or a code. Repeatable. It replaces the default, which is error.")
   List<String> failOn = new ArrayList<>();
 
   @Option(
       names = "--stage",
       paramLabel = "STAGE",
-      description = "The last stage to run: model, verify, transform or codegen.")
+      description =
+          "The last stage to run: model, verify, transform or codegen. Default: codegen; for frames, transform.")
   @Nullable Stage stage;
 
   /** A file's result, without its text, which many files together would make too large to keep. */

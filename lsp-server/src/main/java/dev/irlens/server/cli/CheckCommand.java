@@ -1,5 +1,7 @@
 package dev.irlens.server.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.report.Baseline;
@@ -18,7 +20,7 @@ final class CheckCommand extends BatchCommand {
       names = "--baseline",
       paramLabel = "OLD.json",
       description =
-          "Fail where spills, scratch or a frame grew, or occupancy fell, since this JSON report.")
+          "Fail where spills, scratch, stack or a frame grew, or occupancy fell, since this JSON report.")
   @Nullable Path baseline;
 
   @Override
@@ -41,6 +43,9 @@ final class CheckCommand extends BatchCommand {
 
   @Override
   String text(FileReport file, TextReport printer) {
-    return printer.diagnostics(file);
+    return printer.diagnostics(file)
+        + (options.trusted && requireNonNullElse(stage, defaultStage()).includes(Stage.TRANSFORM)
+            ? TextReport.skippedRunLines(file)
+            : "");
   }
 }

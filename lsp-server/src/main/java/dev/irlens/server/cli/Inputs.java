@@ -7,7 +7,10 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.settings.SettingsException;
+import java.io.BufferedInputStream;
 import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -79,7 +82,10 @@ final class Inputs {
     if (new File(name).length() > ModelStage.LARGEST_TEXT) {
       throw new TooLarge();
     }
-    try (var in = name.equals(STANDARD_INPUT) ? System.in : new java.io.FileInputStream(name)) {
+    try (var in =
+        name.equals(STANDARD_INPUT)
+            ? System.in
+            : new BufferedInputStream(new FileInputStream(name))) {
       var bytes = in.readNBytes(ModelStage.LARGEST_TEXT + 1);
       if (bytes.length > ModelStage.LARGEST_TEXT) {
         throw new TooLarge();
@@ -87,7 +93,10 @@ final class Inputs {
       var text = decode(bytes);
       return Snapshot.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
     } catch (IOException e) {
-      throw new Unreadable("Cannot read " + e.getMessage());
+      throw new Unreadable(
+          "Cannot read "
+              + (e instanceof FileNotFoundException ? "" : name + ": ")
+              + e.getMessage());
     }
   }
 

@@ -24,7 +24,7 @@ final class Options {
       split = ",",
       paramLabel = "TARGET",
       description =
-          "A CPU (gfx90a, sm_80, x86-64), an architecture (aarch64) or TRIPLE:CPU. Repeatable. Default: the file's own, else the host.")
+          "A CPU (gfx90a, sm_80, x86-64), an architecture (aarch64) or TRIPLE:CPU. Repeatable, but not for compile. Default: the file's own, else the host.")
   @Nullable List<String> targets;
 
   @Option(
@@ -54,13 +54,13 @@ final class Options {
   @Option(
       names = "--cuda",
       paramLabel = "DIR",
-      description = "Where ptxas and nvdisasm are. Default: CUDA_HOME, then PATH.")
+      description = "Where ptxas and nvdisasm are. Default: CUDA_HOME, CUDA_PATH, then PATH.")
   @Nullable String cuda;
 
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      description = "The time that each tool gets. Default: 120.")
+      description = "The CPU time that each tool gets. Default: 120.")
   @Nullable Integer timeoutSeconds;
 
   @Option(names = "--trust", description = "Run RUN lines, and honour all of irlens.json.")

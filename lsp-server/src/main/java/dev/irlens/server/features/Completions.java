@@ -325,9 +325,7 @@ public final class Completions {
         .map(
             entry ->
                 new Item(
-                    entry.word().matches(".*-.*|nvvm\\..*")
-                        ? Quoted.of(entry.word())
-                        : entry.word(),
+                    entry.isQuoted() ? Quoted.of(entry.word()) : entry.word(),
                     kind,
                     "",
                     entry.markdown()));

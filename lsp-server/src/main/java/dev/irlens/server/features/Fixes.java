@@ -126,7 +126,7 @@ public final class Fixes {
                 "Show the IR that went into the failing pass", Action.Kind.CRASH_INPUT, span, null),
             new Action("Show all that LLVM printed", Action.Kind.CRASH_LOG, span, null),
             new Action(
-                "Copy the command that reproduces this", Action.Kind.CRASH_COMMAND, span, null),
+                "Get the command that reproduces this", Action.Kind.CRASH_COMMAND, span, null),
             new Action("Reduce with llvm-reduce", Action.Kind.REDUCE, span, null));
   }
 

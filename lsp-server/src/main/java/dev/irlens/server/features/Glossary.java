@@ -7,14 +7,19 @@ import dev.irlens.model.ir.Name;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Short explanations of LLVM's words, from {@code glossary.txt}. */
 final class Glossary {
   private static final String REFERENCE = "https://llvm.org/docs/";
+
+  /** Types as they are mangled into a name. */
+  private static final Pattern OVERLOAD =
+      Pattern.compile("(?:\\.(?:(?:nx)?v\\d|a\\d|[ifp]\\d|bf16|ppcf128|sl?_)\\w*+)*+");
+
   private static final List<Entry> ALL = load();
 
   /** Where a word can stand. */
@@ -35,6 +40,11 @@ final class Glossary {
    * @param signature of an intrinsic, with T for the type it is overloaded on
    */
   record Entry(Kind kind, String word, String page, String signature, String text) {
+    /** Whether it is a string attribute. */
+    boolean isQuoted() {
+      return word.matches(".*-.*|nvvm\\..*");
+    }
+
     String markdown() {
       return Markdown.escape(text)
           + " [Reference]("
@@ -50,17 +60,22 @@ final class Glossary {
     return ALL.stream().filter(entry -> entry.kind == kind);
   }
 
-  static Optional<Entry> word(String word, boolean opcode) {
-    return ALL.stream()
+  /** The entry for a word, where it could be of those kinds. The first of them that has it wins. */
+  static Optional<Entry> word(String word, List<Kind> kinds) {
+    return kinds.stream()
+        .flatMap(Glossary::all)
         .filter(entry -> entry.word.equals(word))
-        .min(Comparator.comparing(entry -> (entry.kind == Kind.INSTRUCTION) != opcode));
+        .findFirst();
   }
 
-  /** The entry with the longest name that the intrinsic is an overload of. */
+  /** The entry that the intrinsic is, or is an overload of. */
   static Optional<Entry> intrinsic(Name name) {
     return all(Kind.INTRINSIC)
-        .filter(entry -> (name.spelling() + ".").startsWith(entry.word + "."))
-        .max(Comparator.comparingInt(entry -> entry.word.length()));
+        .filter(
+            entry ->
+                name.spelling().startsWith(entry.word)
+                    && OVERLOAD.matcher(name.spelling().substring(entry.word.length())).matches())
+        .findFirst();
   }
 
   /**

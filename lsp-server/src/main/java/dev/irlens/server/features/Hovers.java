@@ -16,6 +16,7 @@ import dev.irlens.model.types.Types;
 import dev.irlens.passes.coro.Coroutines;
 import dev.irlens.passes.source.Site;
 import dev.irlens.server.schedule.View;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -147,12 +148,11 @@ public final class Hovers {
   }
 
   private void word(Placed placed, List<Token> tokens, Token token) {
-    boolean opcode =
-        placed.statement() instanceof Statement.Instruction inst
-            && inst.opcodeStart() + placed.base() == token.start();
-    Glossary.word(token.text().replace("\"", ""), opcode)
-        .ifPresent(entry -> out.block("llvm", token.text()).add(entry.markdown()));
     int next = tokens.indexOf(token) + 1;
+    var word = token.text().replace("\"", "");
+    Glossary.word(word, kinds(placed, token, tokens.subList(0, next - 1)))
+        .filter(entry -> word.equals(token.text()) != entry.isQuoted())
+        .ifPresent(entry -> out.block("llvm", token.text()).add(entry.markdown()));
     if (token.text().equals("!dbg") && next < tokens.size()) {
       Optional.ofNullable(tokens.get(next).name())
           .flatMap(snapshot::definition)
@@ -160,6 +160,24 @@ public final class Hovers {
     }
     TypeHover.startingAt(tokens, next - 1)
         .ifPresent(type -> TypeHover.describe(snapshot, type, out.block("llvm", type.toString())));
+  }
+
+  /** What a word may be, as some mean one thing on a function and another on a parameter. */
+  private static List<Glossary.Kind> kinds(Placed placed, Token token, List<Token> before) {
+    var statement = placed.statement();
+    boolean afterParameters =
+        before.stream().mapToInt(Token::nesting).sum() == 0
+            && before.stream()
+                .dropWhile(
+                    each -> each.kind() != Token.Kind.GLOBAL && each.kind() != Token.Kind.LOCAL)
+                .anyMatch(each -> each.is(')'));
+    boolean ofFunction =
+        statement instanceof Statement.AttributeGroup || (afterParameters && !token.is("align"));
+    boolean operation = before.stream().anyMatch(each -> each.is("atomicrmw"));
+    return Arrays.stream(Glossary.Kind.values())
+        .filter(kind -> kind != (ofFunction ? Glossary.Kind.PARAMETER : Glossary.Kind.FUNCTION))
+        .filter(kind -> kind != Glossary.Kind.INSTRUCTION || !operation)
+        .toList();
   }
 
   static String list(Collection<?> items) {

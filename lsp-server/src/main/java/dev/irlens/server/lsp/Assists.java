@@ -2,6 +2,7 @@ package dev.irlens.server.lsp;
 
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Part;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.features.CallSignature;
 import dev.irlens.server.features.Completions;
@@ -76,7 +77,9 @@ final class Assists {
         List.of(
             new SignatureInformation(
                 call.label(),
-                new MarkupContent(MarkupKind.MARKDOWN, call.documentation()),
+                call.documentation().isEmpty()
+                    ? null
+                    : new MarkupContent(MarkupKind.MARKDOWN, call.documentation()),
                 parameters)),
         0,
         call.active());
@@ -129,6 +132,30 @@ final class Assists {
     var only = context.map(CodeActionContext::getOnly).orElse(List.of(""));
     return actions.values().stream()
         .filter(action -> only.stream().anyMatch(action.getKind()::startsWith));
+  }
+
+  /**
+   * The lenses of the function or RUN line at the cursor. They have no kind, so no filter by kind
+   * lets them through.
+   */
+  static Stream<CodeAction> lenses(Convert in, CodeActionParams params) {
+    int offset = in.offset(params.getRange().getStart());
+    var line = in.snapshot().text().line(in.position(offset).getLine());
+    var function = in.snapshot().functionAt(offset).map(Part::nameSpan);
+    boolean filtered =
+        Optional.ofNullable(params.getContext()).map(CodeActionContext::getOnly).isPresent();
+    return Lenses.of(in.view()).stream()
+        .filter(
+            lens ->
+                !filtered
+                    && (line.touches(lens.span().start())
+                        || function.filter(lens.span()::equals).isPresent()))
+        .map(
+            lens -> {
+              var action = new CodeAction(lens.title());
+              action.setCommand(in.command(lens));
+              return action;
+            });
   }
 
   private static CodeAction edit(Convert in, Fixes.Fix fix, String kind) {

@@ -32,7 +32,6 @@ import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.ProgressParams;
-import org.eclipse.lsp4j.ShowDocumentCapabilities;
 import org.eclipse.lsp4j.ShowDocumentParams;
 import org.eclipse.lsp4j.WindowClientCapabilities;
 import org.eclipse.lsp4j.WorkDoneProgressBegin;
@@ -142,15 +141,12 @@ final class Commands {
   /** An editor without a plugin gets the text as a file that lasts as long as the server. */
   @SuppressWarnings("FutureReturnValueIgnored")
   private void show(String command, JsonNode result) {
-    var text = result.path("text").asText();
-    if (publisher.can(
-        all ->
-            all.map(ClientCapabilities::getWindow)
-                .map(WindowClientCapabilities::getShowDocument)
-                .map(ShowDocumentCapabilities::isSupport))) {
+    var text = result.has("text") ? result.path("text").asText() : result.toPrettyString();
+    if (publisher.showsDocuments()) {
       var ending =
           Map.of("llvm", ".ll", "ptx", ".ptx", "gcn", ".s", "asm", ".s")
-              .getOrDefault(result.path("language").asText(), ".txt");
+              .getOrDefault(
+                  result.path("language").asText(), result.has("text") ? ".txt" : ".json");
       var file =
           shown
               .get()
@@ -197,8 +193,13 @@ final class Commands {
             requireNonNullElse(
                 params.getWorkDoneToken(),
                 Either.<String, Integer>forLeft("irlens-" + serial.incrementAndGet()));
-        if (params.getWorkDoneToken() == null) {
-          publisher.client().createProgress(new WorkDoneProgressCreateParams(own)).join();
+        if (params.getWorkDoneToken() == null
+            && !publisher
+                .client()
+                .createProgress(new WorkDoneProgressCreateParams(own))
+                .handle((done, refusal) -> refusal == null)
+                .join()) {
+          return;
         }
         token = own;
         running.put(String.valueOf(own.get()), cancellation);

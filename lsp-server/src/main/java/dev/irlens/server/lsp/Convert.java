@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.eclipse.lsp4j.Command;
 import org.eclipse.lsp4j.DiagnosticCodeDescription;
 import org.eclipse.lsp4j.DiagnosticRelatedInformation;
@@ -39,11 +40,19 @@ record Convert(View view) {
           .filter(Files::exists)
           .map(page -> page.toUri().toString());
 
+  private static final Pattern UNESCAPED = Pattern.compile("[ \"<>\\[\\]^`{|}]");
+
   /** None for a buffer that is not saved. */
   static @Nullable Path file(String uri) {
     try {
+      // Editors differ in what they escape.
       return uri.startsWith("file:")
-          ? new File(new URI(uri.replace(" ", "%20").replaceFirst("^file://localhost", "file://")))
+          ? new File(
+                  new URI(
+                      UNESCAPED
+                          .matcher(uri)
+                          .replaceAll(each -> "%%%02X".formatted((int) each.group().charAt(0)))
+                          .replaceFirst("^file://localhost", "file://")))
               .toPath()
           : null;
     } catch (java.net.URISyntaxException | IllegalArgumentException e) {

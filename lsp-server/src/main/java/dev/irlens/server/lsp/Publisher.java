@@ -18,6 +18,9 @@ import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
+import org.eclipse.lsp4j.ShowDocumentCapabilities;
+import org.eclipse.lsp4j.TextDocumentClientCapabilities;
+import org.eclipse.lsp4j.WindowClientCapabilities;
 import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,22 @@ final class Publisher implements Scheduler.Listener {
   /** Whether the editor has a capability, however much of the way to it is left out. */
   boolean can(Function<Optional<ClientCapabilities>, Optional<Boolean>> capability) {
     return capability.apply(Optional.of(capabilities)).orElse(false);
+  }
+
+  /** Whether the editor, like Helix, could show what a lens opens, but has no lenses. */
+  boolean showsNoLenses() {
+    return showsDocuments()
+        && Optional.ofNullable(capabilities.getTextDocument())
+            .map(TextDocumentClientCapabilities::getCodeLens)
+            .isEmpty();
+  }
+
+  boolean showsDocuments() {
+    return can(
+        all ->
+            all.map(ClientCapabilities::getWindow)
+                .map(WindowClientCapabilities::getShowDocument)
+                .map(ShowDocumentCapabilities::isSupport));
   }
 
   @Override

@@ -31,6 +31,8 @@ import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionOptions;
 import org.eclipse.lsp4j.CodeLensOptions;
 import org.eclipse.lsp4j.CompletionOptions;
+import org.eclipse.lsp4j.ConfigurationItem;
+import org.eclipse.lsp4j.ConfigurationParams;
 import org.eclipse.lsp4j.ExecuteCommandOptions;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InitializeResult;
@@ -45,6 +47,7 @@ import org.eclipse.lsp4j.SetTraceParams;
 import org.eclipse.lsp4j.SignatureHelpOptions;
 import org.eclipse.lsp4j.TextDocumentSyncKind;
 import org.eclipse.lsp4j.WorkDoneProgressCancelParams;
+import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.WorkspaceFoldersChangeEvent;
 import org.eclipse.lsp4j.WorkspaceFoldersOptions;
@@ -87,6 +90,8 @@ public final class Server implements LanguageServer {
             .setRemoteInterface(Client.class)
             .setInput(in)
             .setOutput(out)
+            .wrapMessages(Lifecycle::around)
+            .setExceptionHandler(Lifecycle::errorFor)
             .setExecutorService(Executors.newCachedThreadPool(Processes.daemons("protocol-%d")))
             .create();
     server.publisher.connect(launcher.getRemoteProxy());
@@ -123,10 +128,14 @@ public final class Server implements LanguageServer {
       if (options.get("trustedFolders") instanceof com.google.gson.JsonArray uris) {
         uris.forEach(
             uri ->
-                Optional.ofNullable(Convert.file(uri.getAsString()))
+                Optional.of(uri)
+                    .filter(JsonElement::isJsonPrimitive)
+                    .map(text -> Convert.file(text.getAsString()))
                     .ifPresent(trustedFolders::add));
       }
     }
+    // An editor on another machine or in another container has no process here.
+    Optional.ofNullable(params.getProcessId()).flatMap(ProcessHandle::of).ifPresent(this::exitWith);
     configure(params.getInitializationOptions());
     return CompletableFuture.completedFuture(
         new InitializeResult(capabilities(), new ServerInfo("irlens", version)));
@@ -161,13 +170,29 @@ public final class Server implements LanguageServer {
     return workspace;
   }
 
-  /** Takes settings that stand alone or under {@code irlens}. */
-  void configure(@Nullable Object json) {
+  /** An editor that only says that its settings have changed is asked for them. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void settingsChanged(@Nullable Object json) {
+    if (own(json).isEmpty()
+        && publisher.can(
+            all ->
+                all.map(ClientCapabilities::getWorkspace)
+                    .map(WorkspaceClientCapabilities::getConfiguration))) {
+      var section = new ConfigurationItem();
+      section.setSection("irlens");
+      publisher
+          .client()
+          .configuration(new ConfigurationParams(List.of(section)))
+          .thenAccept(answers -> answers.forEach(this::configure));
+    } else {
+      configure(json);
+    }
+  }
+
+  private synchronized void configure(@Nullable Object json) {
     try {
-      if (json instanceof JsonObject all && !all.isEmpty()) {
-        JsonElement own = all.has("irlens") ? all.get("irlens") : all;
-        settings = SettingsJson.fromEditor(own.toString());
-      }
+      settings = own(json).map(found -> SettingsJson.fromEditor(found.toString())).orElse(settings);
+
     } catch (SettingsException e) {
       publisher
           .client()
@@ -183,7 +208,28 @@ public final class Server implements LanguageServer {
     change.getAdded().stream()
         .flatMap(folder -> Stream.ofNullable(Convert.file(folder.getUri())))
         .forEach(folders::add);
+    change.getRemoved().stream()
+        .flatMap(folder -> Stream.ofNullable(Convert.file(folder.getUri())))
+        .forEach(folders::remove);
     configure(null);
+  }
+
+  /**
+   * The settings, which stand alone or under {@code irlens}. Editors also send those of other
+   * servers.
+   */
+  private static Optional<JsonObject> own(@Nullable Object json) {
+    if (!(json instanceof JsonObject all)) {
+      return Optional.empty();
+    }
+    return all.get("irlens") instanceof JsonObject section
+        ? Optional.of(section)
+        : Optional.of(all).filter(any -> SettingsJson.KEYS.stream().anyMatch(all::has));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private void exitWith(ProcessHandle editor) {
+    editor.onExit().thenRun(this::exit);
   }
 
   private static ServerCapabilities capabilities() {

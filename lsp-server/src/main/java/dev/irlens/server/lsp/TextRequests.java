@@ -358,7 +358,12 @@ final class TextRequests implements TextDocumentService {
   public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams params) {
     return answer(
         params.getTextDocument(),
-        in -> Assists.actions(in, params).map(Either::<Command, CodeAction>forRight).toList());
+        in ->
+            Stream.concat(
+                    Assists.actions(in, params),
+                    publisher.showsNoLenses() ? Assists.lenses(in, params) : Stream.empty())
+                .map(Either::<Command, CodeAction>forRight)
+                .toList());
   }
 
   @Override

@@ -22,7 +22,7 @@ record WorkspaceRequests(Server server, Scheduler scheduler, Commands commands)
 
   @Override
   public void didChangeConfiguration(DidChangeConfigurationParams params) {
-    server.configure(params.getSettings());
+    server.settingsChanged(params.getSettings());
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.passes.source.Extract;
+import dev.irlens.server.analysis.Report;
 import dev.irlens.server.settings.SettingsException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An earlier JSON report, and what has become worse since. */
@@ -41,8 +43,8 @@ public final class Baseline {
   }
 
   /**
-   * The regressions of a file. One that the baseline lacks gets a note, so that a moved file does
-   * not pass unseen.
+   * The regressions of a file. What only one of the two reports has gets a note, so that a moved
+   * file or another target does not pass unseen.
    */
   public List<Diagnostic> compare(FileReport now) {
     var before = files.get(key(now.path()));
@@ -101,7 +103,50 @@ public final class Baseline {
                           "The frame of %s grew from %d to %d bytes."
                               .formatted(frame.function(), size, frame.size()))));
     }
+    var lost = lost(before, now.report());
+    if (!lost.isEmpty()) {
+      found.add(
+          Diagnostic.of(
+              Code.REGRESSION,
+              Severity.INFORMATION,
+              whole.spanOf(null),
+              "This run has nothing to compare with the baseline's "
+                  + lost.get(0)
+                  + (lost.size() == 1 ? "" : " and " + (lost.size() - 1) + " more")
+                  + ". Use the same targets, flags and stage."));
+    }
     return found;
+  }
+
+  private static List<String> lost(JsonNode before, Report now) {
+    var rows =
+        now.resources().stream()
+            .map(each -> row(each.symbol(), each.target(), each.flags()))
+            .collect(Collectors.toSet());
+    var frames =
+        now.frames().stream().map(each -> each.function().plain()).collect(Collectors.toSet());
+    return Stream.concat(
+            before
+                .path("resources")
+                .valueStream()
+                .map(
+                    each ->
+                        row(
+                            each.path("function").asText(),
+                            each.path("target").asText(),
+                            each.path("flags").asText()))
+                .filter(each -> !rows.contains(each)),
+            before
+                .path("frames")
+                .valueStream()
+                .map(each -> each.path("function").asText())
+                .filter(each -> !frames.contains(each))
+                .map(each -> "frame of @" + each))
+        .toList();
+  }
+
+  private static String row(String function, String target, String flags) {
+    return ("figures of @" + function + " on " + target + " " + flags).strip();
   }
 
   private static Stream<JsonNode> entry(JsonNode list, String function) {

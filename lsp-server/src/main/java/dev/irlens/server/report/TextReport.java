@@ -7,6 +7,7 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Text;
+import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.source.Extract;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,6 +58,19 @@ public record TextReport(Ansi ansi) {
             + (hints - MOST_HINTS)
             + " more hints; --format json lists them all.\n"
         : out.toString();
+  }
+
+  /** So that a test that did not run is not taken for one that passed. */
+  public static String skippedRunLines(FileReport file) {
+    return file.report().runLines().stream()
+        .filter(line -> line.status() == RunResult.Status.SKIPPED)
+        .map(
+            line ->
+                heading(file, line.span())
+                    + "note: This RUN line is skipped: "
+                    + printable(line.reason())
+                    + ".\n")
+        .collect(joining());
   }
 
   public static String frames(FileReport file) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsJson {
   public static final String FILE = "irlens.json";
 
-  private static final List<String> KEYS =
+  public static final List<String> KEYS =
       List.of("target", "passes", "llvm", "optFlags", "llcFlags", "cuda", "timeoutSeconds");
 
   private final JsonNode json;
