@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
+          .withImportOption(
+              com.tngtech.archunit.core.importer.ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages(
               "dev.irlens.model", "dev.irlens.passes", "dev.irlens.codegen", "dev.irlens.server");
 

@@ -1,17 +1,26 @@
 package dev.irlens.tests;
 
+import static dev.irlens.tests.Timing.median;
+import static dev.irlens.tests.Timing.millisSince;
+import static dev.irlens.tests.Timing.pause;
+import static dev.irlens.tests.Timing.percentile;
+import static dev.irlens.tests.Timing.row;
+import static dev.irlens.tests.Timing.times;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Measures the real server over stdio, and each baseline in the same run. Its one argument is
@@ -48,6 +57,7 @@ public final class Benchmark {
     parts.put("frame", benchmark::frame);
     parts.put("start", benchmark::start);
     parts.put("check", benchmark::check);
+    parts.put("growth", benchmark::growth);
     parts.put("peer", benchmark::peer);
     parts.forEach(
         (name, part) -> {
@@ -79,8 +89,13 @@ public final class Benchmark {
             percentile(times(keystrokes, () -> buffer.request(method, "position", place)), 95),
             first);
       }
-      type(buffer, COROUTINE, 4 * keystrokes);
+      row(
+          "Keystroke in the name of a function, p95; the first row",
+          percentile(rename(buffer), 95),
+          first);
+      type(buffer, COROUTINE, 3 * keystrokes);
       buffer.settled();
+      idle(editor);
       heap(editor, text, "after " + 5 * keystrokes + " edits");
     }
     int length = full ? 20_000 : 200;
@@ -97,7 +112,7 @@ public final class Benchmark {
           percentile(type(buffer, "@block(", keystrokes), 95),
           first);
     }
-    var huge = enlarged(text, full ? 10 : 2);
+    var huge = Workloads.enlarged(text, full ? 10 : 2);
     try (var editor = server("22")) {
       var buffer = editor.open(huge);
       buffer.next(any -> true);
@@ -182,6 +197,50 @@ public final class Benchmark {
           median(1, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()),
           median(1, () -> PlainTools.compile(file)));
     }
+  }
+
+  /** The model stage, under a heap of eight times the text and 100 MB for the JVM's own. */
+  private void growth() {
+    var text = Run.read(tasks);
+    for (int copies : full ? List.of(4, 8, 16) : List.of(2)) {
+      var file = Run.write(tasks.resolveSibling("enlarged.ll"), Workloads.enlarged(text, copies));
+      double megabytes = file.toFile().length() / 1e6;
+      var command = new ProcessBuilder(Run.words(LAUNCHER, "check", "--stage", "model", file));
+      command.environment().put("IRLENS_JAVA_OPTS", "-Xmx" + (int) (100 + 8 * megabytes) + "m");
+      double time = median(1, () -> Run.of(command, "").ok());
+      System.out.printf(
+          "| irlens check --stage model on %.0f MB | %.1f s | | %.0f ms for each MB |%n",
+          megabytes, time / 1000, time / megabytes);
+      assertThat(file.toFile().delete()).isTrue();
+    }
+    var times =
+        IntStream.of(1, 4)
+            .mapToObj(
+                factor ->
+                    Run.write(
+                        tasks.resolveSibling("lopsided" + factor + ".ll"),
+                        Workloads.lopsided(factor * (full ? 25_000 : 100))))
+            .map(
+                file ->
+                    median(
+                        1,
+                        () ->
+                            assertThat(
+                                    Run.of(
+                                            LAUNCHER,
+                                            "check",
+                                            "--stage",
+                                            "model",
+                                            "--format",
+                                            "json",
+                                            file)
+                                        .status())
+                                .isEqualTo(1)))
+            .toList();
+    row(
+        "The same on four times as many repeated and undefined names, phi entries and statements on one line; on the smaller file",
+        times.get(1),
+        times.get(0));
   }
 
   private void peer() {
@@ -270,6 +329,43 @@ public final class Benchmark {
     return times;
   }
 
+  /** Each key defines another name, and leaves the old one undefined where it is used. */
+  private List<Double> rename(Buffer buffer) {
+    int offset = buffer.text().indexOf(COROUTINE, header(buffer.text(), COROUTINE)) + 1;
+    var before = buffer.position(offset);
+    var after = buffer.position(offset + 1);
+    var times = new ArrayList<Double>();
+    for (int i = 0; i < keystrokes; i++) {
+      pause(10);
+      long sent = System.nanoTime();
+      times.add(
+          (buffer
+                      .send(
+                          Map.of("start", before, "end", i % 2 == 0 ? before : after),
+                          i % 2 == 0 ? "x" : "")
+                      .next(any -> true)
+                      .nanos()
+                  - sent)
+              / 1e6);
+    }
+    return times;
+  }
+
+  private void idle(Editor editor) {
+    Supplier<Duration> used =
+        () ->
+            Stream.concat(Stream.of(editor.process.toHandle()), editor.process.descendants())
+                .flatMap(each -> each.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
+    int seconds = full ? 10 : 1;
+    pause(200 * seconds);
+    var before = used.get();
+    pause(1000 * seconds);
+    System.out.printf(
+        "| CPU time of the idle server and its spare tools, in %d s | %d ms | | |%n",
+        seconds, used.get().minus(before).toMillis());
+  }
+
   /** Makes edits that no cache has seen, and waits for the publication after the model's. */
   private List<Double> results(Buffer buffer, String function, String lens) {
     var start = buffer.position(buffer.text().indexOf("\n  ", header(buffer.text(), function)) + 1);
@@ -294,27 +390,6 @@ public final class Benchmark {
                       && Math.abs(each.at("/range/start/line").asInt() - start.get("line")) < 3);
     }
     return times;
-  }
-
-  /** Copies of a module in one file, each with globals, comdats and metadata of its own. */
-  private static String enlarged(String text, int copies) {
-    var once =
-        text.replaceAll(
-            "(?m)^(target |source_filename|attributes |%.* = type |declare .*@llvm\\.|!llvm\\.(?!dbg)).*\\n",
-            "");
-    var names = Pattern.compile("(?<!\\w)([@$])(?!llvm\\.)(\"?)(?=[\\w.])|(?<!\")!(\\d+)");
-    return text
-        + IntStream.range(1, copies)
-            .mapToObj(
-                copy ->
-                    names
-                        .matcher(once)
-                        .replaceAll(
-                            name ->
-                                name.group(3) == null
-                                    ? "$1$2c" + copy + "."
-                                    : "!" + (copy * 1_000_000 + Integer.parseInt(name.group(3)))))
-            .collect(joining());
   }
 
   private static void heap(Editor editor, String text, String when) {
@@ -345,41 +420,5 @@ public final class Benchmark {
         .findFirst()
         .orElseThrow()
         .start();
-  }
-
-  private static void row(String measure, double own, double baseline) {
-    System.out.printf(
-        "| %s | %.1f ms | %.1f ms | %s |%n",
-        measure,
-        own,
-        baseline,
-        own < baseline ? "1/%.1f".formatted(baseline / own) : "%.1f×".formatted(own / baseline));
-  }
-
-  private static double median(int count, Runnable work) {
-    return percentile(times(count, work), 50);
-  }
-
-  private static List<Double> times(int count, Runnable work) {
-    return IntStream.range(0, count)
-        .mapToObj(
-            any -> {
-              long start = System.nanoTime();
-              work.run();
-              return millisSince(start);
-            })
-        .toList();
-  }
-
-  private static double percentile(List<Double> times, int percent) {
-    return times.stream().sorted().toList().get((times.size() * percent - 1) / 100);
-  }
-
-  private static double millisSince(long start) {
-    return (System.nanoTime() - start) / 1e6;
-  }
-
-  private static void pause(long millis) {
-    java.util.concurrent.locks.LockSupport.parkNanos(millis * 1_000_000);
   }
 }

@@ -3,16 +3,16 @@ package dev.irlens.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The files in {@code cases}, whose comments say which diagnostics start on a line, or within the
@@ -22,27 +22,37 @@ class CasesTest {
   private static final Pattern MARKER =
       Pattern.compile(" ; expect(-within|-not)?: (\\S+)$", Pattern.MULTILINE);
 
-  @TestFactory
-  Stream<DynamicTest> eachCaseGetsItsDiagnosticsAndNoOtherError(@TempDir Path folder)
-      throws IOException {
+  private static final Path CASES = Run.RESOURCES.resolve("cases");
+  @TempDir static Path folder;
+
+  /** One run checks them all. */
+  private static final Supplier<List<JsonNode>> REPORTS =
+      com.google.common.base.Suppliers.memoize(
+          () -> {
+            names()
+                .forEach(
+                    name ->
+                        Run.write(
+                            folder.resolve(name),
+                            MARKER.matcher(Run.read(CASES.resolve(name))).replaceAll("")));
+            return Run.report("check", "--llvm", "22", "--trust", folder);
+          });
+
+  static Stream<String> names() {
+    return Arrays.stream(CASES.toFile().list()).sorted();
+  }
+
+  @ParameterizedTest
+  @MethodSource("names")
+  void eachCaseGetsItsDiagnosticsAndNoOtherError(String name) {
     Needs.tool("opt-22");
     Needs.tool("FileCheck");
-    var cases = Run.RESOURCES.resolve("cases");
-    try (var files = Files.list(cases)) {
-      files.forEach(
-          file ->
-              Run.write(
-                  folder.resolve(file.getFileName()),
-                  MARKER.matcher(Run.read(file)).replaceAll("")));
-    }
-    return Run.report("check", "--llvm", "22", "--trust", folder).stream()
-        .map(
-            report -> {
-              var name = Path.of(report.path("path").asText()).getFileName();
-              return DynamicTest.dynamicTest(
-                  name.toString(),
-                  () -> holds(Run.read(cases.resolve(name)).lines().toList(), report));
-            });
+    holds(
+        Run.read(CASES.resolve(name)).lines().toList(),
+        REPORTS.get().stream()
+            .filter(report -> Path.of(report.path("path").asText()).endsWith(name))
+            .findFirst()
+            .orElseThrow());
   }
 
   private static void holds(List<String> lines, JsonNode report) {

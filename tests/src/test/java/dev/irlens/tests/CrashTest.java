@@ -10,7 +10,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,8 +22,12 @@ class CrashTest {
   private static Path plugin;
   private static Path file;
 
-  @BeforeAll
-  static void buildPlugin() {
+  /** Runs before each test, as a class that is skipped as a whole reports no reason. */
+  @BeforeEach
+  void buildPlugin() {
+    if (file != null) {
+      return;
+    }
     Needs.tool("opt-22");
     Needs.file("/usr/lib/llvm-22/include/llvm/Plugins/PassPlugin.h");
     plugin = folder.resolve("faulty.so");

@@ -1,8 +1,13 @@
 package dev.irlens.tests;
 
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Real compiler output, made with clang when first asked for. */
 final class Workloads {
@@ -37,5 +42,46 @@ final class Workloads {
           .ok();
     }
     return file;
+  }
+
+  /** Copies of a module in one file, each with globals, comdats and metadata of its own. */
+  static String enlarged(String text, int copies) {
+    var once =
+        text.replaceAll(
+            "(?m)^(target |source_filename|attributes |%.* = type |declare .*@llvm\\.|!llvm\\.(?!dbg)).*\\n",
+            "");
+    var names = Pattern.compile("(?<!\\w)([@$])(?!llvm\\.)(\"?)(?=[\\w.])|(?<!\")!(\\d+)");
+    return text
+        + IntStream.range(1, copies)
+            .mapToObj(
+                copy ->
+                    names
+                        .matcher(once)
+                        .replaceAll(
+                            name ->
+                                name.group(3) == null
+                                    ? "$1$2c" + copy + "."
+                                    : "!" + (copy * 1_000_000 + Integer.parseInt(name.group(3)))))
+            .collect(joining());
+  }
+
+  /** Has so many of each thing that tempts a search within a loop. */
+  static String lopsided(int count) {
+    UnaryOperator<String> many =
+        pattern ->
+            IntStream.range(0, count)
+                .mapToObj(i -> pattern.replace("N", "" + i))
+                .collect(joining());
+    return many.apply("@again = global i8 0\n")
+        + "define void @undefined(ptr %p) {\n"
+        + many.apply("%known.N = load i32, ptr %unknown.N ")
+        + "ret void\n}\n"
+        + "define i32 @wide(i32 %x) {\n%y = add i32 %x, 1\nswitch i32 %x, label %end ["
+        + many.apply(" i32 N, label %b.N")
+        + "]\n"
+        + many.apply("b.N:\nbr label %end\n")
+        + "end:\n%r = phi i32 [ 0, %0 ]"
+        + many.apply(", [ %y, %b.N ]")
+        + "\nret i32 %r\n}\n";
   }
 }

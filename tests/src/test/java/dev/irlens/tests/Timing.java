@@ -1,0 +1,45 @@
+package dev.irlens.tests;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Takes and prints the times of the benchmark, in milliseconds. */
+final class Timing {
+  private Timing() {}
+
+  static void row(String measure, double own, double baseline) {
+    System.out.printf(
+        "| %s | %.1f ms | %.1f ms | %s |%n",
+        measure,
+        own,
+        baseline,
+        own < baseline ? "1/%.1f".formatted(baseline / own) : "%.1f×".formatted(own / baseline));
+  }
+
+  static double median(int count, Runnable work) {
+    return percentile(times(count, work), 50);
+  }
+
+  static List<Double> times(int count, Runnable work) {
+    return IntStream.range(0, count)
+        .mapToObj(
+            any -> {
+              long start = System.nanoTime();
+              work.run();
+              return millisSince(start);
+            })
+        .toList();
+  }
+
+  static double percentile(List<Double> times, int percent) {
+    return times.stream().sorted().toList().get((times.size() * percent - 1) / 100);
+  }
+
+  static double millisSince(long start) {
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  static void pause(long millis) {
+    java.util.concurrent.locks.LockSupport.parkNanos(millis * 1_000_000);
+  }
+}
