@@ -68,13 +68,10 @@ local function run()
   vim.lsp.buf.hover()
   expect('the hover', shown('The sum of two integers'))
 
-  local lens
-  expect('the lens', function()
-    local answer = vim.lsp.buf_request_sync(0, 'textDocument/codeLens', { textDocument = vim.lsp.util.make_text_document_params() }, 120000)
-    lens = vim.tbl_values(answer)[1].result[1]
-    return lens ~= nil
-  end)
-  vim.lsp.get_clients()[1]:exec_cmd(lens.command)
+  expect('the lens', function() return #vim.lsp.codelens.get({ bufnr = 0 }) > 0 end)
+  assert(vim.lsp.inlay_hint.is_enabled())
+  go('^define')
+  vim.lsp.codelens.run()
   expect('the assembly', shown('Begin function sum'))
   io.stdout:write('all features answered\n')
 end
