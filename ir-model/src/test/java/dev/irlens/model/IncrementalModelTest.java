@@ -142,6 +142,24 @@ class IncrementalModelTest {
   }
 
   @Test
+  void aLongTextIsSplitAlikeAlsoWhereACommentLooksLikeCode() {
+    var many =
+        IntStream.range(0, 25_000)
+            .mapToObj(
+                i ->
+                    i % 2 == 0
+                        ? "@g" + i + " = global i32 123456789\n"
+                        : "define void @f" + i + "() {\n  ret void\n}\n")
+            .collect(joining());
+    for (var text : List.of(many, "/*" + many + "*/" + Samples.MODULE)) {
+      var typed = Snapshot.of("").replace(new Span(0, 0), text);
+      assertThat(outline(Snapshot.of(text).statements()))
+          .isNotEmpty()
+          .isEqualTo(outline(typed.statements()));
+    }
+  }
+
+  @Test
   void aLongConstantKeepsItsNamesAndItsErrors() {
     var table =
         IntStream.range(0, 3000)

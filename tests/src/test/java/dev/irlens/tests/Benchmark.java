@@ -357,7 +357,7 @@ public final class Benchmark {
             Stream.concat(Stream.of(editor.process.toHandle()), editor.process.descendants())
                 .flatMap(each -> each.info().totalCpuDuration().stream())
                 .reduce(Duration.ZERO, Duration::plus);
-    int seconds = full ? 10 : 1;
+    long seconds = full ? 10 : 1;
     pause(200 * seconds);
     var before = used.get();
     pause(1000 * seconds);

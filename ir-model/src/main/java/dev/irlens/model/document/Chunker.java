@@ -5,6 +5,9 @@ import dev.irlens.model.syntax.Splitter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Groups the splitter's pieces into chunks, and finds where a rescan meets the old chunks again.
@@ -15,10 +18,41 @@ final class Chunker {
 
   private static final int USUAL_LENGTH = 4096;
 
+  /**
+   * A long text is scanned in stretches of about this length, each with a margin to look ahead in.
+   */
+  private static final int STRETCH = 1 << 19;
+
+  private static final int MARGIN = 4096;
+  private static final Pattern LIKELY_START = Pattern.compile("\\n(?:define |[@!][\\w.]++ = )");
+
   /** The chunks of a text from its start up to {@code end}. */
   record Scan(List<Chunk> chunks, int end, int reach) {}
 
   private Chunker() {}
+
+  /**
+   * Scans on all cores, from lines that look like the start of an entity. If one turns out to lie
+   * in a string or a comment, the text is scanned in one go.
+   */
+  static List<Chunk> scanAll(String text) {
+    var starts = new ArrayList<>(List.of(0));
+    var likely = LIKELY_START.matcher(text);
+    for (int from = STRETCH;
+        from < text.length() && likely.find(from);
+        from = likely.start() + STRETCH) {
+      starts.add(likely.start() + 1);
+    }
+    starts.add(text.length());
+    var stretches =
+        IntStream.range(1, starts.size())
+            .parallel()
+            .mapToObj(i -> stretch(text, starts.get(i - 1), starts.get(i)))
+            .toList();
+    return stretches.stream().allMatch(Optional::isPresent)
+        ? stretches.stream().flatMap(each -> each.orElseThrow().stream()).toList()
+        : scan(text, Piece.Region.TOP, Map.of()).chunks();
+  }
 
   /**
    * Scans until the text ends or a piece starts where an old chunk of the same region does.
@@ -49,6 +83,16 @@ final class Chunker {
       start = end;
     } while (piece != null && !resumes(piece, unchanged));
     return new Scan(chunks, start, reach);
+  }
+
+  private static Optional<List<Chunk>> stretch(String text, int start, int end) {
+    int limit = Math.min(text.length(), end + MARGIN);
+    var next = text.startsWith("define", end) ? Piece.Region.HEADER : Piece.Region.TOP;
+    var scan = scan(text.substring(start, limit), Piece.Region.TOP, Map.of(end - start, next));
+    return Optional.of(scan.chunks)
+        .filter(
+            any ->
+                start + scan.end == end && (limit == text.length() || start + scan.reach < limit));
   }
 
   private static boolean fits(Piece piece, Piece.Region region, int count, int length) {

@@ -8,7 +8,6 @@ import dev.irlens.model.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /** The characters of one version of a document, held in chunks. */
@@ -37,8 +36,7 @@ public final class Text {
   }
 
   static Text of(String text) {
-    return new Text(List.of(), new int[1], new int[1], 0)
-        .splice(0, 0, Chunker.scan(text, Piece.Region.TOP, Map.of()).chunks());
+    return new Text(List.of(), new int[1], new int[1], 0).splice(0, 0, Chunker.scanAll(text));
   }
 
   private Text splice(int from, int to, List<Chunk> added) {
@@ -96,9 +94,12 @@ public final class Text {
     var out = new StringBuilder(span.length());
     for (int i = chunkAt(span.start()); i < chunks.size() && starts[i] < span.end(); i++) {
       out.append(
-          chunks.get(i).text(),
-          Math.max(0, span.start() - starts[i]),
-          Math.min(span.end(), starts[i + 1]) - starts[i]);
+          chunks
+              .get(i)
+              .text()
+              .substring(
+                  Math.max(0, span.start() - starts[i]),
+                  Math.min(span.end(), starts[i + 1]) - starts[i]));
     }
     return out.toString();
   }

@@ -8,7 +8,6 @@ import dev.irlens.model.xtext.services.LlvmIrGrammarAccess;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.antlr.runtime.IntStream;
 import org.antlr.runtime.MismatchedTokenException;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TreeBuilder extends InternalLlvmIrParser {
   private final List<Token> tokens;
-  private final Map<EObject, Span> spans;
+  private final IdentityHashMap<EObject, Span> spans;
   private final Set<Integer> typeNames = new HashSet<>();
   private final EObject typeName;
   private @Nullable OpenRule rule;

@@ -7,7 +7,6 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
-import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
@@ -46,7 +45,7 @@ public final class Analysis {
   private final Snapshot snapshot;
   private final Cancellation cancellation;
 
-  private record Verdict(Llvm llvm, List<Diagnostic> diagnostics) {}
+  private record Checked(Verdict verdict, Report report) {}
 
   private record Stages(Transform transform, Transform.Insights insights, Codegen codegen) {}
 
@@ -79,23 +78,15 @@ public final class Analysis {
                   ? "its stage does not run"
                   : "the workspace is not trusted");
       progress.accept(Stage.VERIFY);
-      var verdict =
-          model.stream()
-              .filter(Diagnostic::isError)
-              .min(Diagnostic.IN_TEXT_ORDER)
-              .map(first -> parse(plan, first))
-              .orElseGet(() -> verify(plan));
-      boolean valid = !Diagnostic.anyError(model) && !Diagnostic.anyError(verdict.diagnostics);
-      var report =
-          valid && request.last().includes(Stage.TRANSFORM)
-              ? compile(plan, Extract.whole(snapshot), verdict.llvm, progress)
-              : Report.NONE;
+      var checked = cancellation.within(early -> verifyAndCompile(plan, model, early, progress));
+      var verdict = checked.verdict;
+      var report = checked.report;
       var test =
           runsLines
-              ? LitTest.run(snapshot, plan.script(), request.file(), verdict.llvm)
+              ? LitTest.run(snapshot, plan.script(), request.file(), verdict.llvm())
               : new LitTest(idle, List.of());
-      var diagnostics = new ArrayList<>(verdict.diagnostics);
-      var unmet = LitTest.unmet(plan.script(), verdict.llvm.toolchain());
+      var diagnostics = new ArrayList<>(verdict.diagnostics());
+      var unmet = LitTest.unmet(plan.script(), verdict.llvm().toolchain());
       report
           .diagnostics()
           .forEach(
@@ -106,7 +97,7 @@ public final class Analysis {
                           : each));
       test.diagnostics().stream().filter(each -> !repeats(each, report)).forEach(diagnostics::add);
       return new Report(
-          verdict.llvm.toolchain(),
+          verdict.llvm().toolchain(),
           diagnostics.stream().distinct().toList(),
           report.resources(),
           report.frames(),
@@ -143,9 +134,9 @@ public final class Analysis {
   public List<Job> jobs() {
     var plan = request.plan();
     var model = ModelStage.run(snapshot);
-    var verdict = Diagnostic.anyError(model) ? null : verify(plan);
+    var verdict = Diagnostic.anyError(model) ? null : Verdict.of(snapshot, candidates(plan));
     var error =
-        (verdict == null ? model : verdict.diagnostics)
+        (verdict == null ? model : verdict.diagnostics())
             .stream().filter(Diagnostic::isError).findFirst();
     if (verdict == null || error.isPresent()) {
       throw new ToolException(
@@ -156,7 +147,7 @@ public final class Analysis {
     }
     return Stream.concat(Stream.of(plan.primary()), plan.runs().stream())
         .distinct()
-        .map(run -> job(run, plan, Extract.whole(snapshot), verdict.llvm))
+        .map(run -> job(run, plan, Extract.whole(snapshot), verdict.llvm()))
         .toList();
   }
 
@@ -203,6 +194,31 @@ public final class Analysis {
     }
   }
 
+  /** Most texts are valid, so for a long one an idle core does not wait for the verdict. */
+  private Checked verifyAndCompile(
+      Plan plan, List<Diagnostic> model, Cancellation early, Consumer<Stage> progress) {
+    var error = model.stream().filter(Diagnostic::isError).min(Diagnostic.IN_TEXT_ORDER);
+    if (error.isPresent()) {
+      return new Checked(Verdict.before(error.get(), snapshot, candidates(plan)), Report.NONE);
+    }
+    boolean compiles = request.last().includes(Stage.TRANSFORM);
+    var whole = Extract.whole(snapshot);
+    var likeliest =
+        new Llvm(candidates(plan).get(0).toolchain(), engine.processes(), plan.limit(), early);
+    var ahead =
+        compiles && snapshot.text().length() >= Engine.LONG_TEXT && engine.processes().hasIdleCore()
+            ? engine.processes().aside(() -> compile(plan, whole, likeliest, progress))
+            : null;
+    var verdict = Verdict.of(snapshot, candidates(plan));
+    if (!compiles || Diagnostic.anyError(verdict.diagnostics())) {
+      return new Checked(verdict, Report.NONE);
+    } else if (ahead != null && verdict.llvm().toolchain().equals(likeliest.toolchain())) {
+      return new Checked(verdict, ahead.get());
+    }
+    early.cancel();
+    return new Checked(verdict, compile(plan, whole, verdict.llvm(), progress));
+  }
+
   private List<Llvm> candidates(Plan plan) {
     // A folder that the user names on the command line is no choice of the file's author.
     var trust =
@@ -216,86 +232,6 @@ public final class Analysis {
 
   private Llvm llvm(Toolchain toolchain, Plan plan) {
     return new Llvm(toolchain, engine.processes(), plan.limit(), cancellation);
-  }
-
-  /** In a text with errors, what every toolchain's parser rejects before it gets to them. */
-  private Verdict parse(Plan plan, Diagnostic first) {
-    var candidates = candidates(plan);
-    var earlier =
-        Verifier.rejectionBefore(first, snapshot, candidates.get(0))
-            .filter(
-                any ->
-                    candidates.stream()
-                        .skip(1)
-                        .allMatch(
-                            other -> Verifier.rejectionBefore(first, snapshot, other).isPresent()));
-    return new Verdict(candidates.get(0), earlier.stream().toList());
-  }
-
-  /**
-   * A later toolchain is used if it accepts the file, or else if the file is of its version and it
-   * gets to the real errors.
-   */
-  private Verdict verify(Plan plan) {
-    var candidates = candidates(plan);
-    var first = verdict(candidates.get(0));
-    var error =
-        first.diagnostics.stream()
-            .filter(
-                each ->
-                    each.isError()
-                        && (each.code() == Code.VERIFIER || each.code() == Code.COROUTINE))
-            .min(Diagnostic.IN_TEXT_ORDER)
-            .orElse(null);
-    if (error == null) {
-      return first;
-    }
-    var whole = Extract.whole(snapshot);
-    var others = candidates.subList(1, candidates.size());
-    return others.stream()
-        .filter(other -> Verifier.accepts(whole, other))
-        .findFirst()
-        .or(
-            () ->
-                others.stream()
-                    .filter(
-                        other ->
-                            (error.code() == Code.COROUTINE || !Verifier.parses(whole, first.llvm))
-                                && Verifier.parses(whole, other))
-                    .findFirst())
-        .map(this::verdict)
-        .filter(
-            other ->
-                other.diagnostics.stream()
-                    .noneMatch(each -> each.isError() && each.span().touches(error.span().start())))
-        .map(
-            other ->
-                new Verdict(
-                    other.llvm,
-                    Stream.concat(
-                            other.diagnostics.stream(),
-                            Stream.of(
-                                new Diagnostic(
-                                    Code.TOOLCHAIN,
-                                    Severity.WARNING,
-                                    first.llvm.toolchain()
-                                        + " rejects this, so "
-                                        + other.llvm.toolchain()
-                                        + " is used: "
-                                        + error.message(),
-                                    error.span(),
-                                    List.of(),
-                                    null,
-                                    error.suggestion())))
-                        .toList()))
-        .orElse(first);
-  }
-
-  private Verdict verdict(Llvm llvm) {
-    return new Verdict(
-        llvm,
-        Mistakes.explainRejection(
-            snapshot, llvm.toolchain().major(), Verifier.run(snapshot, llvm)));
   }
 
   private Job job(Plan.Run run, Plan plan, Extract extract, Llvm llvm) {
@@ -349,10 +285,9 @@ public final class Analysis {
   private Stages stages(Job job, boolean generatesCode, Consumer<Stage> progress) {
     progress.accept(Stage.TRANSFORM);
     var transform = Transform.run(job.extract(), job.pipeline(), generatesCode, job.llvm());
-    var insights = engine.start(() -> transform.insights(job.pipeline(), job.llvm()));
+    var insights = engine.processes().aside(() -> transform.insights(job.pipeline(), job.llvm()));
     progress.accept(generatesCode ? Stage.CODEGEN : Stage.TRANSFORM);
-    var codegen =
-        generatesCode ? Codegen.run(job, transform) : new Codegen(List.of(), List.of(), List.of());
+    var codegen = generatesCode ? Codegen.run(job, transform) : Codegen.NOTHING;
     return new Stages(transform, insights.get(), codegen);
   }
 

@@ -1,7 +1,5 @@
 package dev.irlens.server.analysis;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.syntax.StatementParser;
 import dev.irlens.passes.tool.Cancellation;
@@ -11,10 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,12 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What all analyses of one process share: its child processes and the toolchains it has found. */
 public final class Engine implements AutoCloseable {
-  private static final int LONG_TEXT = 1 << 20;
+  static final int LONG_TEXT = 1 << 20;
 
   private final Processes processes = new Processes();
   private final Toolchains toolchains = new Toolchains(processes, bundledFolder());
-  private final ExecutorService workers =
-      Executors.newCachedThreadPool(Processes.daemons("analysis-%d"));
 
   public Processes processes() {
     return processes;
@@ -39,7 +31,7 @@ public final class Engine implements AutoCloseable {
 
   /** Loads, on another thread, what the first analysis would otherwise wait for. */
   public void warmUp() {
-    workers.execute(StatementParser::warmUp);
+    Processes.daemons("warm-up-%d").newThread(StatementParser::warmUp).start();
   }
 
   /** The findings of the model and of LLVM. */
@@ -55,7 +47,7 @@ public final class Engine implements AutoCloseable {
     var ahead =
         snapshot.text().length() < LONG_TEXT
             ? null
-            : start(() -> new Analysis(this, request, early).whole(List.of(), progress));
+            : processes.aside(() -> new Analysis(this, request, early).whole(List.of(), progress));
     try {
       if (ahead == null || !request.last().includes(Stage.TRANSFORM)) {
         snapshot.parseAll();
@@ -74,22 +66,9 @@ public final class Engine implements AutoCloseable {
 
   /** Maps on several threads. The number of processes is bounded elsewhere. */
   <T, U> List<U> each(List<T> items, Function<T, U> work) {
-    return items.stream().map(item -> start(() -> work.apply(item))).toList().stream()
+    return items.stream().map(item -> processes.aside(() -> work.apply(item))).toList().stream()
         .map(Supplier::get)
         .toList();
-  }
-
-  /** Starts work on another thread. Asking for its result waits, and throws what the work threw. */
-  <T> Supplier<T> start(Supplier<T> work) {
-    var future = CompletableFuture.supplyAsync(work, workers);
-    return () -> {
-      try {
-        return future.join();
-      } catch (CompletionException e) {
-        com.google.common.base.Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
-        throw e;
-      }
-    };
   }
 
   @Override

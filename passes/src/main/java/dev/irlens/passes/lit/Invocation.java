@@ -1,8 +1,8 @@
 package dev.irlens.passes.lit;
 
-import com.google.common.collect.Iterators;
 import dev.irlens.passes.transform.Pipeline;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -109,17 +109,17 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
   private static Optional<List<String>> flagsOf(
       String tool, Shell.Command command, @Nullable Path folder) {
     var flags = new ArrayList<String>();
-    var words = Iterators.peekingIterator(command.words().listIterator(1));
-    while (words.hasNext()) {
-      var word = words.next().replaceFirst("^--", "-").replaceFirst("^-O=", "-O");
+    var words = new ArrayDeque<>(command.words().subList(1, command.words().size()));
+    while (!words.isEmpty()) {
+      var word = words.pop().replaceFirst("^--", "-").replaceFirst("^-O=", "-O");
       if (word.startsWith("-")) {
         // The tools take one input, so any other bare word is a value.
         boolean valueFollows =
-            words.hasNext()
+            !words.isEmpty()
                 && !word.contains("=")
                 && (TAKES_VALUE.matcher(word).matches()
-                    || words.peek().matches("[^-%].*|-\\d+|%[SpTt].*"));
-        var flag = valueFollows ? word + "=" + words.next() : word;
+                    || words.getFirst().matches("[^-%].*|-\\d+|%[SpTt].*"));
+        var flag = valueFollows ? word + "=" + words.pop() : word;
         flags.add(
             folder == null
                 ? flag

@@ -3,6 +3,7 @@ package dev.irlens.passes.tool;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Lets one thread end the work of others, with the processes they wait for. */
@@ -23,6 +24,16 @@ public final class Cancellation {
   public void check() {
     if (cancelled) {
       throw new CancellationException();
+    }
+  }
+
+  /** Does work that can also be cancelled alone. What it has left running ends with it. */
+  public <T> T within(Function<Cancellation, T> work) {
+    var part = new Cancellation();
+    try {
+      return during(part::cancel, () -> work.apply(part));
+    } finally {
+      part.cancel();
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.irlens.passes.tool;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.LinkedHashMap;
@@ -14,13 +15,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 
 /** Runs tools, never more at once than there are cores. Closing it ends them all. */
 public final class Processes implements AutoCloseable {
   private static final int MOST_SPARES = 6;
 
   private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
-  private final ExecutorService streams = Executors.newCachedThreadPool(daemons("tool-io-%d"));
+  private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tools-%d"));
 
   /** Linux ends a child with the thread that started it, so one lasting thread starts them all. */
   private final ExecutorService starter =
@@ -32,7 +34,7 @@ public final class Processes implements AutoCloseable {
   private volatile boolean closed;
 
   public Processes() {
-    streams.execute(() -> Scratch.sweep(false));
+    threads.execute(() -> Scratch.sweep(false));
   }
 
   public static ThreadFactory daemons(String nameFormat) {
@@ -42,6 +44,27 @@ public final class Processes implements AutoCloseable {
   /** From now on, a tool that has run is started again at once, to wait for its next input. */
   public void keepSpares() {
     keepsSpares = true;
+  }
+
+  /** Whether two tools could start now. An editor keeps a core besides for the next edit. */
+  public boolean hasIdleCore() {
+    return cores.availablePermits() >= (keepsSpares ? 3 : 2);
+  }
+
+  /**
+   * Starts work that waits for tools on another thread. Asking for its result waits, and throws
+   * what the work threw.
+   */
+  public <T> Supplier<T> aside(Supplier<T> work) {
+    var future = CompletableFuture.supplyAsync(work, threads);
+    return () -> {
+      try {
+        return future.join();
+      } catch (CompletionException e) {
+        com.google.common.base.Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
+        throw e;
+      }
+    };
   }
 
   /** Runs a tool to its end. Files that it names {@code result.*} come back with the outcome. */
@@ -60,7 +83,7 @@ public final class Processes implements AutoCloseable {
       cancellation.check();
       var child = CompletableFuture.supplyAsync(() -> take(launch), starter).join();
       try (child) {
-        return cancellation.during(child::kill, () -> child.finish(input, streams));
+        return cancellation.during(child::kill, () -> child.finish(input, threads));
       } finally {
         children.remove(child);
         if (keepsSpares && launch.readsInput()) {
