@@ -2,9 +2,12 @@ package dev.irlens.tests;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.irlens.model.diagnostic.Code;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -68,5 +71,14 @@ class ArchitectureTest {
     }
     slices().matching("dev.irlens.server.(*)").should().beFreeOfCycles().check(PRODUCT);
     slices().matching("dev.irlens.passes.(*)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void theManualHasTheHeadingThatEachCodeLinksTo() {
+    assertThat(
+            Run.read(Run.ROOT.resolve("docs/diagnostics.md"))
+                .lines()
+                .filter(line -> line.startsWith("## ")))
+        .containsAll(Arrays.stream(Code.values()).map(code -> "## " + code.id()).toList());
   }
 }

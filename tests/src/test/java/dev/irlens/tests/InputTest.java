@@ -180,4 +180,18 @@ class InputTest {
             b -> assertThat(b).contains("nested more than 256"),
             c -> assertThat(c).contains("larger than 256 MB"));
   }
+
+  @Test
+  void theServerOutlivesATextThatItsHeapCannotHold() {
+    var server = Editor.server();
+    server.environment().put("IRLENS_JAVA_OPTS", "-Xmx100m");
+    try (var editor = new Editor(server, Map.of(), List.of())) {
+      var huge = "; \"uri\":\"another\"\n".repeat(3_000_000);
+      var pasted = editor.open(FUNCTION).replace("define", huge + "define");
+      for (var buffer : List.of(editor.open(huge), pasted)) {
+        assertThat(buffer.settled()).singleElement().asString().contains("limit", "-Xmx");
+      }
+      assertThat(editor.open(CLEAN).settledCodes()).containsExactly("dead-alloca", "verifier");
+    }
+  }
 }

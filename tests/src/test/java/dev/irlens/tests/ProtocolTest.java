@@ -12,6 +12,8 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What LSP asks of any server, and what real editors send. */
 class ProtocolTest {
@@ -90,9 +92,14 @@ class ProtocolTest {
     }
   }
 
-  @Test
-  void anEditorWithoutLensesGetsThemAsActions() {
-    try (var editor = new Editor(Editor.server()).initialize(Map.of(), OPENS_DOCUMENTS)) {
+  @ParameterizedTest
+  @ValueSource(strings = {"helix", "another"})
+  void anEditorWithoutLensesGetsThemAsActions(String name) {
+    try (var editor =
+        new Editor(Editor.server())
+            .initialize(
+                Map.of("clientInfo", Map.of("name", name)),
+                name.equals("helix") ? Map.of() : OPENS_DOCUMENTS)) {
       var buffer = editor.open(FUNCTION);
       buffer.settled();
       var command =

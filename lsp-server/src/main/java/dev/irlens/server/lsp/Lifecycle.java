@@ -22,13 +22,8 @@ final class Lifecycle implements MessageConsumer {
   private final MessageConsumer server;
   private State state = State.NEW;
 
-  private Lifecycle(MessageConsumer server) {
+  Lifecycle(MessageConsumer server) {
     this.server = server;
-  }
-
-  /** Guards the consumer of incoming messages, and leaves that of outgoing ones alone. */
-  static MessageConsumer around(MessageConsumer consumer) {
-    return consumer instanceof RemoteEndpoint ? new Lifecycle(consumer) : consumer;
   }
 
   /** LSP4J throws for each method of LSP that a server leaves out. */

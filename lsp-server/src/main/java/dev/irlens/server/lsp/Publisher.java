@@ -1,6 +1,7 @@
 package dev.irlens.server.lsp;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonObject;
 import dev.irlens.codegen.backend.Resources;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.CodeLensWorkspaceCapabilities;
+import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
@@ -29,12 +31,15 @@ final class Publisher implements Scheduler.Listener {
   private volatile @Nullable Client client;
   private volatile ClientCapabilities capabilities = new ClientCapabilities();
 
+  private volatile boolean isHelix;
+
   void connect(Client editor) {
     client = editor;
   }
 
-  void setCapabilities(ClientCapabilities announced) {
-    capabilities = announced;
+  void meet(InitializeParams editor) {
+    capabilities = requireNonNullElse(editor.getCapabilities(), new ClientCapabilities());
+    isHelix = editor.getClientInfo() != null && "helix".equals(editor.getClientInfo().getName());
   }
 
   Client client() {
@@ -54,12 +59,14 @@ final class Publisher implements Scheduler.Listener {
             .isEmpty();
   }
 
+  /** Helix does without announcing it. */
   boolean showsDocuments() {
-    return can(
-        all ->
-            all.map(ClientCapabilities::getWindow)
-                .map(WindowClientCapabilities::getShowDocument)
-                .map(ShowDocumentCapabilities::isSupport));
+    return isHelix
+        || can(
+            all ->
+                all.map(ClientCapabilities::getWindow)
+                    .map(WindowClientCapabilities::getShowDocument)
+                    .map(ShowDocumentCapabilities::isSupport));
   }
 
   @Override

@@ -17,14 +17,13 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.CodeActionKind;
@@ -52,7 +51,10 @@ import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.WorkspaceFoldersChangeEvent;
 import org.eclipse.lsp4j.WorkspaceFoldersOptions;
 import org.eclipse.lsp4j.WorkspaceServerCapabilities;
-import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.RemoteEndpoint;
+import org.eclipse.lsp4j.jsonrpc.json.MessageJsonHandler;
+import org.eclipse.lsp4j.jsonrpc.json.StreamMessageConsumer;
+import org.eclipse.lsp4j.jsonrpc.services.ServiceEndpoints;
 import org.eclipse.lsp4j.services.LanguageServer;
 import org.eclipse.lsp4j.services.TextDocumentService;
 import org.eclipse.lsp4j.services.WorkspaceService;
@@ -84,27 +86,24 @@ public final class Server implements LanguageServer {
   /** Serves until the editor says to exit or goes away, and gives the exit status. */
   public static int serve(Engine engine, String version, InputStream in, OutputStream out) {
     var server = new Server(engine, version);
-    var launcher =
-        new Launcher.Builder<Client>()
-            .setLocalService(server)
-            .setRemoteInterface(Client.class)
-            .setInput(in)
-            .setOutput(out)
-            .wrapMessages(Lifecycle::around)
-            .setExceptionHandler(Lifecycle::errorFor)
-            .setExecutorService(Executors.newCachedThreadPool(Processes.daemons("protocol-%d")))
-            .create();
-    server.publisher.connect(launcher.getRemoteProxy());
-    var listening = launcher.startListening();
-    Processes.daemons("connection-%d")
+    var methods = new HashMap<>(ServiceEndpoints.getSupportedMethods(Client.class));
+    methods.putAll(ServiceEndpoints.getSupportedMethods(Server.class));
+    var json = new MessageJsonHandler(methods);
+    var remote =
+        new RemoteEndpoint(
+            new StreamMessageConsumer(out, json),
+            ServiceEndpoints.toEndpoint(server),
+            Lifecycle::errorFor);
+    json.setMethodProvider(remote);
+    server.publisher.connect(ServiceEndpoints.toServiceObject(remote, Client.class));
+    Processes.daemons("protocol-%d")
         .newThread(
             () -> {
-              try {
-                listening.get();
-              } catch (InterruptedException | ExecutionException e) {
-                System.err.println("irlens: the connection broke: " + e);
+              try (var reader = new MessageReader(in, json, remote, server.scheduler)) {
+                reader.listen(new Lifecycle(remote));
+              } finally {
+                server.exit();
               }
-              server.exit();
             })
         .start();
     return server.exit.join();
@@ -112,8 +111,7 @@ public final class Server implements LanguageServer {
 
   @Override
   public CompletableFuture<InitializeResult> initialize(InitializeParams params) {
-    publisher.setCapabilities(
-        requireNonNullElse(params.getCapabilities(), new ClientCapabilities()));
+    publisher.meet(params);
     @SuppressWarnings("deprecation")
     var root = Stream.ofNullable(params.getRootUri());
     Stream.concat(

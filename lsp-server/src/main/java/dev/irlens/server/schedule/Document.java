@@ -6,7 +6,6 @@ import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Cancellation;
-import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
 import java.nio.file.Path;
@@ -74,8 +73,7 @@ final class Document {
     this.uri = uri;
     this.file = file;
     this.version = version;
-    refusal = text.length() > ModelStage.LARGEST_TEXT ? ModelStage.tooLarge() : null;
-    snapshot = Snapshot.of(refusal == null ? text : "");
+    snapshot = Snapshot.of(text);
     wholeMillis = text.length() / CHARACTERS_PER_MILLI;
   }
 

@@ -30,7 +30,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,8 +64,6 @@ public final class Scheduler {
 
     void failed(Throwable cause);
   }
-
-  private record Configuration(Settings settings, Trust trust, List<Path> trustedFolders) {}
 
   private final Engine engine;
   private final Listener listener;
@@ -111,9 +108,27 @@ public final class Scheduler {
   }
 
   public void open(String uri, @Nullable Path file, int version, String text) {
-    close(uri);
-    var document = new Document(uri, file, version, text);
-    documents.put(uri, document);
+    if (text.length() > ModelStage.LARGEST_TEXT) {
+      refuse(uri, version, ModelStage.tooLarge());
+      return;
+    }
+    try {
+      open(new Document(uri, file, version, text));
+    } catch (OutOfMemoryError e) {
+      refuse(uri, version, ModelStage.outOfMemory());
+    }
+  }
+
+  /** Holds no text for a document, and shows why until it is opened again. */
+  public void refuse(String uri, int version, Diagnostic reason) {
+    var document = new Document(uri, null, version, "");
+    document.refusal = reason;
+    open(document);
+  }
+
+  private void open(Document document) {
+    close(document.uri);
+    documents.put(document.uri, document);
     var first = document.snapshot;
     // A large file is parsed aside, so that typing in the others does not wait for it.
     (document.wholeMillis > QUICK_MILLIS ? quick : modelThread)
@@ -162,24 +177,14 @@ public final class Scheduler {
 
   private View view(Document document) {
     var current = configuration;
-    var file = document.file;
-    var workspace = current.trust.workspace();
-    var trust =
-        file == null
-            ? current.trust
-            : new Trust(
-                current.trust.granted()
-                    || current.trustedFolders.stream().anyMatch(file.normalize()::startsWith),
-                workspace.stream().anyMatch(file::startsWith)
-                    ? workspace
-                    : Stream.concat(workspace.stream(), Trust.workspaceOf(file).stream()).toList());
+    var trust = current.trustIn(document.file);
     synchronized (document) {
       var request =
           new Request(
               document.snapshot,
               document.file,
               Settings.NONE,
-              current.settings,
+              current.settings(),
               trust,
               Stage.CODEGEN);
       return new View(
