@@ -116,6 +116,19 @@ class TrustTest {
   }
 
   @Test
+  void aPassThatReadsWhereTheModuleSaysNeedsTrust() {
+    var file =
+        Run.write(
+            workspace.resolve("a.ll"),
+            "; irlens: passes=memprof-use<profile-filename=absent>\n" + FUNCTION);
+    assertThat(Run.errors(Run.check(file)))
+        .singleElement()
+        .asString()
+        .contains("only in a trusted workspace");
+    assertThat(Run.errors(Run.check("--trust", file))).asString().contains("No such file");
+  }
+
+  @Test
   void aTargetOrPipelineCannotSmuggleAFlag() {
     var trace = workspace.resolve("trace");
     Run.write(

@@ -73,7 +73,7 @@ public record Plan(
         && flags.passes() == null
         && runs.stream().anyMatch(run -> run.pipeline.reachesOutside())) {
       throw new SettingsException(
-          "The pipeline has a pass that writes files or opens a viewer, so it runs only in a trusted workspace.");
+          "The pipeline has a pass that opens files or a viewer, so it runs only in a trusted workspace.");
     }
     return new Plan(
         requireNonNullElse(all.llvm(), Toolchains.AUTO),

@@ -34,9 +34,9 @@ public record Pipeline(String passes, List<String> flags) {
     return passes.matches("default<O[0-3sz]>");
   }
 
-  /** Whether it has a pass that opens a viewer, or writes a file whose name the module chooses. */
+  /** Whether it has a pass that opens a viewer, or a file whose name the module chooses. */
   public boolean reachesOutside() {
-    return Pattern.compile("(?<![\\w-])(?:dot-|view-|insert-gcov-profiling)")
+    return Pattern.compile("(?<![\\w-])(?:dot-|view-|insert-gcov-profiling|profile-filename)")
         .matcher(passes)
         .find();
   }
