@@ -10,6 +10,8 @@ import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.tool.Processes;
 import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.passes.tool.Toolchains;
+import dev.irlens.passes.tool.Trust;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -20,13 +22,7 @@ import java.util.stream.Stream;
  * Texts for the fuzzer to start from. What stands for LLVM's output comes from the bundled tools.
  */
 final class Seeds {
-  static final Toolchain TOOLCHAIN =
-      new Toolchain(
-          Toolchain.Origin.BUNDLED,
-          Run.ROOT.resolve("passes/target/llvm"),
-          "",
-          "20",
-          "Default target: x86_64-linux-gnu");
+  static final Toolchain TOOLCHAIN = bundled();
 
   private static final String SPILLS =
       """
@@ -143,6 +139,14 @@ final class Seeds {
                 Stream.of("rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp"),
                 IntStream.range(8, 16).mapToObj(i -> "r" + i));
     return SPILLS.formatted(registers.map(name -> "~{" + name + "}").collect(joining(",")));
+  }
+
+  private static Toolchain bundled() {
+    try (var processes = new Processes()) {
+      return new Toolchains(processes, Run.ROOT.resolve("passes/target/llvm"))
+          .choose("bundled", null, new Trust(false, List.of()))
+          .get(0);
+    }
   }
 
   private static Outcome run(String tool, String input, String... arguments) {
