@@ -110,6 +110,7 @@
             <systemPropertyVariables>
               <irlens.root>${maven.multiModuleProjectDirectory}</irlens.root>
               <irlens.bundled>${maven.multiModuleProjectDirectory}/passes/target/llvm</irlens.bundled>
+              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <irlens.requireTools>${irlens.requireTools}</irlens.requireTools>
             </systemPropertyVariables>
           </configuration>

@@ -110,18 +110,21 @@ final class Editor implements AutoCloseable {
     int id = ids.incrementAndGet();
     var response = new CompletableFuture<JsonNode>();
     requests.put(id, response);
-    send(
-        Run.JSON
-            .valueToTree(Map.of("jsonrpc", "2.0", "id", id, "method", method, "params", params))
-            .toString());
+    send(message(method, params).put("id", id).toString());
     return response;
   }
 
   void tell(String method, Object params) {
-    send(
-        Run.JSON
-            .valueToTree(Map.of("jsonrpc", "2.0", "method", method, "params", params))
-            .toString());
+    send(message(method, params).toString());
+  }
+
+  /** An id comes after the parameters, which is the hardest order for a server to read. */
+  private static ObjectNode message(String method, Object params) {
+    return Run.JSON
+        .createObjectNode()
+        .put("jsonrpc", "2.0")
+        .put("method", method)
+        .set("params", Run.JSON.valueToTree(params));
   }
 
   synchronized void send(String json) {

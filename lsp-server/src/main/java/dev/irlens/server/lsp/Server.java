@@ -52,7 +52,6 @@ import org.eclipse.lsp4j.WorkspaceFoldersChangeEvent;
 import org.eclipse.lsp4j.WorkspaceFoldersOptions;
 import org.eclipse.lsp4j.WorkspaceServerCapabilities;
 import org.eclipse.lsp4j.jsonrpc.RemoteEndpoint;
-import org.eclipse.lsp4j.jsonrpc.json.MessageJsonHandler;
 import org.eclipse.lsp4j.jsonrpc.json.StreamMessageConsumer;
 import org.eclipse.lsp4j.jsonrpc.services.ServiceEndpoints;
 import org.eclipse.lsp4j.services.LanguageServer;
@@ -88,7 +87,7 @@ public final class Server implements LanguageServer {
     var server = new Server(engine, version);
     var methods = new HashMap<>(ServiceEndpoints.getSupportedMethods(Client.class));
     methods.putAll(ServiceEndpoints.getSupportedMethods(Server.class));
-    var json = new MessageJsonHandler(methods);
+    var json = new MessageParser(methods);
     var remote =
         new RemoteEndpoint(
             new StreamMessageConsumer(out, json),
@@ -190,7 +189,6 @@ public final class Server implements LanguageServer {
   private synchronized void configure(@Nullable Object json) {
     try {
       settings = own(json).map(found -> SettingsJson.fromEditor(found.toString())).orElse(settings);
-
     } catch (SettingsException e) {
       publisher
           .client()
