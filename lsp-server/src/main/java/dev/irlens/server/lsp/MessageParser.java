@@ -1,7 +1,13 @@
 package dev.irlens.server.lsp;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonIOException;
+import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
 import java.util.Map;
 import org.eclipse.lsp4j.jsonrpc.MessageIssueException;
 import org.eclipse.lsp4j.jsonrpc.json.JsonRpcMethod;
@@ -9,24 +15,31 @@ import org.eclipse.lsp4j.jsonrpc.json.MessageJsonHandler;
 import org.eclipse.lsp4j.jsonrpc.messages.Message;
 import org.eclipse.lsp4j.jsonrpc.messages.NotificationMessage;
 import org.eclipse.lsp4j.jsonrpc.messages.RequestMessage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sees that a malformed request is answered. LSP4J stops reading at parameters of the wrong shape,
  * and so takes a request whose id follows them for a notification.
  */
 final class MessageParser extends MessageJsonHandler {
+  /** How much is kept for a second reading. Longer messages carry a text, and want no answer. */
+  private static final int LONGEST_REQUEST = 1 << 16;
+
   MessageParser(Map<String, JsonRpcMethod> methods) {
     super(methods);
   }
 
   @Override
-  public Message parseMessage(CharSequence input) {
+  public Message parseMessage(Reader input) {
+    var text = new BufferedReader(input);
     try {
-      return super.parseMessage(input);
+      text.mark(LONGEST_REQUEST);
+      return super.parseMessage(text);
+    } catch (IOException e) {
+      throw new JsonIOException(e);
     } catch (MessageIssueException e) {
       if (!(e.getRpcMessage() instanceof NotificationMessage mistaken
-          && JsonParser.parseString(input.toString()).getAsJsonObject().get("id")
-              instanceof JsonPrimitive id)) {
+          && id(text) instanceof JsonPrimitive id)) {
         throw e;
       }
       var request = new RequestMessage();
@@ -37,6 +50,15 @@ final class MessageParser extends MessageJsonHandler {
         request.setId(id.getAsString());
       }
       throw new MessageIssueException(request, e.getIssues());
+    }
+  }
+
+  private static @Nullable JsonElement id(BufferedReader text) {
+    try {
+      text.reset();
+      return JsonParser.parseReader(text).getAsJsonObject().get("id");
+    } catch (IOException | JsonParseException e) {
+      return null;
     }
   }
 }
