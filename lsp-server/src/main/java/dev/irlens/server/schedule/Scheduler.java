@@ -252,7 +252,8 @@ public final class Scheduler {
       later(
           document,
           work,
-          pause(document.sliceMillis / 8, LONGEST_SLICE_PAUSE),
+          // Keys come further apart than the shortest pause, so a cheap slice gains nothing by it.
+          Math.min(document.sliceMillis / 32, LONGEST_SLICE_PAUSE),
           quick,
           () -> slice(document, work, edited, toolchain));
     } else {
