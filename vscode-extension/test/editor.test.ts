@@ -209,7 +209,7 @@ describe("the installed extension", { skip: missing }, () => {
   });
 
   it("runs no RUN line until the workspace is trusted", async () => {
-    const written = join(code.folder, "written-by-run-line.s");
+    const written = join(code.folder, "written-by-run-line.txt");
     const lens = code.source.locator(".codelens-decoration a");
     await code.open("writes-a-file.ll");
     await expectShown(lens, /Skipped.*trust/);
