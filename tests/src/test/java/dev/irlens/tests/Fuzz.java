@@ -132,7 +132,7 @@ public enum Fuzz {
     var script = Script.read(Snapshot.of(text));
     LitTest.unmet(script, Seeds.TOOLCHAIN);
     Invocation.in(script, true, null);
-    for (var invocation : Invocation.in(script, false, null)) {
+    for (var invocation : Invocation.in(script, false, null).keySet()) {
       var flags =
           Stream.concat(
                   invocation.pipeline().stream().map(Pipeline::flags),

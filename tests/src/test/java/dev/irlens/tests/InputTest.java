@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Files as people really save them, and files that are something else. */
 class InputTest {
@@ -114,6 +116,31 @@ class InputTest {
                     .singleElement()
                     .asString()
                     .contains(report.path("path").asText().replaceAll(".*/|\\.ll$", "")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      value = {
+        "RUN: opt -passes=srao %s      ¦ --timeout=60   ¦ toolchain ¦ 3 ¦ Correct the pipeline",
+        "RUN: opt -passes=srao %s      ¦ --trust        ¦ run-line  ¦ 3 ¦ Correct the pipeline",
+        "RUN: llc -mtriple=nowhere %s  ¦ --timeout=60   ¦ toolchain ¦ 3 ¦ nowhere",
+        "irlens: passes=srao           ¦ --timeout=60   ¦ toolchain ¦ 3 ¦ srao",
+        "irlens: target=gfx99          ¦ --timeout=60   ¦ toolchain ¦ 3 ¦ gfx99",
+        "RUN: opt -passes=sroa %s      ¦ --passes=srao  ¦ toolchain ¦ 1 ¦ srao",
+        "irlens: target=gfx90a         ¦ --target=gfx99 ¦ toolchain ¦ 1 ¦ gfx99"
+      })
+  void aRefusedPassOrTargetIsShownOnceWhereItWasChosen(
+      String comment, String flag, String code, int line, String message) {
+    var file = Run.write(folder.resolve("a.ll"), "; note\n\n; " + comment + "\n" + FUNCTION);
+    assertThat(Run.errors(Run.check(flag, file)))
+        .singleElement()
+        .satisfies(
+            error -> {
+              assertThat(error.path("code").asText()).isEqualTo(code);
+              assertThat(error.path("line").asInt()).isEqualTo(line);
+              assertThat(error.path("message").asText()).contains(message);
+            });
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
@@ -47,7 +48,8 @@ public final class Analysis {
 
   private record Checked(Verdict verdict, Report report) {}
 
-  private record Stages(Transform transform, Transform.Insights insights, Codegen codegen) {}
+  private record Stages(
+      Plan.Origin origin, Transform transform, Transform.Insights insights, Codegen codegen) {}
 
   public Analysis(Engine engine, Request request, Cancellation cancellation) {
     this.engine = engine;
@@ -87,8 +89,8 @@ public final class Analysis {
               : new LitTest(idle, List.of());
       var diagnostics = new ArrayList<>(verdict.diagnostics());
       var unmet = LitTest.unmet(plan.script(), verdict.llvm().toolchain());
-      report
-          .diagnostics()
+      report.diagnostics().stream()
+          .filter(each -> !toldByRunLine(each, test))
           .forEach(
               each ->
                   diagnostics.add(
@@ -248,14 +250,15 @@ public final class Analysis {
 
   private Report compile(Plan plan, Extract extract, Llvm llvm, Consumer<Stage> progress) {
     var diagnostics = new LinkedHashSet<Diagnostic>();
-    var jobs = new LinkedHashMap<Job, Boolean>();
+    var jobs = new LinkedHashMap<Job, Plan.Run>();
     for (var run : plan.runs()) {
       try {
-        jobs.put(
+        jobs.merge(
             job(run, plan, extract, llvm),
-            run.generatesCode() && request.last().includes(Stage.CODEGEN));
+            run,
+            (first, later) -> first.generatesCode() ? first : later);
       } catch (ToolException e) {
-        diagnostics.add(obstacle(e));
+        diagnostics.add(placed(obstacle(e), plan.originOf(run).target()));
       }
     }
     var resources = new LinkedHashSet<Resources>();
@@ -263,9 +266,16 @@ public final class Analysis {
     var spills = new ArrayList<Spill>();
     for (var stages :
         engine.each(
-            List.copyOf(jobs.entrySet()), job -> stages(job.getKey(), job.getValue(), progress))) {
-      diagnostics.addAll(stages.transform.diagnostics());
-      diagnostics.addAll(stages.codegen.diagnostics());
+            List.copyOf(jobs.entrySet()),
+            job -> stages(job.getKey(), job.getValue(), plan, progress))) {
+      stages
+          .transform
+          .diagnostics()
+          .forEach(each -> diagnostics.add(placed(each, stages.origin.passes())));
+      stages
+          .codegen
+          .diagnostics()
+          .forEach(each -> diagnostics.add(placed(each, stages.origin.target())));
       diagnostics.addAll(stages.insights.diagnostics());
       stages.insights.frames().forEach(frame -> frames.putIfAbsent(frame.function(), frame));
       resources.addAll(stages.codegen.resources());
@@ -282,13 +292,29 @@ public final class Analysis {
         false);
   }
 
-  private Stages stages(Job job, boolean generatesCode, Consumer<Stage> progress) {
+  private Stages stages(Job job, Plan.Run run, Plan plan, Consumer<Stage> progress) {
+    boolean generatesCode = run.generatesCode() && request.last().includes(Stage.CODEGEN);
     progress.accept(Stage.TRANSFORM);
     var transform = Transform.run(job.extract(), job.pipeline(), generatesCode, job.llvm());
     var insights = engine.processes().aside(() -> transform.insights(job.pipeline(), job.llvm()));
     progress.accept(generatesCode ? Stage.CODEGEN : Stage.TRANSFORM);
     var codegen = generatesCode ? Codegen.run(job, transform) : Codegen.NOTHING;
-    return new Stages(transform, insights.get(), codegen);
+    return new Stages(plan.originOf(run), transform, insights.get(), codegen);
+  }
+
+  /** A refusal of passes or a target belongs on the line that chose them. */
+  private static Diagnostic placed(Diagnostic found, Optional<Span> choice) {
+    return found.code() == Code.TOOLCHAIN && found.isError()
+        ? found.movedTo(choice.orElse(found.span()), found.related())
+        : found;
+  }
+
+  /** A RUN line that ran reports by itself that a tool refused it. */
+  private static boolean toldByRunLine(Diagnostic found, LitTest test) {
+    return found.code() == Code.TOOLCHAIN
+        && found.isError()
+        && test.diagnostics().stream()
+            .anyMatch(each -> each.code() == Code.RUN_LINE && each.span().equals(found.span()));
   }
 
   /** A RUN line crashes just as the pipeline that was read from it, which also says where. */

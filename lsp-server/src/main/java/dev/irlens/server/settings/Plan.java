@@ -1,7 +1,9 @@
 package dev.irlens.server.settings;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.lit.Invocation;
 import dev.irlens.passes.lit.Script;
@@ -12,8 +14,9 @@ import dev.irlens.passes.transform.Pipeline;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -22,7 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What is to run for one file, once all sources of settings have had their say. */
 public record Plan(
-    String llvm, Duration limit, List<Path> vendorTools, List<Run> runs, Script script) {
+    String llvm,
+    Duration limit,
+    List<Path> vendorTools,
+    List<Run> runs,
+    Map<Run, Origin> origins,
+    Script script) {
   private static final int DEFAULT_TIMEOUT_SECONDS = 120;
 
   /**
@@ -32,6 +40,11 @@ public record Plan(
    */
   public record Run(
       Pipeline pipeline, boolean generatesCode, @Nullable String target, List<String> llcFlags) {}
+
+  /**
+   * The lines that chose a run's passes and its target; none for a choice made outside the file.
+   */
+  public record Origin(Optional<Span> passes, Optional<Span> target) {}
 
   public static Plan of(
       Snapshot snapshot, @Nullable Path file, Settings flags, Settings editor, Trust trust) {
@@ -46,32 +59,43 @@ public record Plan(
     var invocations =
         Invocation.in(
             script, trust.granted(), file == null ? null : file.toAbsolutePath().getParent());
-    var runs = new LinkedHashSet<Run>();
-    for (var invocation : invocations) {
+    var comment =
+        new Origin(
+            SettingsComment.place(
+                snapshot, word -> word.passes() != null && flags.passes() == null),
+            SettingsComment.place(
+                snapshot, word -> word.target() != null && flags.target() == null));
+    var runs = new LinkedHashMap<Run, Origin>();
+    for (var entry : invocations.entrySet()) {
+      var invocation = entry.getKey();
+      var line = Optional.of(entry.getValue());
       var pipeline = invocation.pipeline().orElse(new Pipeline(Pipeline.NONE, List.of()));
       boolean ownTarget = strong.target() == null && invocation.llcFlags().isPresent();
-      runs.addAll(
-          runs(
+      var origin =
+          new Origin(
+              strong.passes() == null ? line : comment.passes, ownTarget ? line : comment.target);
+      runs(
               strong.passes() == null ? pipeline : new Pipeline(strong.passes(), pipeline.flags()),
               ownTarget ? null : all.target(),
               invocation.llcFlags(),
-              all));
+              all)
+          .forEach(run -> runs.putIfAbsent(run, origin));
     }
     if (invocations.isEmpty()
         && (script.lines().isEmpty()
             || !trust.granted()
             || strong.target() != null
             || strong.passes() != null)) {
-      runs.addAll(
-          runs(
+      runs(
               new Pipeline(requireNonNullElse(all.passes(), Pipeline.DEFAULT), List.of()),
               all.target(),
               Optional.of(List.of()),
-              all));
+              all)
+          .forEach(run -> runs.putIfAbsent(run, comment));
     }
     if (!trust.granted()
         && flags.passes() == null
-        && runs.stream().anyMatch(run -> run.pipeline.reachesOutside())) {
+        && runs.keySet().stream().anyMatch(run -> run.pipeline.reachesOutside())) {
       throw new SettingsException(
           "The pipeline has a pass that opens files or a viewer, so it runs only in a trusted workspace.");
     }
@@ -79,8 +103,13 @@ public record Plan(
         requireNonNullElse(all.llvm(), Toolchains.AUTO),
         Duration.ofSeconds(requireNonNullElse(all.timeoutSeconds(), DEFAULT_TIMEOUT_SECONDS)),
         vendorTools(all.cuda(), trust),
-        List.copyOf(runs),
+        List.copyOf(runs.keySet()),
+        Map.copyOf(runs),
         script);
+  }
+
+  public Origin originOf(Run run) {
+    return requireNonNull(origins.get(run));
   }
 
   /** The first run that generates code, or else one that does after the first pipeline. */

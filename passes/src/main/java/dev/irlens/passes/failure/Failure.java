@@ -72,7 +72,7 @@ public record Failure(
                   + " did not run: "
                   + reason
                   + (tool.equals("opt") && reason.matches("(?s).*\\bpass\\b.*")
-                      ? ". Correct the passes setting; opt -print-passes lists them."
+                      ? ". Correct the pipeline, or use an LLVM that has the pass; opt -print-passes lists them."
                       : "");
           case TIMEOUT ->
               who

@@ -50,10 +50,7 @@ final class Faults {
         Diagnostic.error(
             found.code() == Code.TOOLCHAIN ? code : found.code(),
             found.span(),
-            found
-                .message()
-                .replace(copy.toString(), "%s")
-                .replaceFirst("\\. Correct the passes setting.*", "")));
+            found.message().replace(copy.toString(), "%s")));
   }
 
   private static List<Diagnostic> checks(String errors, Snapshot snapshot, Path copy) {

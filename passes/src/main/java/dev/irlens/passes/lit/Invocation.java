@@ -1,11 +1,13 @@
 package dev.irlens.passes.lit;
 
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.passes.transform.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,21 +40,24 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
       Pattern.compile("-(?:run-pass|stop-\\w+|start-\\w+|passes)=.*");
 
   /**
-   * Without trust only the triple, CPU, features, level and passes are read, as other flags can run
-   * code or write files.
+   * Each with the first line that asks for it. Without trust only the triple, CPU, features, level
+   * and passes are read, as other flags can run code or write files.
    */
-  public static List<Invocation> in(Script script, boolean trusted, @Nullable Path folder) {
-    var found = new LinkedHashSet<Invocation>();
+  public static Map<Invocation, Span> in(Script script, boolean trusted, @Nullable Path folder) {
+    var found = new LinkedHashMap<Invocation, Span>();
     for (var line :
         script.conditions().containsKey("XFAIL") ? List.<Script.Line>of() : script.lines()) {
       try {
         Shell.parse(CONDITIONAL.matcher(line.command()).replaceAll(""))
-            .forEach(pipe -> of(pipe.commands(), trusted, folder).ifPresent(found::add));
+            .forEach(
+                pipe ->
+                    of(pipe.commands(), trusted, folder)
+                        .ifPresent(each -> found.putIfAbsent(each, line.span())));
       } catch (Shell.Unsupported e) {
         // Its lens says why.
       }
     }
-    return List.copyOf(found);
+    return found;
   }
 
   private static Optional<Invocation> of(

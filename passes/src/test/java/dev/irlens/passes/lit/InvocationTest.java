@@ -59,12 +59,12 @@ class InvocationTest {
         ; RUN:   | llc -O0 %{cpu} -amdgpu-flag=1 | FileCheck %s
         ; RUN: not llc < %s
         """));
-    assertThat(Invocation.in(script, false, null))
+    assertThat(Invocation.in(script, false, null).keySet())
         .containsExactly(
             new Invocation(
                 Optional.of(new Pipeline("sroa,gvn", List.of())),
                 Optional.of(List.of("-O0", "-mcpu=gfx900"))));
-    assertThat(Invocation.in(script, true, null).get(0).llcFlags())
+    assertThat(Invocation.in(script, true, null).keySet().iterator().next().llcFlags())
         .contains(List.of("-O0", "-mcpu=gfx900", "-amdgpu-flag=1"));
   }
 
@@ -82,7 +82,10 @@ class InvocationTest {
       })
   void takesOnlyWhatItCanRunAlike(String line, boolean trusted, String passes, String llcFlags) {
     var invocation =
-        Invocation.in(Script.read(Snapshot.of("; RUN: " + line)), trusted, null).get(0);
+        Invocation.in(Script.read(Snapshot.of("; RUN: " + line)), trusted, null)
+            .keySet()
+            .iterator()
+            .next();
     assertThat(invocation.pipeline().map(Pipeline::passes).orElse(null)).isEqualTo(passes);
     assertThat(invocation.llcFlags().map(flags -> String.join(" ", flags)).orElse(null))
         .isEqualTo(llcFlags);
@@ -124,7 +127,7 @@ class InvocationTest {
             .ints(random.nextInt(9), 0, WORDS.size())
             .mapToObj(WORDS::get)
             .collect(joining(" ", "; RUN: " + WORDS.get(random.nextInt(2)) + " %s ", ""));
-    for (var invocation : Invocation.in(Script.read(Snapshot.of(line)), false, null)) {
+    for (var invocation : Invocation.in(Script.read(Snapshot.of(line)), false, null).keySet()) {
       assertThat(
               Stream.concat(
                       invocation.pipeline().stream().map(Pipeline::flags),
