@@ -10,6 +10,7 @@ import dev.irlens.codegen.nvptx.Nvptx;
 import dev.irlens.codegen.spill.MachineIrProbe;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.coro.FrameProbe;
 import dev.irlens.passes.failure.Failure;
@@ -109,7 +110,7 @@ public enum Fuzz {
     var request =
         new Request(
             snapshot, null, Settings.NONE, Settings.NONE, new Trust(false, List.of()), Stage.MODEL);
-    var view = new View("", 1, request, Report.NONE, List.of(), true);
+    var view = new View("", 1, request, History.of(snapshot), Report.NONE, List.of(), true);
     for (int offset : List.of(text.length() / 4, text.length() / 2, text.length())) {
       Hovers.at(view, offset, name -> Optional.empty());
       Completions.at(snapshot, offset);

@@ -6,18 +6,16 @@ import static java.util.stream.Collectors.joining;
 import dev.irlens.codegen.backend.Compilation;
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.diagnostic.Fix;
 import dev.irlens.model.document.FunctionAttributes;
 import java.util.List;
 import java.util.Optional;
 
 /** Compiles a function with each attribute that may help it, and keeps the first that does. */
 final class Remedies {
-  /** An attribute with which the function was seen to spill less. */
-  record Proven(String attribute, String sentence) {}
-
   private Remedies() {}
 
-  static Optional<Proven> find(Resources before, Compilation compilation) {
+  static Optional<Fix.SetAttribute> find(Resources before, Compilation compilation) {
     var job = compilation.job();
     var backend = job.target().backend();
     var function = requireNonNull(before.function());
@@ -41,15 +39,8 @@ final class Remedies {
               .findFirst();
       if (after.isPresent()) {
         return Optional.of(
-            new Proven(
-                remedy.attribute(),
-                "With "
-                    + remedy.attribute()
-                    + " it "
-                    + effect(after.get())
-                    + ", and "
-                    + remedy.promise()
-                    + "."));
+            new Fix.SetAttribute(
+                remedy.attribute(), "it " + effect(after.get()) + ", and " + remedy.promise()));
       }
     }
     return Optional.empty();

@@ -135,7 +135,9 @@ public final class SpillFindings {
     var message =
         new StringBuilder(Name.plain(Name.Space.GLOBAL, resources.symbol()) + " " + report.text());
     var remedy = Remedies.find(resources, compilation);
-    remedy.ifPresent(found -> message.append('\n').append(found.sentence()));
+    remedy.ifPresent(
+        found ->
+            message.append('\n').append("With " + found.attribute() + " " + found.effect() + "."));
     long untraced =
         slots.stream().filter(slot -> slot.slot() >= 0 && slot.values().isEmpty()).count();
     if (report.toMemory() && stack == null) {
@@ -154,14 +156,13 @@ public final class SpillFindings {
           .append(" spill slots cannot be traced to a value.");
     }
     diagnostics.add(
-        new Diagnostic(
-            Code.SPILL,
-            report.severity(),
-            message.toString(),
-            compilation.job().extract().spanOf(function),
-            loops(slots),
-            null,
-            remedy.map(Remedies.Proven::attribute).orElse(null)));
+        Diagnostic.of(
+                Code.SPILL,
+                report.severity(),
+                compilation.job().extract().spanOf(function),
+                message.toString())
+            .withRelated(loops(slots))
+            .withFix(remedy.orElse(null)));
     var bySite = new LinkedHashMap<Site, List<Spill>>();
     slots.forEach(
         slot ->

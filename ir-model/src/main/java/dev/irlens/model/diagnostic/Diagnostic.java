@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One finding.
  *
  * @param target the target it holds for, if it does not hold for all
- * @param suggestion text that probably belongs in place of the span
+ * @param fix what would mend it, where its producer knows
  */
 public record Diagnostic(
     Code code,
@@ -19,7 +19,7 @@ public record Diagnostic(
     Span span,
     List<Related> related,
     @Nullable String target,
-    @Nullable String suggestion) {
+    @Nullable Fix fix) {
 
   /** Another place that explains the finding. */
   public record Related(String message, Span span) {}
@@ -47,40 +47,48 @@ public record Diagnostic(
     return severity == Severity.ERROR;
   }
 
+  public Diagnostic withCode(Code other) {
+    return new Diagnostic(other, severity, message, span, related, target, fix);
+  }
+
+  public Diagnostic withSeverity(Severity other) {
+    return new Diagnostic(code, other, message, span, related, target, fix);
+  }
+
+  public Diagnostic withMessage(String other) {
+    return new Diagnostic(code, severity, other, span, related, target, fix);
+  }
+
+  public Diagnostic withFix(@Nullable Fix other) {
+    return new Diagnostic(code, severity, message, span, related, target, other);
+  }
+
   public Diagnostic withRelated(Span where, String what) {
     return withRelated(List.of(new Related(what, where)));
   }
 
   public Diagnostic withRelated(List<Related> more) {
     var all = Stream.concat(related.stream(), more.stream()).toList();
-    return new Diagnostic(code, severity, message, span, all, target, suggestion);
+    return new Diagnostic(code, severity, message, span, all, target, fix);
   }
 
   public Diagnostic withTarget(String name) {
-    return new Diagnostic(code, severity, message, span, related, name, suggestion);
+    return new Diagnostic(code, severity, message, span, related, name, fix);
   }
 
   /** Adds "Did you mean ...?" to the message, and keeps the text for a quick fix. */
   public Diagnostic withSuggestion(String text) {
-    var longer = message + " Did you mean " + text + "?";
-    return new Diagnostic(code, severity, longer, span, related, target, text);
+    return withMessage(message + " Did you mean " + text + "?").withFix(new Fix.Replace(text));
   }
 
   /** As information, with the reason why it is no fault. */
   public Diagnostic excused(String reason) {
-    return new Diagnostic(
-        code,
-        Severity.INFORMATION,
-        message + " (" + reason + ")",
-        span,
-        related,
-        target,
-        suggestion);
+    return withSeverity(Severity.INFORMATION).withMessage(message + " (" + reason + ")");
   }
 
   /** The same finding at another place, with other related places. */
   public Diagnostic movedTo(Span place, List<Related> others) {
-    return new Diagnostic(code, severity, message, place, others, target, suggestion);
+    return new Diagnostic(code, severity, message, place, others, target, fix);
   }
 
   public Diagnostic shift(int delta) {

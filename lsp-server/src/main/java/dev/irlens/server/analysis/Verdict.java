@@ -70,18 +70,16 @@ record Verdict(Llvm llvm, List<Diagnostic> diagnostics) {
                     Stream.concat(
                             other.diagnostics.stream(),
                             Stream.of(
-                                new Diagnostic(
-                                    Code.TOOLCHAIN,
-                                    Severity.WARNING,
-                                    first.llvm.toolchain()
-                                        + " rejects this, so "
-                                        + other.llvm.toolchain()
-                                        + " is used: "
-                                        + error.message(),
-                                    error.span(),
-                                    List.of(),
-                                    null,
-                                    error.suggestion())))
+                                Diagnostic.of(
+                                        Code.TOOLCHAIN,
+                                        Severity.WARNING,
+                                        error.span(),
+                                        first.llvm.toolchain()
+                                            + " rejects this, so "
+                                            + other.llvm.toolchain()
+                                            + " is used: "
+                                            + error.message())
+                                    .withFix(error.fix())))
                         .toList()))
         .orElse(first);
   }

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 final class CoroEndFix {
   private CoroEndFix() {}
 
-  static Fixes.Fix of(Snapshot snapshot, String result) {
+  static Rewrite of(Snapshot snapshot, String result) {
     var edits = new ArrayList<Edit>();
     for (var name : List.of("llvm.coro.end", "llvm.coro.end.async")) {
       for (var each :
@@ -64,7 +64,7 @@ final class CoroEndFix {
                   + "declare i1 @llvm.coro.is_in_ramp()"
                   + snapshot.text().lineEnd()));
     }
-    return new Fixes.Fix("Make llvm.coro.end return " + result + " everywhere", edits);
+    return new Rewrite("Make llvm.coro.end return " + result + " everywhere", edits);
   }
 
   /**

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class Deletion {
   private Deletion() {}
 
-  static Fixes.Fix of(Snapshot snapshot, Part function, Body body, Inst dead) {
+  static Rewrite of(Snapshot snapshot, Part function, Body body, Inst dead) {
     var deleted = new LinkedHashSet<>(List.of(dead));
     var spans = new LinkedHashSet<Span>();
     var pending = new ArrayDeque<>(deleted);
@@ -63,7 +63,7 @@ final class Deletion {
             : dead.opcode() == Opcode.ALLOCA
                 ? " with its stores and other users"
                 : " with its dead users";
-    return new Fixes.Fix("Delete " + dead.result() + others, edits);
+    return new Rewrite("Delete " + dead.result() + others, edits);
   }
 
   /** All of its lines, where nothing else stands on them. */

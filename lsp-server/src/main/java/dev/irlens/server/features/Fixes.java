@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Fix;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.FunctionAttributes;
@@ -27,14 +28,10 @@ import java.util.stream.Stream;
 
 /** The quick fixes for a diagnostic, and the rewrites of a function that need none. */
 public final class Fixes {
-  /** Edits under a title. */
-  public record Fix(String title, List<Edit> edits) {}
-
   private Fixes() {}
 
-  public static List<Fix> of(Snapshot snapshot, Diagnostic diagnostic) {
-    var fixes = new ArrayList<Fix>();
-    var suggestion = diagnostic.suggestion();
+  public static List<Rewrite> of(Snapshot snapshot, Diagnostic diagnostic) {
+    var fixes = new ArrayList<Rewrite>();
     var span = diagnostic.span();
     var function = snapshot.functionAt(span.start()).orElse(null);
     var body = function == null ? null : Body.of(function);
@@ -42,26 +39,13 @@ public final class Fixes {
         function == null || body == null
             ? null
             : body.instructionFrom(span.start() - function.start());
-    if (suggestion != null) {
-      switch (diagnostic.code()) {
-        case SPILL ->
-            fixes.add(
-                attribute(
-                    snapshot,
-                    requireNonNull(function),
-                    suggestion,
-                    ": it"
-                        + diagnostic
-                            .message()
-                            .replaceFirst("(?s).*\\nWith \\S+ it(.*?)\\.(\\n.*|$)", "$1")));
-        case COROUTINE, TOOLCHAIN ->
-            fixes.add(
-                suggestion.equals("presplitcoroutine")
-                    ? attribute(snapshot, requireNonNull(function), suggestion, "")
-                    : CoroEndFix.of(snapshot, suggestion));
-        default ->
-            fixes.add(new Fix("Change to " + suggestion, List.of(new Edit(span, suggestion))));
-      }
+    if (diagnostic.fix() instanceof Fix.Replace replace) {
+      fixes.add(
+          new Rewrite("Change to " + replace.text(), List.of(new Edit(span, replace.text()))));
+    } else if (diagnostic.fix() instanceof Fix.SetAttribute set && function != null) {
+      fixes.add(attribute(snapshot, function, set));
+    } else if (diagnostic.fix() instanceof Fix.CoroEndReturns returns) {
+      fixes.add(CoroEndFix.of(snapshot, returns.type()));
     }
     if (function != null && body != null && inst != null) {
       switch (diagnostic.code()) {
@@ -83,14 +67,15 @@ public final class Fixes {
                 local ->
                     local.name().isNumbered() && local.name().number() < local.leastNumber())) {
       fixes.add(
-          new Fix("Renumber unnamed values", new Numbering(snapshot, function, body).renumber()));
+          new Rewrite(
+              "Renumber unnamed values", new Numbering(snapshot, function, body).renumber()));
     }
-    fixes.removeIf(fix -> fix.edits.isEmpty());
+    fixes.removeIf(fix -> fix.edits().isEmpty());
     return fixes;
   }
 
   /** Offered on a function's header and on its unnamed values, so as not to stand on every line. */
-  public static List<Fix> rewrites(Snapshot snapshot, int offset, boolean asked) {
+  public static List<Rewrite> rewrites(Snapshot snapshot, int offset, boolean asked) {
     var function = snapshot.functionAt(offset).orElse(null);
     boolean wanted =
         asked
@@ -104,9 +89,9 @@ public final class Fixes {
     }
     var numbering = new Numbering(snapshot, function, body);
     return Stream.of(
-            new Fix("Renumber unnamed values", numbering.renumber()),
-            new Fix("Name all unnamed values", numbering.nameAll()))
-        .filter(fix -> !fix.edits.isEmpty())
+            new Rewrite("Renumber unnamed values", numbering.renumber()),
+            new Rewrite("Name all unnamed values", numbering.nameAll()))
+        .filter(fix -> !fix.edits().isEmpty())
         .toList();
   }
 
@@ -116,8 +101,7 @@ public final class Fixes {
         EnumSet.of(Code.PASS_CRASH, Code.CODEGEN_ERROR, Code.MACHINE_VERIFIER, Code.COROUTINE)
                 .contains(diagnostic.code())
             && diagnostic.isError()
-            && !"void".equals(diagnostic.suggestion())
-            && !"i1".equals(diagnostic.suggestion());
+            && !(diagnostic.fix() instanceof Fix.CoroEndReturns);
     var span = diagnostic.span();
     return !failure || snapshot.functionAt(span.start()).isEmpty()
         ? List.of()
@@ -130,13 +114,14 @@ public final class Fixes {
             new Action("Reduce with llvm-reduce", Action.Kind.REDUCE, span, null));
   }
 
-  private static Fix attribute(Snapshot snapshot, Part function, String attribute, String effect) {
-    return new Fix(
-        "Set " + attribute + effect,
-        FunctionAttributes.set(snapshot, requireNonNull(function.name()), attribute));
+  private static Rewrite attribute(Snapshot snapshot, Part function, Fix.SetAttribute fix) {
+    return new Rewrite(
+        "Set " + fix.attribute() + (fix.effect() == null ? "" : ": " + fix.effect()),
+        FunctionAttributes.set(snapshot, requireNonNull(function.name()), fix.attribute()));
   }
 
-  private static Optional<Fix> declaration(Snapshot snapshot, Part function, Inst call, Span name) {
+  private static Optional<Rewrite> declaration(
+      Snapshot snapshot, Part function, Inst call, Span name) {
     var syntax = call.syntax();
     if (syntax.callee() == null
         || !call.place(call.operand(0).valueSpan()).shift(function.start()).equals(name)) {
@@ -165,7 +150,7 @@ public final class Fixes {
     var text = snapshot.text();
     int end = text.line(text.position(function.span().end()).line()).end();
     return Optional.of(
-        new Fix(
+        new Rewrite(
             "Declare " + syntax.callee(),
             List.of(
                 Edit.insert(
@@ -181,7 +166,7 @@ public final class Fixes {
   }
 
   /** A second edge from one block must bring the same value as the first. */
-  private static Optional<Fix> phiEntries(Snapshot snapshot, Part function, Inst phi) {
+  private static Optional<Rewrite> phiEntries(Snapshot snapshot, Part function, Inst phi) {
     if (phi.opcode() != Opcode.PHI) {
       return Optional.empty();
     }
@@ -213,7 +198,7 @@ public final class Fixes {
     return missing.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new Fix(
+            new Rewrite(
                 "Add the missing phi " + (missing.size() == 1 ? "entry" : "entries"),
                 List.of(Edit.insert(end, entries))));
   }

@@ -8,6 +8,7 @@ import dev.irlens.server.features.CallSignature;
 import dev.irlens.server.features.Completions;
 import dev.irlens.server.features.Fixes;
 import dev.irlens.server.features.Lenses;
+import dev.irlens.server.features.Rewrite;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,7 +159,7 @@ final class Assists {
             });
   }
 
-  private static CodeAction edit(Convert in, Fixes.Fix fix, String kind) {
+  private static CodeAction edit(Convert in, Rewrite fix, String kind) {
     var action = new CodeAction(fix.title());
     action.setKind(kind);
     action.setEdit(in.workspaceEdit(fix.edits()));

@@ -4,6 +4,7 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Cancellation;
 import dev.irlens.server.analysis.Report;
@@ -48,6 +49,7 @@ final class Document {
   final @Nullable Path file;
   int version;
   Snapshot snapshot;
+  History history;
   Report report = Report.NONE;
   List<Resources> earlier = List.of();
 
@@ -74,12 +76,14 @@ final class Document {
     this.file = file;
     this.version = version;
     snapshot = Snapshot.of(text);
+    history = History.of(snapshot);
     wholeMillis = text.length() / CHARACTERS_PER_MILLI;
   }
 
   void apply(Edit edit) {
     var before = snapshot;
     snapshot = before.replace(edit.span(), edit.text());
+    history = history.then(before, edit, snapshot);
     model = null;
     lastEdit = edit.span().start();
     if (Trivia.only(before, snapshot, edit)) {

@@ -191,6 +191,7 @@ public final class Scheduler {
           document.uri,
           document.version,
           request,
+          document.history,
           document.report,
           document.earlier,
           !document.stale);

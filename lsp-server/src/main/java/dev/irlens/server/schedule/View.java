@@ -1,6 +1,7 @@
 package dev.irlens.server.schedule;
 
 import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
@@ -9,6 +10,7 @@ import java.util.List;
 /**
  * All that is known of one version of a document.
  *
+ * @param history the edits that led to this text
  * @param earlier the figures of each function before it was last edited
  * @param settled whether the report is that of this very text
  */
@@ -16,6 +18,7 @@ public record View(
     String uri,
     int version,
     Request request,
+    History history,
     Report report,
     List<Resources> earlier,
     boolean settled) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Fix;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
@@ -13,7 +14,6 @@ import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Operand;
-import dev.irlens.model.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -51,16 +51,10 @@ public final class Mistakes {
               mistake -> {
                 all.removeAll(crashes);
                 all.add(
-                    new Diagnostic(
-                        Code.COROUTINE,
-                        crash.isPresent() ? Severity.ERROR : Severity.WARNING,
-                        mistake.message() + crash.map(line -> "\n" + line).orElse(""),
-                        mistake.span().shift(part.start()),
-                        List.of(),
-                        null,
-                        mistake.span().shift(part.start()).equals(part.nameSpan())
-                            ? "presplitcoroutine"
-                            : null));
+                    mistake
+                        .withSeverity(crash.isPresent() ? Severity.ERROR : Severity.WARNING)
+                        .withMessage(mistake.message() + crash.map(line -> "\n" + line).orElse(""))
+                        .shift(part.start()));
               });
     }
     return all;
@@ -72,7 +66,7 @@ public final class Mistakes {
    */
   public static List<Diagnostic> explainRejection(
       Snapshot snapshot, int major, List<Diagnostic> diagnostics) {
-    var wanted = major >= VOID_END ? Type.Simple.VOID : Type.Int.BOOLEAN;
+    var wanted = major >= VOID_END ? Fix.CoroEndReturns.VOID : Fix.CoroEndReturns.I1;
     var all = new ArrayList<>(diagnostics);
     if (all.stream().noneMatch(each -> each.isError() && isAboutEnd(snapshot, each))) {
       return all;
@@ -82,15 +76,13 @@ public final class Mistakes {
       for (var inst : Body.of(part).instructions()) {
         if (Coroutines.isEnd(inst.syntax()) && inst.syntax().hasResult() != (major < VOID_END)) {
           explained.add(
-              new Diagnostic(
-                  Code.COROUTINE,
-                  Severity.ERROR,
-                  "%s returns %s in LLVM %d. It returns i1 up to LLVM %d and nothing from %d on."
-                      .formatted(inst.syntax().callee(), wanted, major, VOID_END - 1, VOID_END),
-                  inst.span().shift(part.start()),
-                  List.of(),
-                  null,
-                  wanted.toString()));
+              Diagnostic.error(
+                      Code.COROUTINE,
+                      inst.span().shift(part.start()),
+                      "%s returns %s in LLVM %d. It returns i1 up to LLVM %d and nothing from %d on."
+                          .formatted(
+                              inst.syntax().callee(), wanted.type(), major, VOID_END - 1, VOID_END))
+                  .withFix(wanted));
         }
       }
     }
@@ -104,7 +96,7 @@ public final class Mistakes {
         && snapshot.text().slice(error.span()).contains("@llvm.coro.end");
   }
 
-  private static Optional<Diagnostic.Related> find(Snapshot snapshot, Part part, String crash) {
+  private static Optional<Diagnostic> find(Snapshot snapshot, Part part, String crash) {
     var body = Body.of(part);
     var header = requireNonNull(body.signature());
     boolean marked = Attribute.find(snapshot.attributes(header), "presplitcoroutine").isPresent();
@@ -112,9 +104,10 @@ public final class Mistakes {
       var id = inst.local(1) == null ? null : requireNonNull(inst.local(1)).inst();
       if (Coroutines.callsExactly(inst, "llvm.coro.suspend") && !marked) {
         return mistake(
-            header.name().span(),
-            part.name()
-                + " suspends but lacks the attribute presplitcoroutine, so nothing splits it. Add the attribute.");
+                header.name().span(),
+                part.name()
+                    + " suspends but lacks the attribute presplitcoroutine, so nothing splits it. Add the attribute.")
+            .map(found -> found.withFix(new Fix.SetAttribute("presplitcoroutine", null)));
       } else if (marked
           && inst.syntax().calls("llvm.coro.begin")
           && (id == null || !id.syntax().calls("llvm.coro.id"))) {
@@ -135,7 +128,7 @@ public final class Mistakes {
     return Optional.empty();
   }
 
-  private static Optional<Diagnostic.Related> mistake(Span span, String message) {
-    return Optional.of(new Diagnostic.Related(message, span));
+  private static Optional<Diagnostic> mistake(Span span, String message) {
+    return Optional.of(Diagnostic.error(Code.COROUTINE, span, message));
   }
 }

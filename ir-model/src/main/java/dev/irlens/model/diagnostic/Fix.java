@@ -1,0 +1,32 @@
+package dev.irlens.model.diagnostic;
+
+import org.jspecify.annotations.Nullable;
+
+/** What would mend a finding. It holds no offsets, so it stays true when the finding moves. */
+public sealed interface Fix {
+  /** Text that probably belongs in place of the finding's span. */
+  record Replace(String text) implements Fix {}
+
+  /**
+   * An attribute for the function that the finding is in.
+   *
+   * @param effect what a trial with it showed, as a clause: "it does not spill"
+   */
+  record SetAttribute(String attribute, @Nullable String effect) implements Fix {}
+
+  /** The type that {@code llvm.coro.end} is to return, all over the module. */
+  enum CoroEndReturns implements Fix {
+    I1("i1"),
+    VOID("void");
+
+    private final String type;
+
+    CoroEndReturns(String type) {
+      this.type = type;
+    }
+
+    public String type() {
+      return type;
+    }
+  }
+}
