@@ -30,7 +30,8 @@ class FaultTest {
       delimiter = '¦',
       value = {
         HANG + " ¦ timeout ¦ did not finish",
-        "kill -9 $$ ¦ codegen-error ¦ SIGKILL",
+        "kill -SEGV $$ ¦ codegen-error ¦ SIGSEGV",
+        "kill -9 $$ ¦ toolchain ¦ ended from outside, by SIGKILL",
         "exec yes ¦ limit ¦ printed more",
         "exec tail /dev/zero ¦ limit ¦ more memory"
       })

@@ -40,8 +40,8 @@ class TrustTest {
     assertThat(report.path("runLines").findValuesAsText("reason"))
         .containsOnly("the workspace is not trusted");
     assertThat(trace).doesNotExist();
-    Run.check("--trust", file);
-    assertThat(trace).exists();
+    assertThat(Run.check("--trust", file).path("runLines").findValuesAsText("status"))
+        .containsExactly("pass", "skipped", "fail");
     assertThat(shell).doesNotExist();
   }
 

@@ -52,9 +52,7 @@ final class FailureReader {
           "llvm::sys::|SignalHandler|HandleAbort|report_fatal_error|reportFatal|llvm_unreachable|^(?:_+\\w+|gsignal|raise|abort|pthread_kill|err|main|optMain|JVM_\\w+|Java_\\w+|LLVMRunPasses)$|PassManager|PassModel|PassAdaptor|runPassPipeline|RepeatedPass|WrapperPass");
   private static final Pattern PASS_FRAME = Pattern.compile("(\\w+Pass)::run$");
   private static final Map<Integer, String> SIGNALS =
-      Map.of(
-          4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 15,
-          "SIGTERM");
+      Map.of(4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 8, "SIGFPE", 11, "SIGSEGV");
 
   private final String log;
   private @Nullable String pass;

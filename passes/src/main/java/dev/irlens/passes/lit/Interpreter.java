@@ -1,12 +1,15 @@
 package dev.irlens.passes.lit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Bytes;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.tool.Mirror;
 import dev.irlens.passes.tool.Outcome;
+import dev.irlens.passes.tool.Refusal;
 import dev.irlens.passes.tool.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the commands of one test in a temporary directory. The text being edited stands in for the
- * file.
+ * file, and copies for the files beside it.
  */
 final class Interpreter {
   private static final Pattern TOOL =
@@ -34,22 +37,67 @@ final class Interpreter {
           "opt|llc|FileCheck|count|split-file|verify-uselistorder|obj2yaml|yaml2obj|llvm-(?!lit$|reduce$|exegesis$|jitlink$|rtdyld$)[\\w-]+");
   private static final Pattern SUBSTITUTION =
       Pattern.compile("%(?:%|\\{/?[sStTp]}|/?(?:basename_t|[sStTp])(?![a-z_]{3})|\\{[^}]*}|\\w+)");
+  private static final Pattern CONFIGURED =
+      Pattern.compile(
+          "%(\\{(?!/?[sStTp]}).*|if|ptxas|python|(load|llvm|shlib|plugin|llc_)\\w*|\\w+_triple)");
   private static final int LONGEST_OUTPUT = 1 << 20;
 
   /** A command that did not do what the test wants. */
   record Fault(String tool, Outcome outcome, String reason) {}
 
+  /** What {@code not} and {@code not --crash} ask of the command after them. */
+  private enum Expected {
+    SUCCESS,
+    FAILURE,
+    CRASH;
+
+    static Expected takeFrom(List<String> words) {
+      boolean inverted = false;
+      boolean crash = false;
+      while (words.get(0).equals("not") || words.get(0).equals("--crash")) {
+        crash |= words.get(0).equals("--crash");
+        inverted ^= words.remove(0).equals("not");
+      }
+      if (crash) {
+        return CRASH;
+      }
+      return inverted ? FAILURE : SUCCESS;
+    }
+
+    boolean isMetBy(Outcome outcome) {
+      boolean crashed =
+          outcome.ending() != Outcome.Ending.EXITED
+              || outcome.status() > 128
+              || outcome.status() < 0;
+      return switch (this) {
+        case SUCCESS -> outcome.succeeded();
+        case FAILURE -> !outcome.succeeded() && !crashed;
+        case CRASH -> crashed;
+      };
+    }
+
+    /** Empty where the tool's own messages say it. */
+    String complaint(String tool, Outcome outcome) {
+      if (this == CRASH) {
+        return tool + " was expected to crash.";
+      }
+      return outcome.succeeded() ? tool + " was expected to fail." : "";
+    }
+  }
+
   private final Llvm llvm;
   private final Path root;
+  private final Mirror mirror;
   private final Path copy;
   private final @Nullable Path file;
   private final StringBuilder transcript = new StringBuilder();
   private Path directory;
 
   Interpreter(Snapshot snapshot, @Nullable Path file, Scratch scratch, Llvm llvm) {
-    this.llvm = llvm;
+    this.llvm = llvm.confined();
     this.file = file;
     root = scratch.path();
+    mirror = new Mirror(root);
     directory = root;
     copy =
         scratch.write(
@@ -65,38 +113,49 @@ final class Interpreter {
   String transcript() {
     var text = transcript.substring(0, Math.min(transcript.length(), LONGEST_OUTPUT));
     transcript.setLength(0);
-    return text;
+    return mirror.revealed(text);
   }
 
-  /** Throws {@link Shell.Unsupported} before anything has run, if any of the line cannot be. */
+  /**
+   * Throws {@link Shell.Unsupported} before anything has run if the line cannot be read, and when a
+   * command turns out to write outside the temporary directory.
+   */
   Optional<Fault> run(String line) {
     var pipes = Shell.parse(line);
-    for (var command : pipes.stream().flatMap(pipe -> pipe.commands().stream()).toList()) {
-      var program =
-          command.words().stream()
-              .dropWhile(word -> word.equals("not") || word.equals("--crash"))
-              .findFirst()
-              .orElse("not");
-      if (!TOOL.matcher(program).matches() && !program.matches("cd|rm|mkdir")) {
-        throw new Shell.Unsupported(
-            program + " is not one of LLVM's tools, and nothing else is run");
-      } else if (TOOL.matcher(program).matches() && !llvm.toolchain().has(program)) {
-        throw new Shell.Unsupported(llvm.toolchain() + " has no " + program);
-      } else if (command.words().stream().anyMatch(word -> word.matches("%[SpTt].*[*?].*"))) {
-        throw new Shell.Unsupported("irlens does not expand its wildcards");
-      }
-      Stream.concat(
-              command.words().stream(),
-              command.redirections().stream().map(Shell.Redirection::file))
-          .forEach(this::substitute);
+    for (var pipe : pipes) {
+      pipe.commands().forEach(this::requireSupported);
     }
     var fault = Optional.<Fault>empty();
-    for (var pipe : pipes) {
-      if (pipe.after().equals(";") || pipe.after().equals("||") == fault.isPresent()) {
-        fault = run(pipe);
+    try {
+      for (var pipe : pipes) {
+        if (pipe.after().equals(";") || pipe.after().equals("||") == fault.isPresent()) {
+          fault = run(pipe);
+        }
       }
+    } catch (Refusal e) {
+      throw new Shell.Unsupported(mirror.revealed(e.reason()));
     }
     return fault;
+  }
+
+  private void requireSupported(Shell.Command command) {
+    var program =
+        command.words().stream()
+            .dropWhile(word -> word.equals("not") || word.equals("--crash"))
+            .findFirst()
+            .orElse("not");
+    boolean isTool = TOOL.matcher(program).matches();
+    if (!isTool && !program.matches("cd|rm|mkdir")) {
+      throw new Shell.Unsupported(program + " is not one of LLVM's tools, and nothing else is run");
+    }
+    if (isTool && !llvm.toolchain().has(program)) {
+      throw new Shell.Unsupported(llvm.toolchain() + " has no " + program);
+    }
+    if (command.words().stream().anyMatch(word -> word.matches("%[SpTt].*[*?].*"))) {
+      throw new Shell.Unsupported("irlens does not expand its wildcards");
+    }
+    command.words().forEach(this::substitute);
+    command.redirections().forEach(redirection -> substitute(redirection.file()));
   }
 
   private Optional<Fault> run(Shell.Pipe pipe) {
@@ -104,53 +163,36 @@ final class Interpreter {
     for (var command : pipe.commands()) {
       var words = new ArrayList<>(command.words().stream().map(this::substitute).toList());
       transcript.append("$ ").append(String.join(" ", command.words())).append('\n');
-      boolean inverted = false;
-      boolean wantsCrash = false;
-      while (words.get(0).equals("not") || words.get(0).equals("--crash")) {
-        wantsCrash |= words.get(0).equals("--crash");
-        inverted ^= words.remove(0).equals("not");
-      }
+      var expected = Expected.takeFrom(words);
       var tool = words.remove(0);
       Outcome outcome;
       try {
         outcome = redirected(tool, words, command.redirections(), data);
       } catch (IOException | InvalidPathException e) {
-        outcome =
-            new Outcome(
-                Outcome.Ending.EXITED,
-                1,
-                new byte[0],
-                "error: cannot use " + e.getMessage(),
-                Map.of());
-        inverted = false;
-        wantsCrash = false;
+        outcome = failureToUse(e);
+        expected = Expected.SUCCESS;
       }
       data = outcome.output();
+      var printed = outcome.text();
       transcript
           .append(outcome.errors())
-          .append(outcome.text().startsWith("BC") ? "(bitcode)\n" : outcome.text());
-      var whole =
-          new Outcome(
-              outcome.ending(),
-              outcome.status(),
-              new byte[0],
-              outcome.errors() + (outcome.succeeded() ? "" : outcome.text()),
-              Map.of());
-      boolean crashed =
-          outcome.ending() != Outcome.Ending.EXITED
-              || outcome.status() > 128
-              || outcome.status() < 0;
-      if (wantsCrash ? !crashed : crashed || outcome.succeeded() == inverted) {
-        return Optional.of(
-            new Fault(
-                tool,
-                whole,
-                wantsCrash
-                    ? tool + " was expected to crash."
-                    : outcome.succeeded() ? tool + " was expected to fail." : ""));
+          .append(printed.startsWith("BC") ? "(bitcode)\n" : printed);
+      if (!expected.isMetBy(outcome)) {
+        var log = mirror.revealed(outcome.errors() + (outcome.succeeded() ? "" : printed));
+        var whole = new Outcome(outcome.ending(), outcome.status(), new byte[0], log, Map.of());
+        return Optional.of(new Fault(tool, whole, expected.complaint(tool, outcome)));
       }
     }
     return Optional.empty();
+  }
+
+  /** A missing file is the line's fault, and a full disk is not. */
+  private static Outcome failureToUse(Exception cause) {
+    if (cause instanceof IOException failure) {
+      Scratch.blameMachineFor(failure);
+    }
+    var message = "error: cannot use " + cause.getMessage();
+    return new Outcome(Outcome.Ending.EXITED, 1, new byte[0], message, Map.of());
   }
 
   private Outcome redirected(
@@ -163,7 +205,7 @@ final class Interpreter {
     var err = terminal;
     for (var each : redirections) {
       switch (each.operator()) {
-        case "<" -> input = Files.readAllBytes(path(each));
+        case "<" -> input = read(path(each));
         case "2>&1" -> err = out;
         case ">&2", "1>&2" -> out = err;
         case "2>", "2>>" -> err = each;
@@ -176,7 +218,7 @@ final class Interpreter {
     outputs(arguments).forEach(name -> inside(directory.resolve(name)));
     var outcome =
         TOOL.matcher(tool).matches()
-            ? llvm.runIn(directory, tool, arguments, input, out.equals(err))
+            ? llvm.runIn(directory, tool, mirror.filled(arguments), input, out.equals(err))
             : builtIn(tool, arguments);
     var streams = new HashMap<Shell.Redirection, byte[]>(Map.of(out, outcome.output()));
     streams.merge(err, outcome.errors().getBytes(UTF_8), Bytes::concat);
@@ -202,7 +244,13 @@ final class Interpreter {
         Map.of());
   }
 
-  /** The files that a tool is told to write its result to. */
+  /** The tool is given only the bytes, so the user's own file serves. */
+  private byte[] read(Path path) throws IOException {
+    return Files.readAllBytes(
+        Files.exists(path) ? path : Path.of(mirror.revealed(path.toString())));
+  }
+
+  /** The files that a tool is plainly told to write. The others are caught as it runs. */
   private static Stream<String> outputs(List<String> arguments) {
     return IntStream.range(0, arguments.size())
         .filter(
@@ -230,10 +278,14 @@ final class Interpreter {
    * files.
    */
   private Path inside(Path path) {
-    if (!path.normalize().startsWith(root) || path.normalize().equals(root)) {
-      throw new Shell.Unsupported("it would change " + path + ", which is not a temporary file");
+    var normal = path.normalize();
+    if (!normal.startsWith(root) || normal.equals(root) || mirror.holds(normal)) {
+      throw new Shell.Unsupported(
+          "it would change "
+              + mirror.revealed(path.toString())
+              + ", which is not a temporary file");
     }
-    return path;
+    return normal;
   }
 
   private Path path(Shell.Redirection redirection) {
@@ -244,27 +296,23 @@ final class Interpreter {
     return SUBSTITUTION
         .matcher(word)
         .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    switch (found.group().replaceAll("^%|[{}/]", "")) {
-                      case "%" -> "%";
-                      // With more after it, as in %s.bc, it names a file beside the real one.
-                      case "s" -> (found.end() == word.length() ? copy : saved()).toString();
-                      case "S", "p" -> String.valueOf(saved().getParent());
-                      case "t" -> copy + ".tmp";
-                      case "T" -> root.toString();
-                      case "basename_t" -> copy.getFileName().toString();
-                      default -> {
-                        if (found
-                            .group()
-                            .matches(
-                                "%(\\{.*|if|ptxas|python|(load|llvm|shlib|plugin|llc_)\\w*|\\w+_triple)")) {
-                          throw new Shell.Unsupported(
-                              "only lit's configuration knows " + found.group());
-                        }
-                        yield found.group();
-                      }
-                    }));
+            found -> Matcher.quoteReplacement(valueOf(found.group(), word.substring(found.end()))));
+  }
+
+  private String valueOf(String substitution, String after) {
+    if (CONFIGURED.matcher(substitution).matches()) {
+      throw new Shell.Unsupported("only lit's configuration knows " + substitution);
+    }
+    return switch (substitution.replaceAll("^%|[{}/]", "")) {
+      case "%" -> "%";
+      // With more after it, as in %s.bc, it names a file beside the real one.
+      case "s" -> (after.isEmpty() ? copy : mirror.placeOf(saved())).toString();
+      case "S", "p" -> mirror.placeOf(requireNonNull(saved().getParent())).toString();
+      case "t" -> copy + ".tmp";
+      case "T" -> root.toString();
+      case "basename_t" -> copy.getFileName().toString();
+      default -> substitution;
+    };
   }
 
   private Path saved() {

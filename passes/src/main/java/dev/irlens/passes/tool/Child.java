@@ -3,15 +3,16 @@ package dev.irlens.passes.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -22,7 +23,7 @@ final class Child implements AutoCloseable {
   private static final int MOST_OUTPUT = 512 << 20;
   private static final int MOST_ERRORS = 128 << 20;
   private static final long POLL_MILLIS = 200;
-  private static final int KILLED_FOR_CPU_TIME = 128 + 24;
+  static final int KILLED_FOR_CPU_TIME = 128 + 24;
 
   /** The kernel's limit on CPU time comes first, as LLVM then says where it was. */
   private static final int PATIENCE = 3;
@@ -35,50 +36,39 @@ final class Child implements AutoCloseable {
                   .getTotalMemorySize()
               / 2);
 
-  private static final Optional<Path> SETPRIV = SearchPath.system("setpriv");
-  private static final Optional<Path> PRLIMIT = SearchPath.system("prlimit");
-  private static final Optional<Path> NICE = SearchPath.system("nice");
-
   private final Launch launch;
   private final Scratch scratch = new Scratch();
+
+  /** The one folder that it may write in, if it is confined. */
+  private final Path temporary;
+
+  private final Mirror mirror;
   private final Process process;
   private volatile Outcome.Ending ending = Outcome.Ending.EXITED;
+  private volatile boolean killed;
 
   Child(Launch launch) {
     this.launch = launch;
-    var command = new ArrayList<String>();
-    SETPRIV.ifPresent(tool -> command.addAll(List.of(tool.toString(), "--pdeathsig", "KILL")));
-    PRLIMIT.ifPresent(
-        tool ->
-            command.addAll(
-                List.of(tool.toString(), "--core=0", "--cpu=" + launch.limit().toSeconds() + ":")));
-    NICE.ifPresent(tool -> command.add(tool.toString()));
-    command.addAll(launch.command());
-    var builder =
-        new ProcessBuilder(command)
-            .directory(requireNonNullElse(launch.directory(), scratch.path()).toFile())
-            .redirectErrorStream(launch.mergeErrors());
-    builder
-        .environment()
-        .putAll(
-            Map.of(
-                "LLVM_DISABLE_SYMBOLIZATION",
-                "1",
-                "FILECHECK_OPTS",
-                "--dump-input=never",
-                "TMPDIR",
-                scratch.path().toString()));
-    builder.environment().remove("JAVA_TOOL_OPTIONS");
+    var directory = requireNonNullElse(launch.directory(), scratch.path());
+    temporary = launch.writes() == Writes.ANYWHERE ? scratch.path() : Scratch.around(directory);
+    mirror = new Mirror(temporary);
     try {
-      process = builder.start();
+      process = start(directory);
     } catch (IOException e) {
       scratch.close();
-      throw new ToolException("Cannot start " + launch.command().get(0), e);
+      throw new ToolException("Cannot start " + launch.tool(), e);
+    } catch (OutOfMemoryError e) {
+      scratch.close();
+      throw new ToolException("Cannot start " + launch.tool() + ": " + e.getMessage());
+    } catch (RuntimeException e) {
+      scratch.close();
+      throw e;
     }
   }
 
+  /** A spare is of no use once something has cleared the temporary folder. */
   boolean isAlive() {
-    return process.isAlive();
+    return process.isAlive() && Files.isDirectory(scratch.path());
   }
 
   Outcome finish(byte[] input, Executor threads) {
@@ -88,7 +78,7 @@ final class Child implements AutoCloseable {
     var errors =
         CompletableFuture.supplyAsync(() -> drain(process.getErrorStream(), MOST_ERRORS), threads);
     long deadline =
-        System.nanoTime() + launch.limit().toNanos() * (PRLIMIT.isPresent() ? PATIENCE : 1);
+        System.nanoTime() + launch.limit().toNanos() * (Limits.countsCpuTime() ? PATIENCE : 1);
     try {
       while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         if (System.nanoTime() > deadline) {
@@ -103,16 +93,23 @@ final class Child implements AutoCloseable {
     }
     var text = new String(errors.join(), UTF_8);
     var bytes = output.join();
+    if (killed && ending == Outcome.Ending.EXITED) {
+      throw new CancellationException();
+    }
     int status = process.exitValue();
-    return new Outcome(
-        status == KILLED_FOR_CPU_TIME ? Outcome.Ending.TIMED_OUT : ending,
-        status,
-        bytes,
-        text,
-        files());
+    var outcome =
+        new Outcome(
+            status == KILLED_FOR_CPU_TIME ? Outcome.Ending.TIMED_OUT : ending,
+            status,
+            bytes,
+            mirror.revealed(text),
+            files());
+    Trouble.check(launch, outcome);
+    return outcome;
   }
 
   void kill() {
+    killed = true;
     var descendants = process.isAlive() ? process.descendants().toList() : List.<ProcessHandle>of();
     process.toHandle().destroyForcibly();
     descendants.forEach(ProcessHandle::destroyForcibly);
@@ -121,8 +118,51 @@ final class Child implements AutoCloseable {
   @Override
   public void close() {
     kill();
-    process.destroyForcibly().onExit().join();
+    process.destroyForcibly();
+    boolean interrupted = Thread.interrupted();
+    try {
+      process.waitFor();
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
     scratch.close();
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Process start(Path directory) throws IOException {
+    if (launch.writes() == Writes.ANYWHERE) {
+      return builder(launch.arguments(), directory).start();
+    }
+    var kernel = Landlock.find();
+    // Among its own files the caller has made the copies, and what only looks like a path stays.
+    var arguments =
+        kernel != null && launch.directory() != null
+            ? launch.arguments()
+            : mirror.redirected(launch.arguments());
+    if (kernel != null) {
+      return kernel.start(builder(arguments, directory), temporary);
+    }
+    Screening.check(launch.tool(), arguments, temporary, directory);
+    return builder(arguments, directory).start();
+  }
+
+  private ProcessBuilder builder(List<String> arguments, Path directory) {
+    var command = new ArrayList<>(Limits.prefix(launch.limit()));
+    command.addAll(launch.program());
+    command.addAll(File.separatorChar == '\\' ? WindowsArguments.quoted(arguments) : arguments);
+    var builder =
+        new ProcessBuilder(command)
+            .directory(directory.toFile())
+            .redirectErrorStream(launch.mergeErrors());
+    var environment = builder.environment();
+    environment.put("LLVM_DISABLE_SYMBOLIZATION", "1");
+    environment.put("FILECHECK_OPTS", "--dump-input=never");
+    environment.put("TMPDIR", temporary.toString());
+    environment.put("TMP", temporary.toString());
+    environment.remove("JAVA_TOOL_OPTIONS");
+    return builder;
   }
 
   private void stop(Outcome.Ending reason) {
@@ -168,8 +208,11 @@ final class Child implements AutoCloseable {
       for (var entry : entries) {
         files.put(entry.getFileName().toString(), Files.readAllBytes(entry));
       }
+    } catch (NoSuchFileException e) {
+      throw new ToolException(
+          "The temporary folder was removed while " + launch.tool() + " ran. Save or run again.");
     } catch (IOException e) {
-      throw new ToolException("Cannot read what " + launch.command().get(0) + " wrote", e);
+      throw new ToolException("Cannot read what " + launch.tool() + " wrote", e);
     }
     return files;
   }

@@ -8,20 +8,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to start a tool. Two equal launches can use the same spare process.
  *
- * @param stamp changes when the tool or a plugin is rebuilt
+ * @param tool its name, without folder or version
+ * @param program the words before its arguments
+ * @param stamp see {@link Stamp}
  * @param directory where it runs; none for a fresh temporary one
  * @param mergeErrors whether standard error joins standard output
  * @param readsInput whether it does nothing before its input arrives, so that it can start early
  */
 public record Launch(
-    List<String> command,
+    String tool,
+    List<String> program,
+    List<String> arguments,
     long stamp,
     Duration limit,
     @Nullable Path directory,
     boolean mergeErrors,
-    boolean readsInput) {
+    boolean readsInput,
+    Writes writes) {
 
   public static Launch of(List<String> command, Duration limit) {
-    return new Launch(command, 0, limit, null, false, false);
+    return new Launch(
+        Path.of(command.get(0)).getFileName().toString(),
+        command.subList(0, 1),
+        command.subList(1, command.size()),
+        0,
+        limit,
+        null,
+        false,
+        false,
+        Writes.ANYWHERE);
   }
 }

@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * asked again.
  */
 public record Llvm(
-    Toolchain toolchain, Processes processes, Duration limit, Cancellation cancellation) {
+    Toolchain toolchain,
+    Processes processes,
+    Duration limit,
+    Cancellation cancellation,
+    Writes writes) {
   private static final int CACHE_BYTES = 4 << 20;
   private static final String PLUGIN_FLAG = "--?load(-pass-plugin)?=";
 
@@ -28,6 +32,18 @@ public record Llvm(
           .maximumWeight(CACHE_BYTES)
           .weigher((Question question, Outcome outcome) -> outcome.weight() + 1024)
           .build();
+
+  public Llvm(Toolchain toolchain, Processes processes, Duration limit, Cancellation cancellation) {
+    this(toolchain, processes, limit, cancellation, Writes.ANYWHERE);
+  }
+
+  /**
+   * The same for flags that come from a RUN line. Its tools write nothing outside their temporary
+   * folder, and one that cannot do without is a {@link Refusal}.
+   */
+  public Llvm confined() {
+    return new Llvm(toolchain, processes, limit, cancellation, Writes.TEMPORARY_FOLDER);
+  }
 
   /** Runs a tool that reads standard input. */
   public Outcome run(String tool, List<String> arguments, byte[] input) {
@@ -91,18 +107,27 @@ public record Llvm(
       @Nullable Path directory,
       boolean mergeErrors,
       boolean readsInput) {
-    if (toolchain.standsIn(tool)) {
-      return new Launch(command(tool, List.of()), 0, limit, directory, mergeErrors, readsInput);
-    }
-    long stamp =
-        Stream.concat(Stream.of(path(tool).toFile()), plugins(arguments))
-            .mapToLong(File::lastModified)
-            .sum();
-    return new Launch(command(tool, arguments), stamp, limit, directory, mergeErrors, readsInput);
+    return new Launch(
+        tool,
+        command(tool, List.of()),
+        readsArguments(tool, arguments) ? List.of() : arguments,
+        Stamp.of(toolchain, tool, arguments),
+        limit,
+        directory,
+        mergeErrors,
+        readsInput,
+        writes);
   }
 
   private byte[] input(String tool, List<String> arguments, byte[] input) {
-    return toolchain.standsIn(tool) ? Bytes.concat(BundledOpt.preamble(arguments), input) : input;
+    return readsArguments(tool, arguments)
+        ? Bytes.concat(BundledOpt.preamble(arguments), input)
+        : input;
+  }
+
+  /** Arguments that come with the input cannot be confined. */
+  private boolean readsArguments(String tool, List<String> arguments) {
+    return toolchain.standsIn(tool) && (writes == Writes.ANYWHERE || arguments.isEmpty());
   }
 
   private Path path(String tool) {

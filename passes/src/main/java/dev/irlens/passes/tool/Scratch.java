@@ -14,11 +14,18 @@ import java.util.regex.Pattern;
 public final class Scratch implements AutoCloseable {
   private static final Pattern NAME = Pattern.compile("irlens-(\\d{1,10})-\\d+");
 
+  /** A folder that never was there is a mistake in TMPDIR, and is not made. */
+  private static volatile boolean rootExisted;
+
   private final Path path;
 
   public Scratch() {
     try {
-      path = Files.createTempDirectory("irlens-" + ProcessHandle.current().pid() + "-");
+      if (rootExisted && !Files.exists(root())) {
+        Files.createDirectories(root());
+      }
+      path = Files.createTempDirectory(root(), "irlens-" + ProcessHandle.current().pid() + "-");
+      rootExisted = true;
     } catch (IOException e) {
       throw new ToolException(
           "LLVM cannot run, as the temporary folder "
@@ -34,6 +41,10 @@ public final class Scratch implements AutoCloseable {
 
   public Path write(String name, byte[] content) {
     try {
+      if (!Files.exists(path)) {
+        // Something has cleared the temporary folder. Only the user may read a new one.
+        Files.move(new Scratch().path, path);
+      }
       return Files.write(path.resolve(name), content);
     } catch (IOException e) {
       throw new ToolException("Cannot write to the temporary folder " + root(), e);
@@ -43,6 +54,22 @@ public final class Scratch implements AutoCloseable {
   @Override
   public void close() {
     delete(path);
+  }
+
+  /** Throws if a file could not be used for want of space or descriptors. */
+  public static void blameMachineFor(IOException failure) {
+    if (Trouble.isShortage(String.valueOf(failure.getMessage()))) {
+      throw new ToolException("Cannot write to the temporary folder " + root(), failure);
+    }
+  }
+
+  /** The temporary directory that a folder lies in. */
+  static Path around(Path folder) {
+    var inside = root().relativize(folder.normalize()).getName(0);
+    if (!NAME.matcher(inside.toString()).matches()) {
+      throw new IllegalArgumentException(folder + " is not temporary");
+    }
+    return root().resolve(inside);
   }
 
   /** Deletes the directories of this process, and of those that have ended. */
@@ -71,6 +98,6 @@ public final class Scratch implements AutoCloseable {
   }
 
   private static Path root() {
-    return Path.of(System.getProperty("java.io.tmpdir"));
+    return Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath().normalize();
   }
 }

@@ -3,8 +3,11 @@ package dev.irlens.passes.tool;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +30,18 @@ public final class SearchPath {
 
   public static Optional<Path> program(Path folder, String name) {
     return Optional.of(folder.resolve(name + ENDING)).filter(Files::isRegularFile);
+  }
+
+  /** The entries of a folder in order, and none if it cannot be read. */
+  static List<Path> list(Path folder, String glob) {
+    var paths = new ArrayList<Path>();
+    try (var entries = Files.newDirectoryStream(folder, glob)) {
+      entries.forEach(paths::add);
+    } catch (IOException | DirectoryIteratorException e) {
+      return List.of();
+    }
+    paths.sort(null);
+    return paths;
   }
 
   /** A program of the operating system, wherever {@code PATH} may lead. */

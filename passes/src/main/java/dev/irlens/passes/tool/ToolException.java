@@ -7,7 +7,7 @@ import java.io.IOException;
 /**
  * A tool could not be found, started or given what it needs. The message is written for the user.
  */
-public final class ToolException extends RuntimeException {
+public class ToolException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   public ToolException(String message) {

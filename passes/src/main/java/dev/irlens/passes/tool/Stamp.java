@@ -1,0 +1,92 @@
+package dev.irlens.passes.tool;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** The files besides its input that a tool's answer depends on, and a number for their state. */
+public final class Stamp {
+  private static final Pattern SHARED_LIBRARY = Pattern.compile(".*\\.(so(\\..*)?|dylib|dll)");
+  private static final Pattern OF_LLVM = Pattern.compile("(lib)?(LLVM|LTO|Remarks).*");
+
+  /** A folder's names change only with its own stamp. */
+  private record Listing(Path folder, long stamp) {}
+
+  private static final Cache<Listing, List<Path>> LIBRARIES =
+      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
+  private Stamp() {}
+
+  /** Changes when one of {@link #files} does, appears or goes. */
+  public static long of(Toolchain toolchain, String tool, List<String> arguments) {
+    return of(files(toolchain, tool, arguments));
+  }
+
+  /**
+   * The tool, the shared libraries of its build, and the existing files that the arguments name.
+   * Some of those may be the tool's own outputs.
+   */
+  public static List<Path> files(Toolchain toolchain, String tool, List<String> arguments) {
+    var files = new ArrayList<Path>();
+    toolchain.tool(tool).ifPresent(program -> files.addAll(build(program)));
+    for (var argument : arguments) {
+      for (var named : NamedPath.in(argument)) {
+        if (Files.isRegularFile(named.path())) {
+          files.add(named.path());
+        }
+      }
+    }
+    return files;
+  }
+
+  /** A program and the shared libraries of its build. */
+  static List<Path> build(Path program) {
+    var files = new ArrayList<>(List.of(program));
+    var folder = Objects.requireNonNull(Trust.real(program).getParent());
+    for (var name : List.of(".", "../lib", "../lib64")) {
+      var place = folder.resolve(name).normalize();
+      files.addAll(LIBRARIES.get(new Listing(place, of(List.of(place))), Stamp::libraries));
+    }
+    return files;
+  }
+
+  static long of(List<Path> files) {
+    var hash = Hashing.murmur3_128().newHasher();
+    for (var file : files) {
+      try {
+        var state = Files.readAttributes(file, BasicFileAttributes.class);
+        hash.putLong(state.lastModifiedTime().to(TimeUnit.NANOSECONDS))
+            .putLong(state.size())
+            .putInt(Objects.hashCode(state.fileKey()));
+      } catch (IOException e) {
+        hash.putLong(-1);
+      }
+    }
+    return hash.hash().asLong();
+  }
+
+  /** An installation shares its folder with thousands of libraries that are not LLVM's. */
+  private static List<Path> libraries(Listing listing) {
+    boolean buildTree =
+        Files.exists(listing.folder.resolve("../CMakeCache.txt"))
+            || Files.exists(listing.folder.resolve("../../CMakeCache.txt"));
+    var libraries = new ArrayList<Path>();
+    for (var file : SearchPath.list(listing.folder, "*")) {
+      var name = file.getFileName().toString();
+      if (SHARED_LIBRARY.matcher(name).matches()
+          && (buildTree || OF_LLVM.matcher(name).matches())) {
+        libraries.add(Trust.real(file));
+      }
+    }
+    return libraries.stream().distinct().toList();
+  }
+}
