@@ -33,7 +33,7 @@ export interface Field {
   type?: string;
   description: string;
   values: string[];
-  places: { name: string; line: number }[];
+  places: { name: string; size: number; line: number }[];
 }
 
 export interface Frame {

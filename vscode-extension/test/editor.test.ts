@@ -167,6 +167,7 @@ describe("the installed extension", { skip: missing }, () => {
     await code.open("shared-slot.ll");
     await code.run("irlens: Show Coroutine Frame");
     await expectShown(code.webview.locator("tr.alloca"), "shared by 2");
+    await expectShown(code.webview.locator("tr.alloca"), "(32 bytes)");
     await expectShown(code.webview.locator("tr.padding"));
     await code.webview.locator("a", { hasText: "<b>reply</b>" }).click();
     await code.cursorAt(5);

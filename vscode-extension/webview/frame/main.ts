@@ -50,12 +50,19 @@ function drawFrame(root: Root, frame: Frame): Picture {
     .text(({ size }) => size);
 
   const holds = rows.append("td").append("div").classed("holds", true);
-  holds
-    .selectAll("a")
-    .data(({ places }) => places)
-    .join("a")
+  const values = holds
+    .selectAll("span")
+    .data((field) => field.places.map((place) => ({ ...place, shared: isShared(field) })))
+    .join("span");
+  values
+    .append("a")
     .text(({ name }) => name)
     .call(linkTo(({ line }) => line));
+  values
+    .filter(({ shared }) => shared)
+    .append("span")
+    .classed("faint", true)
+    .text(({ size }) => ` (${count(size, "byte")})`);
   holds
     .filter(({ places }) => places.length === 0)
     .append("span")
@@ -70,7 +77,7 @@ function drawFrame(root: Root, frame: Frame): Picture {
     .filter(({ kind }) => ["alloca", "spill", "promise"].includes(kind))
     .append("span")
     .classed("kind", true)
-    .text((field) => (isShared(field) ? `shared by ${field.values.length}` : field.kind));
+    .text((field) => (isShared(field) ? sharing(field) : field.kind));
   holds
     .filter((field) => noteOn(field) !== "")
     .append("span")
@@ -99,6 +106,11 @@ function noteOn({ description, places }: Field): string {
     : description;
 }
 
-function isShared({ kind, values }: Field): boolean {
-  return kind === "alloca" && values.length > 1;
+function isShared({ kind, size, places }: Field): boolean {
+  return kind === "alloca" && (places.length > 1 || places.some((place) => place.size < size));
+}
+
+/** An alloca that a pass made has no name to count. */
+function sharing({ places }: Field): string {
+  return places.length > 1 ? `shared by ${places.length}` : "shared";
 }

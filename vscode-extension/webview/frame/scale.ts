@@ -70,6 +70,10 @@ export function drawScale(
     .text(({ size }) => `${Math.round((100 * size) / frame.size)}%`);
   fields
     .filter(({ places }) => places.length > 0)
-    .call(linkTo(({ places }) => places[0]?.line ?? 0))
+    .call(linkTo(lineOfLargest))
     .attr("tabindex", null);
+}
+
+function lineOfLargest({ size, places }: Field): number {
+  return (places.find((place) => place.size === size) ?? places[0])?.line ?? 0;
 }

@@ -2,6 +2,7 @@ package dev.irlens.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ class CorpusFramesTest {
   private static final String PASSES = "module(coro-early),cgscc(coro-split)";
 
   @Test
-  void framesHaveLlvmsSizeAndAreCoveredAndNamed() {
+  void framesHaveLlvmsSizeAndLayout() {
     var opts = Map.of("22", Needs.tool("opt-22"), "19", Needs.tool("opt-19"));
     var remaining =
         new ArrayList<>(
@@ -40,12 +41,13 @@ class CorpusFramesTest {
         }
       }
       remaining.removeAll(expected.keySet());
-      for (var report :
-          Run.report("frames", "--llvm", llvm, "--passes", PASSES, expected.keySet())) {
+      var reports = Run.report("frames", "--llvm", llvm, "--passes", PASSES, expected.keySet());
+      assertLaidOutAsBy(opts.get(llvm), Corpus.sample(reports, Corpus.stride()));
+      for (var report : reports) {
+        var file = Path.of(report.path("path").asText());
         assertThat(PlainTools.frames(report))
             .as("%s", report)
-            .containsExactlyInAnyOrderElementsOf(
-                expected.get(Path.of(report.path("path").asText())));
+            .containsExactlyInAnyOrderElementsOf(expected.get(file));
         for (var frame : report.path("frames")) {
           count++;
           PlainTools.assertCovered(frame);
@@ -64,6 +66,27 @@ class CorpusFramesTest {
         "Corpus frames: %d, with a name or a role for %d of %d bytes%n", count, named, all);
     assertThat(count).isGreaterThan(100);
     assertThat(named * 100).isGreaterThanOrEqualTo(all * 95);
+  }
+
+  private static void assertLaidOutAsBy(Path opt, List<JsonNode> reports) {
+    int fields = 0;
+    int compared = 0;
+    int values = 0;
+    int uncompared = 0;
+    for (var report : reports) {
+      var oracle = new FrameOracle(opt, PASSES, Path.of(report.path("path").asText()));
+      for (var frame : report.path("frames")) {
+        assertThat(oracle.faults(frame)).as("%s", report.path("path")).isEmpty();
+        fields += frame.path("fields").size() - Run.with(frame, "fields", "kind", "padding").size();
+      }
+      compared += oracle.fields;
+      values += oracle.values;
+      uncompared += oracle.uncompared;
+    }
+    System.out.printf(
+        "As in plain %s: %d of %d fields, and %d of %d values; the rest could not be compared%n",
+        opt.getFileName(), compared, fields, values, values + uncompared);
+    assertThat(compared * 10).isGreaterThanOrEqualTo(fields * 8);
   }
 
   @Test

@@ -56,7 +56,15 @@ class WorkloadTest {
         .containsExactlyInAnyOrderElementsOf(
             PlainTools.frames(
                 Run.of("opt-22", "-O2", "-pass-remarks=coro-split", "-disable-output", file)));
-    report.path("frames").forEach(PlainTools::assertCovered);
+    var oracle = new FrameOracle(Needs.tool("opt-22"), "default<O2>", file);
+    for (var frame : report.path("frames")) {
+      PlainTools.assertCovered(frame);
+      assertThat(oracle.faults(frame)).isEmpty();
+    }
+    System.out.printf(
+        "Frames of %s, as in plain opt: %d fields and %d values; %d values not compared%n",
+        name, oracle.fields, oracle.values, oracle.uncompared);
+    assertThat(oracle.values).isPositive();
     assertThat(
             report.findValues("fields").stream()
                 .flatMap(JsonNode::valueStream)

@@ -9,7 +9,6 @@ import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.passes.coro.Coroutines;
 import dev.irlens.passes.coro.Frame;
-import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
@@ -42,7 +41,8 @@ record FrameHover(View view, Part function, Body body, Markdown out) {
                   value ->
                       (value.exact() ? "" : "derived from ")
                           + Markdown.code(value.site().value())
-                          + (value.site().function().equals(frame.function()) ? "" : " (inlined)"))
+                          + (value.site().function().equals(frame.function()) ? "" : " (inlined)")
+                          + (field.isShared() ? " (" + value.bytes() + ")" : ""))
               .collect(joining(", "));
       rows.add(
           List.of(
@@ -69,42 +69,40 @@ record FrameHover(View view, Part function, Body body, Markdown out) {
 
   void value(Local local, Site site) {
     var inst = local.inst();
-    known()
-        .filter(
-            frame ->
-                !frame.fields().isEmpty()
-                    && (inst == null || !Coroutines.isLandmark(inst.syntax())))
-        .ifPresent(
-            frame -> {
-              var fields = frame.fieldsOf(site);
-              var crossed = Coroutines.suspendsCrossed(body, local);
-              for (var field : fields) {
-                boolean exact = field.values().contains(new Annotated.Origin(site, true));
-                out.add(
-                    (exact ? "In the frame" : "A value derived from it is in the frame")
-                        + " at offset "
-                        + field.offset()
-                        + ", "
-                        + field.size()
-                        + " bytes"
-                        + (field.values().size() > 1 ? ", in a slot that it shares." : "."));
-              }
-              if (fields.isEmpty()) {
-                out.add(
-                    "It stays out of the frame"
-                        + (crossed.isEmpty()
-                            ? "."
-                            : ": LLVM recomputes it, or keeps what it is made from."));
-              }
-              if (!crossed.isEmpty()) {
-                out.add(
-                    "It lives across the suspend on "
-                        + Hovers.lines(
-                            view.snapshot().text(),
-                            crossed.stream().map(each -> each.span().shift(function.start())))
-                        + ".");
-              }
-            });
+    var frame = known().orElse(null);
+    if (frame == null
+        || frame.fields().isEmpty()
+        || (inst != null && Coroutines.isLandmark(inst.syntax()))) {
+      return;
+    }
+    var fields = frame.fieldsOf(site);
+    for (var field : fields) {
+      for (var value : field.values()) {
+        if (value.site().equals(site)) {
+          out.add(place(field, value));
+        }
+      }
+    }
+    var crossed = Coroutines.suspendsCrossed(body, local);
+    if (fields.isEmpty()) {
+      out.add(
+          "It stays out of the frame"
+              + (crossed.isEmpty() ? "." : ": LLVM recomputes it, or keeps what it is made from."));
+    }
+    if (!crossed.isEmpty()) {
+      var spans = crossed.stream().map(each -> each.span().shift(function.start()));
+      out.add(
+          "It lives across the suspend on " + Hovers.lines(view.snapshot().text(), spans) + ".");
+    }
+  }
+
+  private static String place(Frame.Field field, Frame.Value value) {
+    return (value.exact() ? "In the frame" : "A value derived from it is in the frame")
+        + " at offset "
+        + field.offset()
+        + ", "
+        + value.bytes()
+        + (field.isShared() ? ", in a slot of " + field.size() + " that it shares." : ".");
   }
 
   private void suspend(Inst suspend) {

@@ -156,6 +156,7 @@ record Answers(
                               places
                                   .addObject()
                                   .put("name", String.valueOf(value.site().value()))
+                                  .put("size", value.size())
                                   .put("line", line)));
     }
     return result;

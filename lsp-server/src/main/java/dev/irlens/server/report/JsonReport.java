@@ -10,6 +10,7 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.tool.Toolchain;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -113,7 +114,19 @@ public final class JsonReport {
       if (!field.type().isEmpty()) {
         entry.put("type", field.type());
       }
-      values(entry.put("description", frame.describe(field)), field.values(), frame.function());
+      entry.put("description", frame.describe(field));
+      var origins = new ArrayList<Annotated.Origin>();
+      var members = JsonNodeFactory.instance.arrayNode();
+      for (var value : field.values()) {
+        origins.add(new Annotated.Origin(value.site(), value.exact()));
+        members
+            .addObject()
+            .put("value", value.site().describe(frame.function()))
+            .put("size", value.size())
+            .put("derived", !value.exact());
+      }
+      values(entry, origins, frame.function());
+      entry.set("members", members);
     }
     return json;
   }

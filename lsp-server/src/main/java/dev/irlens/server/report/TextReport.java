@@ -7,6 +7,7 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Text;
+import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.source.Extract;
 import java.util.ArrayList;
@@ -95,13 +96,22 @@ public record TextReport(Ansi ansi) {
                           "" + field.size(),
                           field.kind().id(),
                           field.type(),
-                          frame.describe(field))));
+                          holds(frame, field))));
       out.append(
           frame.fields().isEmpty()
               ? "  LLVM printed no layout that irlens can read.\n"
               : table(rows).indent(2));
     }
     return out.toString();
+  }
+
+  private static String holds(Frame frame, Frame.Field field) {
+    if (!field.isShared()) {
+      return frame.describe(field);
+    }
+    return field.values().stream()
+        .map(value -> value.describe(frame.function()) + " (" + value.bytes() + ")")
+        .collect(joining(", "));
   }
 
   /** One table for each target, as their columns differ. */

@@ -10,20 +10,16 @@ import dev.irlens.model.flow.Liveness;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Statement;
-import dev.irlens.passes.dead.DeadCode;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises coroutines and their intrinsics in the model. */
 public final class Coroutines {
   private static final Memo<Boolean> USES = Memo.of(Coroutines::search);
-
-  /** Ends the search where, in a text with errors, an address is made from itself. */
-  private static final int MOST_STEPS = 64;
 
   private Coroutines() {}
 
@@ -80,20 +76,42 @@ public final class Coroutines {
     return inst.calls("llvm.coro.end") && !inst.calls("llvm.coro.end.results");
   }
 
-  /** The suspend points after which the user's text still needs a value. */
+  /** The suspend points across which the text keeps a value, or the memory of an alloca. */
   public static List<Inst> suspendsCrossed(Body body, Local value) {
+    // A body is built anew once nothing holds it, and the value may be of an earlier one.
+    var own = body.local(value.name());
+    var inst = own == null ? null : own.inst();
+    if (inst != null && inst.opcode() == Opcode.ALLOCA) {
+      return new Lifetime(inst).aliveAcross();
+    }
     var liveness = new Liveness(body);
     return suspends(body).stream()
-        .filter(suspend -> liveAcross(liveness, suspend).contains(value))
+        .filter(suspend -> !isLandmark(own) && liveness.across(suspend).contains(own))
         .toList();
   }
 
-  /**
-   * What the user's text still needs after a suspend point. An address in an alloca keeps the
-   * alloca alive.
-   */
-  public static Set<Local> liveAcross(Body body, Inst suspend) {
-    return liveAcross(new Liveness(body), suspend);
+  /** The values and allocas that the text keeps across a suspend point, in its order. */
+  public static List<Local> liveAcross(Body body, Inst suspend) {
+    var own = body.instructions().get(suspend.index());
+    var needed = new HashSet<>(new Liveness(body).across(own));
+    var live = new ArrayList<Local>();
+    for (var local : body.locals()) {
+      var inst = local.inst();
+      boolean kept =
+          inst != null && inst.opcode() == Opcode.ALLOCA
+              ? new Lifetime(inst).aliveAcross().contains(own)
+              : needed.contains(local) && !isLandmark(local);
+      if (kept) {
+        live.add(local);
+      }
+    }
+    return live;
+  }
+
+  /** The handle is the frame itself, and the id is no value at run time. */
+  private static boolean isLandmark(@Nullable Local value) {
+    var inst = value == null ? null : value.inst();
+    return inst != null && isLandmark(inst.syntax());
   }
 
   /** The call before a suspend point that resumes another coroutine. */
@@ -107,25 +125,5 @@ public final class Coroutines {
             before, block.instructions().stream().takeWhile(inst -> !inst.equals(suspend)))
         .filter(inst -> inst.syntax().calls("llvm.coro.await.suspend.handle"))
         .reduce((earlier, later) -> later);
-  }
-
-  private static Set<Local> liveAcross(Liveness liveness, Inst suspend) {
-    var live = new LinkedHashSet<Local>();
-    for (var value : liveness.across(suspend)) {
-      var base = value.inst();
-      for (int steps = 0;
-          base != null && DeadCode.isAddress(base, 0) && steps < MOST_STEPS;
-          steps++) {
-        base = Optional.ofNullable(base.local(0)).map(Local::inst).orElse(null);
-      }
-      if (base != null && base.opcode() == Opcode.ALLOCA) {
-        live.add(base.result());
-      }
-      // The handle is the frame itself, and the id is no value at run time.
-      if (value.inst() == null || !isLandmark(value.inst().syntax())) {
-        live.add(value);
-      }
-    }
-    return live;
   }
 }

@@ -3,7 +3,6 @@ package dev.irlens.passes.coro;
 import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.ir.Name;
-import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
 import java.util.List;
 import java.util.Locale;
@@ -38,13 +37,38 @@ public record Frame(
   }
 
   /**
+   * A value of the text in a field.
+   *
+   * @param exact whether it is that very value, and not one that a pass made from it
+   * @param size its own, which in a shared slot may be less than the field's
+   */
+  public record Value(Site site, boolean exact, long size) {
+    public String describe(Name within) {
+      return (exact ? "" : "derived from ")
+          + site.describe(within).replaceFirst("(@.{32}).{4,}", "$1...");
+    }
+
+    public String bytes() {
+      return size == 1 ? "1 byte" : size + " bytes";
+    }
+  }
+
+  /**
    * A run of bytes.
    *
    * @param type empty for padding
    * @param values more than one where allocas share the slot
    */
-  public record Field(
-      long offset, long size, Kind kind, String type, List<Annotated.Origin> values) {}
+  public record Field(long offset, long size, Kind kind, String type, List<Value> values) {
+    public boolean isSizedBy(Value value) {
+      return value.size >= size;
+    }
+
+    /** Whether the field's size is not simply that of its one value. */
+    public boolean isShared() {
+      return values.size() > 1 || !values.stream().allMatch(this::isSizedBy);
+    }
+  }
 
   public List<Field> fieldsOf(Site site) {
     return fields.stream()
@@ -62,15 +86,7 @@ public record Frame(
       default ->
           field.values.isEmpty()
               ? "made by a pass"
-              : field.values.stream()
-                  .map(
-                      value ->
-                          (value.exact() ? "" : "derived from ")
-                              + value
-                                  .site()
-                                  .describe(function)
-                                  .replaceFirst("(@.{32}).{4,}", "$1..."))
-                  .collect(joining(", "));
+              : field.values.stream().map(value -> value.describe(function)).collect(joining(", "));
     };
   }
 }

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 public final class FrameFinder {
   private static final Pattern SPLIT =
       Pattern.compile("Split '(.*)' \\(frame_size=(\\d+), align=(\\d+)\\)");
-  private static final Pattern DUMP = Pattern.compile("(?m)^;? ?\\*\\*\\* IR Dump After .*$");
+  private static final Pattern DUMP =
+      Pattern.compile("(?m)^;? ?\\*\\*\\* IR Dump (?:Before|After) .*$");
 
   private final Extract extract;
   private final List<String> arguments;
@@ -59,10 +60,11 @@ public final class FrameFinder {
 
   /** The module just after the coroutine was split. */
   public Optional<String> split(Name function, byte[] input) {
-    return dump(function, input).map(Dump::module);
+    return dump(function, input).map(Dump::after);
   }
 
-  private record Dump(long size, String module) {}
+  /** The module before and after the split, and the size that the frame got. */
+  private record Dump(long size, String before, String after) {}
 
   private Optional<Dump> dump(Name function, byte[] input) {
     var filter = function.plain().contains(",") ? "*" : function.plain();
@@ -70,24 +72,28 @@ public final class FrameFinder {
         List.of(
             "-disable-output",
             "-pass-remarks=coro-split",
+            "-print-before=coro-split",
             "-print-after=coro-split",
             "-print-module-scope",
             "-filter-print-funcs=" + filter);
     var log =
         llvm.run("opt", Stream.concat(arguments.stream(), flags.stream()).toList(), input).errors();
-    var header = DUMP.matcher(log);
-    return SPLIT
-        .matcher(log)
-        .results()
-        .filter(split -> split.group(1).equals(function.plain()) && header.find(split.end()))
-        .findFirst()
-        .map(
-            split -> {
-              int start = header.end();
-              var module = log.substring(start, header.find() ? header.start() : log.length());
-              return new Dump(
-                  Long.parseLong(split.group(2)), module.replaceAll("(?m)^remark: .*\\R", ""));
-            });
+    // The remark is printed while the pass runs, so it ends the dump before it.
+    var dumps = DUMP.split(log);
+    for (int i = 1; i + 1 < dumps.length; i++) {
+      var split = SPLIT.matcher(dumps[i]);
+      while (split.find()) {
+        if (split.group(1).equals(function.plain())) {
+          return Optional.of(
+              new Dump(Long.parseLong(split.group(2)), module(dumps[i]), module(dumps[i + 1])));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String module(String dump) {
+    return dump.replaceAll("(?m)^remark: .*\\R", "");
   }
 
   private Optional<Frame> layOut(Frame bare, Extract input) {
@@ -96,7 +102,12 @@ public final class FrameFinder {
         .filter(dump -> dump.size == bare.size())
         .map(
             dump ->
-                new FrameReader(bare, Snapshot.of(dump.module), annotated, extract.snapshot())
+                new FrameReader(
+                        bare,
+                        Snapshot.of(dump.before),
+                        Snapshot.of(dump.after),
+                        annotated,
+                        extract.snapshot())
                     .read());
   }
 }

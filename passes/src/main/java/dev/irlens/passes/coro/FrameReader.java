@@ -18,6 +18,7 @@ import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,9 +48,14 @@ final class FrameReader {
     @Nullable Type type;
     Frame.@Nullable Kind kind;
     final Map<Site, Annotated.Origin> values = new LinkedHashMap<>();
+
+    /** Of the values that are allocas. Any other has the slot to itself. */
+    final Map<Site, Long> sizes = new HashMap<>();
   }
 
   private final Frame bare;
+  private final @Nullable Body unsplit;
+  private final DataLayout unsplitLayout;
   private final Snapshot split;
   private final Annotated annotated;
   private final Snapshot source;
@@ -61,8 +67,10 @@ final class FrameReader {
   private final Type.Named frameType;
   private final Type.@Nullable Struct struct;
 
-  FrameReader(Frame bare, Snapshot split, Annotated annotated, Snapshot source) {
+  FrameReader(Frame bare, Snapshot before, Snapshot split, Annotated annotated, Snapshot source) {
     this.bare = bare;
+    unsplit = before.function(bare.function()).map(Body::of).orElse(null);
+    unsplitLayout = new DataLayout(before);
     this.split = split;
     this.annotated = annotated;
     this.source = source;
@@ -151,11 +159,28 @@ final class FrameReader {
     if (struct == null && alloca.isPresent() && slot.kind == Frame.Kind.ALLOCA) {
       widen(slot, alloca.get());
     }
-    if (slot.kind != Frame.Kind.INDEX) {
-      origin
-          .or(() -> realigned(result))
-          .ifPresent(each -> slot.values.putIfAbsent(each.site(), each));
+    if (slot.kind == Frame.Kind.INDEX) {
+      return;
     }
+    var held = origin.isPresent() ? name : realigned(result);
+    origin = origin.or(() -> annotated.ofName(held));
+    if (origin.isPresent()) {
+      var site = origin.get().site();
+      slot.values.putIfAbsent(site, origin.get());
+      if (slot.kind == Frame.Kind.ALLOCA) {
+        allocated(held).ifPresent(size -> slot.sizes.merge(site, size, Math::max));
+      }
+    }
+  }
+
+  /** The size of the alloca that an address is named after, as earlier passes left it. */
+  private OptionalLong allocated(String address) {
+    var name = Name.plain(Name.Space.LOCAL, address.replaceFirst("\\.reload\\.addr\\d*$", ""));
+    var local = unsplit == null ? null : unsplit.local(name);
+    var inst = local == null ? null : local.inst();
+    return inst != null && inst.opcode() == Opcode.ALLOCA
+        ? unsplitLayout.allocated(inst.syntax())
+        : OptionalLong.empty();
   }
 
   /**
@@ -181,7 +206,7 @@ final class FrameReader {
    * An alloca of another address space, or more aligned than the frame, is named only after its
    * address is converted.
    */
-  private Optional<Annotated.Origin> realigned(Local address) {
+  private String realigned(Local address) {
     var value = address;
     for (int step = 0; step < 4 && value != null && !value.uses().isEmpty(); step++) {
       var user = value.uses().get(0).user();
@@ -189,10 +214,10 @@ final class FrameReader {
       if (user != null
           && value != null
           && (user.opcode() == Opcode.INTTOPTR || user.opcode() == Opcode.ADDRSPACECAST)) {
-        return annotated.ofName(value.name().plain());
+        return value.name().plain();
       }
     }
-    return Optional.empty();
+    return "";
   }
 
   private void widen(Slot slot, Inst alloca) {
@@ -257,12 +282,21 @@ final class FrameReader {
                 size,
                 kindOf(slot),
                 slot.type == null ? "" : slot.type.toString(),
-                List.copyOf(slot.values.values())));
+                values(slot, size)));
         end = offset + size;
       }
     }
     pad(fields, end, bare.size());
     return fields;
+  }
+
+  private static List<Frame.Value> values(Slot slot, long size) {
+    var values = new ArrayList<Frame.Value>();
+    for (var origin : slot.values.values()) {
+      long own = Math.min(size, slot.sizes.getOrDefault(origin.site(), size));
+      values.add(new Frame.Value(origin.site(), origin.exact(), own));
+    }
+    return values;
   }
 
   /**

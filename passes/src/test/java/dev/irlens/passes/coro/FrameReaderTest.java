@@ -37,7 +37,8 @@ class FrameReaderTest {
         """);
     var bare =
         new Frame(Name.plain(Name.Space.GLOBAL, "f"), 48, 8, List.of(), List.of(), List.of());
-    var frame = new FrameReader(bare, split, Extract.whole(source).annotate(), source).read();
+    var frame =
+        new FrameReader(bare, source, split, Extract.whole(source).annotate(), source).read();
     assertThat(
             frame.fields().stream()
                 .map(

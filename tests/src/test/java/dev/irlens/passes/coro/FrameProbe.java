@@ -16,7 +16,8 @@ public final class FrameProbe {
         new Frame(snapshot.functions().get(0).name(), SIZE, 8, List.of(), List.of(), List.of());
     long end = 0;
     var fields =
-        new FrameReader(bare, Snapshot.of(split), Extract.whole(snapshot).annotate(), snapshot)
+        new FrameReader(
+                bare, snapshot, Snapshot.of(split), Extract.whole(snapshot).annotate(), snapshot)
             .read()
             .fields();
     for (var field : fields) {
