@@ -42,6 +42,7 @@ class TrustTest {
     assertThat(trace).doesNotExist();
     assertThat(Run.check("--trust", file).path("runLines").findValuesAsText("status"))
         .containsExactly("pass", "skipped", "fail");
+    assertThat(trace).doesNotExist();
     assertThat(shell).doesNotExist();
   }
 

@@ -7,6 +7,7 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
@@ -17,6 +18,7 @@ import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Cancellation;
 import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.tool.Refusal;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.tool.Trust;
@@ -218,7 +220,14 @@ public final class Analysis {
       return new Checked(verdict, ahead.get());
     }
     early.cancel();
-    return new Checked(verdict, compile(plan, whole, verdict.llvm(), progress));
+    try {
+      return new Checked(verdict, compile(plan, whole, verdict.llvm(), progress));
+    } catch (Refusal e) {
+      var notice =
+          Diagnostic.of(
+              Code.TOOLCHAIN, Severity.INFORMATION, snapshot.text().line(0), e.getMessage());
+      return new Checked(verdict, Report.of(verdict.llvm().toolchain(), List.of(notice)));
+    }
   }
 
   private List<Llvm> candidates(Plan plan) {
@@ -239,13 +248,15 @@ public final class Analysis {
   private Job job(Plan.Run run, Plan plan, Extract extract, Llvm llvm) {
     var targets = new Targets(snapshot, llvm);
     var target =
-        run.target() == null
+        run.target() == null || !llvm.toolchain().has("llc")
             ? targets.plain(run.llcFlags())
             : targets.named(run.target(), run.llcFlags());
     var pipeline =
         run.target() == null ? run.pipeline() : run.pipeline().withFlags(target.machineFlags());
+    boolean hasRunFlags = request.trust().granted() && !plan.script().lines().isEmpty();
+    var tools = hasRunFlags ? llvm.confined() : llvm;
     return new Job(
-        extract.adapted(target.adaptation()), pipeline, target, llvm, plan.vendorTools());
+        extract.adapted(target.adaptation()), pipeline, target, tools, plan.vendorTools());
   }
 
   private Report compile(Plan plan, Extract extract, Llvm llvm, Consumer<Stage> progress) {
@@ -260,6 +271,14 @@ public final class Analysis {
       } catch (ToolException e) {
         diagnostics.add(placed(obstacle(e), plan.originOf(run).target()));
       }
+    }
+    var noCodegen = llvm.toolchain().whyNoCodegen();
+    if (noCodegen.isPresent()
+        && request.last().includes(Stage.CODEGEN)
+        && plan.runs().stream().anyMatch(Plan.Run::generatesCode)) {
+      diagnostics.add(
+          Diagnostic.of(
+              Code.TOOLCHAIN, Severity.WARNING, snapshot.text().line(0), noCodegen.get()));
     }
     var resources = new LinkedHashSet<Resources>();
     var frames = new LinkedHashMap<Name, Frame>();
@@ -298,7 +317,10 @@ public final class Analysis {
     var transform = Transform.run(job.extract(), job.pipeline(), generatesCode, job.llvm());
     var insights = engine.processes().aside(() -> transform.insights(job.pipeline(), job.llvm()));
     progress.accept(generatesCode ? Stage.CODEGEN : Stage.TRANSFORM);
-    var codegen = generatesCode ? Codegen.run(job, transform) : Codegen.NOTHING;
+    var codegen =
+        generatesCode && job.llvm().toolchain().has("llc")
+            ? Codegen.run(job, transform)
+            : Codegen.NOTHING;
     return new Stages(plan.originOf(run), transform, insights.get(), codegen);
   }
 

@@ -164,12 +164,16 @@ abstract class BatchCommand implements Callable<Integer> {
       return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE);
     } catch (CancellationException e) {
       throw e;
-    } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
-      Main.ERR.print(
-          fault instanceof OutOfMemoryError
-              ? ""
-              : com.google.common.base.Throwables.getStackTraceAsString(fault));
-      file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.failure(fault)), Report.NONE);
+    } catch (RuntimeException | VirtualMachineError | LinkageError fault) {
+      if (Exhaustion.lacksThreads(fault)) {
+        throw fault;
+      }
+      boolean exhausted = Exhaustion.caused(fault);
+      if (!exhausted) {
+        fault.printStackTrace(Main.ERR);
+      }
+      var failure = exhausted ? ModelStage.outOfMemory() : ModelStage.failure(fault);
+      file = new FileReport(path, Snapshot.of(""), List.of(failure), Report.NONE);
     }
     int status = file.diagnostics().stream().anyMatch(fails) ? Main.FINDINGS : 0;
     return format == Format.TEXT

@@ -11,6 +11,7 @@ import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -19,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the files that a command names. */
@@ -93,10 +93,7 @@ final class Inputs {
       var text = decode(bytes);
       return Snapshot.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
     } catch (IOException e) {
-      throw new Unreadable(
-          "Cannot read "
-              + (e instanceof FileNotFoundException ? "" : name + ": ")
-              + e.getMessage());
+      throw new Unreadable("Cannot read " + withName(name, e));
     }
   }
 
@@ -123,23 +120,20 @@ final class Inputs {
   }
 
   static void write(@Nullable Path file, String text) {
-    try {
-      if (file == null || file.toString().equals("-")) {
-        Main.OUT.print(text);
-      } else {
-        Files.writeString(file, text);
-      }
-    } catch (IOException e) {
-      throw new Unreadable(
-          "Cannot write "
-              + file
-              + ": "
-              + e.getClass()
-                  .getSimpleName()
-                  .replace("Exception", "")
-                  .replaceAll("(?<=.)(?=[A-Z])", " ")
-                  .toLowerCase(Locale.ROOT));
+    if (file == null || file.toString().equals("-")) {
+      Main.OUT.print(text);
+      return;
     }
+    try (var out = new FileOutputStream(file.toFile())) {
+      out.write(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new Unreadable("Cannot write " + withName(file.toString(), e));
+    }
+  }
+
+  /** A file that cannot be opened is named in the message already. */
+  private static String withName(String name, IOException failure) {
+    return (failure instanceof FileNotFoundException ? "" : name + ": ") + failure.getMessage();
   }
 
   /**

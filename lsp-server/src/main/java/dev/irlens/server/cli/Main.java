@@ -7,8 +7,10 @@ import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.settings.SettingsException;
 import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -21,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         "Shows what LLVM will do with a .ll file: reject it, crash on it, spill its values, or pack them into a coroutine frame.",
     footer = {
       "",
-      "Exit status: 0 nothing to fail on, 1 findings, 2 wrong usage or unreadable input."
+      "Exit status: 0 nothing to fail on, 1 findings, 2 wrong usage, unreadable input or lost output."
     },
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
@@ -40,8 +42,8 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
   static final int FINDINGS = 1;
   static final int UNUSABLE = 2;
-  static final PrintStream OUT =
-      new PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out), false, UTF_8);
+  private static final StandardOutput OUTPUT = new StandardOutput();
+  static final PrintStream OUT = OUTPUT.printer();
   static final PrintStream ERR =
       new PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.err), true, UTF_8);
 
@@ -56,28 +58,60 @@ public final class Main {
 
   public static void main(String[] arguments) {
     Locale.setDefault(Locale.ROOT);
+    Exhaustion.quietenThreads();
+    int status;
+    try {
+      status = run(arguments);
+    } catch (RuntimeException | Error fault) {
+      status = explain(fault);
+    }
+    System.exit(status);
+  }
+
+  private static int run(String[] arguments) {
     // An editor waits for the server, so it is spared the set-up of the argument parser.
     if (String.join(" ", arguments).matches("lsp( --stdio)?")) {
-      System.exit(new LspCommand().call());
+      return new LspCommand().call();
     }
+    var help = new PrintWriter(OUT, true, UTF_8);
     int status =
         new picocli.CommandLine(new Main())
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
-            .setExecutionExceptionHandler(
-                (fault, command, parsed) -> {
-                  if (!(fault instanceof ToolException
-                      || fault instanceof SettingsException
-                      || fault instanceof Inputs.Unreadable
-                      || fault instanceof CancellationException)) {
-                    throw fault;
-                  }
-                  ERR.println("irlens: " + requireNonNullElse(fault.getMessage(), "stopped"));
-                  return fault instanceof ToolException ? FINDINGS : UNUSABLE;
-                })
+            .setOut(help)
+            .setExecutionExceptionHandler((fault, command, parsed) -> explain(fault))
             .execute(arguments);
-    OUT.flush();
-    System.exit(status);
+    help.flush();
+    if (status != UNUSABLE) {
+      requireOutput();
+    }
+    return status;
+  }
+
+  /** Throws once a write to standard output has failed, as no later work can reach the user. */
+  static void requireOutput() {
+    OUTPUT.check();
+  }
+
+  /** Says why a command stopped, and gives the exit status. */
+  private static int explain(Throwable thrown) {
+    if (Exhaustion.caused(thrown)) {
+      Exhaustion.report(thrown);
+      return UNUSABLE;
+    }
+    var fault =
+        thrown instanceof CompletionException
+            ? requireNonNullElse(thrown.getCause(), thrown)
+            : thrown;
+    if (fault instanceof ToolException
+        || fault instanceof SettingsException
+        || fault instanceof Inputs.Unreadable
+        || fault instanceof CancellationException) {
+      ERR.println("irlens: " + requireNonNullElse(fault.getMessage(), "stopped"));
+      return fault instanceof ToolException ? FINDINGS : UNUSABLE;
+    }
+    fault.printStackTrace(ERR);
+    return FINDINGS;
   }
 
   public static String version() {

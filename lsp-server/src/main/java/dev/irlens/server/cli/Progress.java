@@ -30,16 +30,21 @@ final class Progress implements AutoCloseable {
 
   /** Prints output without mixing it with the line. */
   synchronized void print(PrintStream stream, String text) {
-    Main.ERR.print(shown ? CLEAR : "");
-    shown = false;
+    clear();
     stream.print(text);
     stream.flush();
+    Main.requireOutput();
   }
 
   @Override
   public synchronized void close() {
     timer.shutdownNow();
-    print(Main.ERR, "");
+    clear();
+  }
+
+  private synchronized void clear() {
+    Main.ERR.print(shown ? CLEAR : "");
+    shown = false;
   }
 
   private synchronized void draw() {

@@ -6,6 +6,8 @@ import static org.bytedeco.llvm.global.LLVM.*;
 
 import com.google.common.io.ByteStreams;
 import java.io.DataInputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +70,12 @@ public final class BundledOpt {
     for (int count = arguments.isEmpty() ? input.readInt() : 0; count > 0; count--) {
       arguments.add(input.readUTF());
     }
-    int status = new BundledOpt(arguments).run();
+    int status;
+    try {
+      status = new BundledOpt(arguments).run();
+    } catch (IOException e) {
+      status = fail("opt: error: " + e.getMessage());
+    }
     System.out.flush();
     Runtime.getRuntime().halt(status);
   }
@@ -119,10 +126,10 @@ public final class BundledOpt {
         forwarded.size(),
         new PointerPointer<>(forwarded.toArray(String[]::new)),
         (BytePointer) null);
-    var content =
-        new String(
-            file.equals("-") ? System.in.readAllBytes() : Files.readAllBytes(Path.of(file)),
-            ISO_8859_1);
+    String content;
+    try (var in = file.equals("-") ? System.in : new FileInputStream(file)) {
+      content = new String(in.readAllBytes(), ISO_8859_1);
+    }
     boolean bitcode = content.startsWith("BC");
     var triple =
         flags.getOrDefault(
@@ -209,7 +216,9 @@ public final class BundledOpt {
     if (output.equals("-")) {
       System.out.write(bytes);
     } else {
-      Files.write(Path.of(output), bytes);
+      try (var out = new FileOutputStream(output)) {
+        out.write(bytes);
+      }
     }
   }
 

@@ -54,12 +54,9 @@ final class Child implements AutoCloseable {
     mirror = new Mirror(temporary);
     try {
       process = start(directory);
-    } catch (IOException e) {
+    } catch (IOException | OutOfMemoryError e) {
       scratch.close();
-      throw new ToolException("Cannot start " + launch.tool(), e);
-    } catch (OutOfMemoryError e) {
-      scratch.close();
-      throw new ToolException("Cannot start " + launch.tool() + ": " + e.getMessage());
+      throw Trouble.atStart(launch.tool(), e);
     } catch (RuntimeException e) {
       scratch.close();
       throw e;

@@ -18,6 +18,7 @@ public final class Jvm {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
+                "-XX:CompressedClassSpaceSize=128m",
                 "-XX:-UsePerfData"));
     command.addAll(flags);
     var classPath =

@@ -3,6 +3,7 @@ package dev.irlens.passes.tool;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -11,8 +12,17 @@ import java.util.regex.Pattern;
  *
  * @param suffix what follows each tool's name, such as {@code -22}
  * @param banner what {@code llc --version} prints
+ * @param verifier {@code llvm-as}, or {@code opt} where that is missing or stale
+ * @param borrowed tools from other folders, by name
  */
-public record Toolchain(Origin origin, Path folder, String suffix, String version, String banner) {
+public record Toolchain(
+    Origin origin,
+    Path folder,
+    String suffix,
+    String version,
+    String banner,
+    String verifier,
+    Map<String, Path> borrowed) {
   /** Where it comes from. */
   public enum Origin {
     CHECKOUT,
@@ -23,6 +33,14 @@ public record Toolchain(Origin origin, Path folder, String suffix, String versio
     public String id() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  public Toolchain(Origin origin, Path folder, String suffix, String version, String banner) {
+    this(origin, folder, suffix, version, banner, "llvm-as", Map.of());
+  }
+
+  Toolchain borrowing(Map<String, Path> tools) {
+    return new Toolchain(origin, folder, suffix, version, banner, verifier, Map.copyOf(tools));
   }
 
   public int major() {
@@ -53,7 +71,9 @@ public record Toolchain(Origin origin, Path folder, String suffix, String versio
   }
 
   public Optional<Path> tool(String name) {
-    return SearchPath.program(folder, name + suffix).or(() -> SearchPath.program(folder, name));
+    return new Installation(folder, suffix)
+        .tool(name)
+        .or(() -> Optional.ofNullable(borrowed.get(name)));
   }
 
   /** Whether {@link BundledOpt} stands in for the tool. */
@@ -63,6 +83,17 @@ public record Toolchain(Origin origin, Path folder, String suffix, String versio
 
   public boolean has(String name) {
     return standsIn(name) || tool(name).isPresent();
+  }
+
+  /** Why it generates no code, if it does not. It verifies and transforms all the same. */
+  public Optional<String> whyNoCodegen() {
+    if (has("llc")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "There is no llc in "
+            + folder
+            + ", so no code is generated and there are no figures. Build llc, or choose another toolchain.");
   }
 
   @Override

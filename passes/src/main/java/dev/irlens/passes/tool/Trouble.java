@@ -1,7 +1,9 @@
 package dev.irlens.passes.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -25,18 +27,25 @@ final class Trouble {
   private static final Set<Integer> NOT_STARTED =
       Set.of(126, 127, 0xC000007B, 0xC0000135, 0xC0000139, 0xC0000142);
 
+  /** Java's words for the same where no other program starts the tool. */
+  private static final Pattern NO_PROGRAM = Pattern.compile("error=(?:2|5|8|13|86|193|216),");
+
   private static final Pattern LOADER =
       line("^dyld.*(?:not loaded|not found)|: version `[^']*' not found \\(required by");
   private static final Pattern DISK =
       line("No space left on device|Dis[kc] quota exceeded|not enough space on the disk");
   private static final Pattern FILE_SIZE = line(": File too large|File size limit exceeded");
-  private static final Pattern DESCRIPTORS = line("Too many open files");
+  private static final Pattern DESCRIPTORS =
+      line("Too many open files|shared object file: Error 2[34]");
   private static final Pattern THREADS = line("(?:thread|fork).*Resource temporarily unavailable");
   private static final Pattern MEMORY =
       line(
           "LLVM ERROR: out of memory|std::bad_alloc|Cannot allocate memory|failed to map segment"
               + "|Could not (?:reserve enough space|allocate)|insufficient memory");
-  private static final Pattern DENIED = line("Permission denied|Invalid cross-device link");
+
+  /** Some tools do not look whether a file has opened, and fail when they write to it. */
+  private static final Pattern DENIED =
+      line("Permission denied|Invalid cross-device link|output stream: Bad file descriptor");
 
   private Trouble() {}
 
@@ -69,16 +78,27 @@ final class Trouble {
     if (Limits.boundsMemory()) {
       blame(MEMORY, log, tool + " ran out of memory. Raise ulimit -v or -d");
     }
-    var cannotRun = tool + " cannot run. Rebuild or install it again, or choose another toolchain";
-    blame(LOADER, log, cannotRun);
-    if (NOT_STARTED.contains(outcome.status())) {
+    var unloadable = find(LOADER, log);
+    if (unloadable != null || NOT_STARTED.contains(outcome.status())) {
       var last = log.strip().lines().reduce((earlier, later) -> later);
-      throw new ToolException(cannotRun + ": " + last.orElse("exit status " + outcome.status()));
+      throw new BrokenTool(
+          tool
+              + " cannot run. Rebuild or install it again, or choose another toolchain: "
+              + requireNonNullElse(unloadable, last.orElse("exit status " + outcome.status())));
     }
     var denied = launch.writes() == Writes.TEMPORARY_FOLDER ? find(DENIED, log) : null;
     if (denied != null) {
       throw new Refusal(tool + " was denied a file outside the temporary folder (" + denied + ")");
     }
+  }
+
+  static ToolException atStart(String tool, Throwable failure) {
+    var cause = String.valueOf(Throwables.getRootCause(failure).getMessage());
+    var message = "Cannot start " + tool + ": " + cause.replaceFirst("^error=\\d+, ", "") + ".";
+    if (NO_PROGRAM.matcher(cause).find()) {
+      return new BrokenTool(message);
+    }
+    return new ToolException(message + " See whether ulimit -n, -u or -v is too low.");
   }
 
   static boolean isShortage(String message) {

@@ -93,7 +93,9 @@ public final class Verifier {
   static Outcome verify(byte[] text, List<String> flags, Llvm llvm) {
     var arguments = new ArrayList<>(flags);
     arguments.add("-disable-output");
-    return llvm.run(llvm.toolchain().has("llvm-as") ? "llvm-as" : "opt", arguments, text);
+    var tool = llvm.toolchain().verifier();
+    var outcome = llvm.run(tool, arguments, text);
+    return tool.equals("opt") ? OptVerdict.of(outcome) : outcome;
   }
 
   private static Diagnostic located(Snapshot snapshot, MatchResult message) {
