@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  */
 public final class Mirror {
   private static final Pattern LOADS_PLUGIN = Pattern.compile("--?load(-pass-plugin)?");
-  private static final int MOST_FILES = 1000;
+  static final int MOST_FILES = 1000;
   private static final int FEW_FILES = 32;
   private static final long MOST_BYTES = 256 << 20;
   private static final long FEW_BYTES = 8 << 20;

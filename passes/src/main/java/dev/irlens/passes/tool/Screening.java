@@ -26,7 +26,7 @@ final class Screening {
 
   /** These name their files after what is in the module, or hand it to another program. */
   private static final Pattern WRITES_WHERE_THE_MODULE_SAYS =
-      Pattern.compile("\\b(?:dot|view)-|\\bgcov-profiling|\\bexec-on-");
+      Pattern.compile("(?<!\\w|\\w-)(?:dot|view)-|\\bgcov-profiling|\\bexec-on-");
 
   private static final Pattern DEVICE = Pattern.compile("(?:^|=)/dev/(?:null|stdout|stderr)$");
   private static final Pattern UPWARDS =

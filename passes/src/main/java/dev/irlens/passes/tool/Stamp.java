@@ -4,6 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -32,17 +34,15 @@ public final class Stamp {
   }
 
   /**
-   * The tool, the shared libraries of its build, and the existing files that the arguments name.
-   * Some of those may be the tool's own outputs.
+   * The tool, the shared libraries of its build, and the existing files and the contents of the
+   * folders that the arguments name. Some of those may be the tool's own outputs.
    */
   public static List<Path> files(Toolchain toolchain, String tool, List<String> arguments) {
     var files = new ArrayList<Path>();
     toolchain.tool(tool).ifPresent(program -> files.addAll(build(program)));
     for (var argument : arguments) {
       for (var named : NamedPath.in(argument)) {
-        if (Files.isRegularFile(named.path())) {
-          files.add(named.path());
-        }
+        files.addAll(filesAt(named.path()));
       }
     }
     return files;
@@ -72,6 +72,18 @@ public final class Stamp {
       }
     }
     return hash.hash().asLong();
+  }
+
+  /** The folders at the top, such as {@code /tmp}, are nobody's input and never stay the same. */
+  private static List<Path> filesAt(Path path) {
+    if (!Files.isDirectory(path) || path.getNameCount() < 2) {
+      return Files.isRegularFile(path) ? List.of(path) : List.of();
+    }
+    try (var below = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+      return below.limit(Mirror.MOST_FILES).filter(Files::isRegularFile).toList();
+    } catch (IOException | UncheckedIOException e) {
+      return List.of(path);
+    }
   }
 
   /** An installation shares its folder with thousands of libraries that are not LLVM's. */

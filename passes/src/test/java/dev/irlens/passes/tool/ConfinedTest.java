@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Background runs with the flags of a RUN line, on the bundled LLVM. */
@@ -71,18 +72,28 @@ class ConfinedTest {
   }
 
   @Test
-  void aFileThatAFlagNamesIsReadAsItIsNow() throws IOException {
+  void aFolderThatAFlagNamesIsReadAsItIsNow() throws IOException {
     processes.keepSpares();
-    var included = folder.resolve("part.s");
     var module = "module asm \".include \\22part.s\\22\"".getBytes(UTF_8);
-    var input = folder.resolve("input.ll");
-    Files.writeString(included, "included = 1\n");
-    assertThat(llvm.confined().run("llc", List.of("-I=" + folder), module).text())
-        .contains("included");
-    for (var name : List.of("one", "two")) {
-      Files.writeString(input, "@" + name + " = global i8 0");
-      assertThat(llvm.confined().ask("llc", List.of("-o=-", input.toString())).text())
-          .contains(name + ":");
+    for (var name : List.of("first", "second")) {
+      Files.writeString(folder.resolve("part.s"), name + " = 1\n");
+      assertThat(llvm.confined().run("llc", List.of("-I=" + folder), module).text()).contains(name);
     }
+  }
+
+  @Test
+  @Timeout(60)
+  void aSpareWaitsAndTakesTheNextInput() throws InterruptedException {
+    processes.keepSpares();
+    var flags = List.of("-pass-remarks-output=" + folder.resolve("notes.yaml"));
+    llvm.confined().run("llc", flags, FUNCTION);
+    while (ProcessHandle.current().children().findAny().isEmpty()) {
+      Thread.sleep(10);
+    }
+    var spare = ProcessHandle.current().children().findAny().orElseThrow();
+    assertThat(llvm.confined().run("llc", flags, "@g = global i8 0".getBytes(UTF_8)).text())
+        .contains("g:");
+    assertThat(spare.isAlive()).isFalse();
+    assertThat(folder).isEmptyDirectory();
   }
 }
