@@ -8,10 +8,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  */
 final class Exhaustion {
   private static final byte[] NO_HEAP =
-      new StringBuilder("irlens: This needs more than the ")
-          .append(Runtime.getRuntime().maxMemory() >> 20)
-          .append(" MB of memory that irlens has. Raise that with IRLENS_JAVA_OPTS=-Xmx8g.\n")
-          .toString()
+      ("irlens: This needs more than the "
+              + (Runtime.getRuntime().maxMemory() >> 20)
+              + " MB of memory that irlens has. Raise that with IRLENS_JAVA_OPTS=-Xmx8g.\n")
           .getBytes(UTF_8);
   private static final byte[] NO_THREAD =
       "irlens: The system lets irlens start no more threads. Raise ulimit -u or -v.\n"

@@ -17,15 +17,16 @@ public final class Scratch implements AutoCloseable {
   /** A folder that never was there is a mistake in TMPDIR, and is not made. */
   private static volatile boolean rootExisted;
 
-  private final Path path;
+  private final Path path = create();
 
-  public Scratch() {
+  private static Path create() {
     try {
       if (rootExisted && !Files.exists(root())) {
         Files.createDirectories(root());
       }
-      path = Files.createTempDirectory(root(), "irlens-" + ProcessHandle.current().pid() + "-");
+      var made = Files.createTempDirectory(root(), "irlens-" + ProcessHandle.current().pid() + "-");
       rootExisted = true;
+      return made;
     } catch (IOException e) {
       throw new ToolException(
           "LLVM cannot run, as the temporary folder "
@@ -43,7 +44,7 @@ public final class Scratch implements AutoCloseable {
     try {
       if (!Files.exists(path)) {
         // Something has cleared the temporary folder. Only the user may read a new one.
-        Files.move(new Scratch().path, path);
+        Files.move(create(), path);
       }
       return Files.write(path.resolve(name), content);
     } catch (IOException e) {

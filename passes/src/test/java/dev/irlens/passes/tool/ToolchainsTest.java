@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Builds made of scripts that give a version and otherwise do as a test says. */
 class ToolchainsTest {
   private static final Trust TRUSTED = new Trust(true, List.of());
-  private static final Instant NOW = Instant.now();
 
   @TempDir Path root;
+  private final Instant now = Instant.now();
   private final Processes processes = new Processes();
   private final Toolchains toolchains = new Toolchains(processes, null);
 
@@ -134,7 +134,7 @@ class ToolchainsTest {
             root + "/plugin.so");
     var llvm = new Llvm(chosen(), processes, Duration.ofMinutes(1), new Cancellation());
     var before = llvm.ask("opt", flags).text();
-    Files.setLastModifiedTime(root.resolve(changed), FileTime.from(NOW));
+    Files.setLastModifiedTime(root.resolve(changed), FileTime.from(now));
     assertThat(!llvm.ask("opt", flags).text().equals(before)).isEqualTo(matters);
     assertThat(Stamp.files(llvm.toolchain(), "opt", flags).contains(root.resolve(changed)))
         .isEqualTo(matters);
@@ -202,6 +202,6 @@ class ToolchainsTest {
     var file = root.resolve(name);
     Files.createDirectories(file.getParent());
     Files.writeString(file, text);
-    return Files.setLastModifiedTime(file, FileTime.from(NOW.minus(Duration.ofHours(hoursOld))));
+    return Files.setLastModifiedTime(file, FileTime.from(now.minus(Duration.ofHours(hoursOld))));
   }
 }
