@@ -2,23 +2,12 @@ package dev.irlens.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** irlens against LLVM's own verdict on every file of the corpus. */
 class ConformanceTest {
-  private static final Pattern PARSE_ERROR = Pattern.compile(":(\\d+):\\d+: error:");
-
-  /** Names, node kinds and longer words, which unlike numbers survive LLVM's printing. */
-  private static final Pattern TELLING =
-      Pattern.compile(
-          "[@%$!][a-zA-Z_.\"][\\w.]*|!\\{|\\b(?!void|define|declare|label|align|distinct)[a-z_]{4,}\\b|\\b(?:br|ret|phi|add)\\b");
-
   @Test
   void rejectsJustWhatLlvmDoesAndOnTheRightLine() {
     var as = Needs.tool("llvm-as-22");
@@ -31,51 +20,67 @@ class ConformanceTest {
             "--llvm",
             "22",
             corpus.stream().map(Corpus::file).toList());
-    var misplaced = new ArrayList<Path>();
-    int rejected = 0;
+    var rejected = new ArrayList<Integer>();
     for (int i = 0; i < corpus.size(); i++) {
       var entry = corpus.get(i);
       var errors = Run.errors(reports.get(i));
       assertThat(errors.isEmpty()).as("%s: %s", entry, errors).isEqualTo(entry.valid("22"));
-      assertThat(errors)
-          .noneMatch(error -> error.path("message").asText().contains("irlens failed"));
+      assertThat(reports.get(i).findValuesAsText("message"))
+          .as("%s", entry)
+          .noneMatch(message -> message.matches("(?s).*irlens failed.*|llvm-as printed.*"));
       if (!errors.isEmpty()) {
-        rejected++;
-        if (!isPlaced(
-            entry,
-            errors,
-            Run.of(as, "-disable-output", entry.file())
-                .err()
-                .replace(entry.file().toString(), ""))) {
-          misplaced.add(entry.file());
-        }
+        rejected.add(i);
+      }
+    }
+    var parser = new Tally();
+    var verifier = new Tally();
+    int decoys = 0;
+    for (int i : Corpus.sample(rejected, Corpus.stride())) {
+      var oracle = new PlaceOracle(as, corpus.get(i).text());
+      var errors = Run.errors(reports.get(i));
+      if (oracle.parseErrorLine() > 0) {
+        var lines = errors.stream().map(error -> error.path("line").asInt()).toList();
+        parser.add(lines.contains(oracle.parseErrorLine()), corpus.get(i).file() + ":" + lines);
+        continue;
+      }
+      for (var error : errors) {
+        int line = error.path("line").asInt();
+        var headline = PlaceOracle.headline(error);
+        verifier.add(
+            oracle.confirms(line, headline), corpus.get(i).file() + ":" + line + " " + headline);
+        decoys += oracle.confirms(oracle.nextCodeLine(line), headline) ? 1 : 0;
       }
     }
     System.out.printf(
-        "Conformance: %d files, %d rejected, %d of those placed otherwise: %s%n",
-        corpus.size(), rejected, misplaced.size(), misplaced);
-    assertThat(misplaced.size() * 20).isLessThanOrEqualTo(rejected);
+        "Conformance: %d files, %d rejected.%nParse errors: %s%nVerifier errors: %s%n",
+        corpus.size(), rejected.size(), parser, verifier);
+    System.out.println("The next statement would have passed for " + decoys + " verifier errors.");
+    for (var tally : List.of(parser, verifier)) {
+      assertThat(tally.confirmed * 20).as("%s", tally).isGreaterThanOrEqualTo(tally.all() * 19);
+    }
+    assertThat(decoys * 2).isLessThan(verifier.all());
   }
 
-  /**
-   * A parse error must be on LLVM's line. Each verifier error must be on a line of code that has a
-   * word of what LLVM printed.
-   */
-  private static boolean isPlaced(Corpus entry, List<JsonNode> errors, String printed) {
-    var parseError = PARSE_ERROR.matcher(printed);
-    if (parseError.find()) {
-      return errors.stream()
-          .anyMatch(error -> error.path("line").asText().equals(parseError.group(1)));
+  private static final class Tally {
+    final List<String> unconfirmed = new ArrayList<>();
+    int confirmed;
+
+    void add(boolean isConfirmed, String place) {
+      if (isConfirmed) {
+        confirmed++;
+      } else {
+        unconfirmed.add(place);
+      }
     }
-    var lines = entry.text().lines().toList();
-    var words = TELLING.matcher(printed).results().map(MatchResult::group).toList();
-    return errors.stream()
-        .allMatch(
-            error ->
-                TELLING
-                    .matcher(lines.get(error.path("line").asInt() - 1).replaceAll(";.*", ""))
-                    .results()
-                    .anyMatch(
-                        word -> words.stream().anyMatch(other -> other.startsWith(word.group()))));
+
+    int all() {
+      return confirmed + unconfirmed.size();
+    }
+
+    @Override
+    public String toString() {
+      return "%d of %d on a confirmed line. Not confirmed:%n%s"
+          .formatted(confirmed, all(), String.join("\n", unconfirmed));
+    }
   }
 }

@@ -10,23 +10,16 @@ import java.util.regex.Pattern;
  * @param context the instructions, values and nodes printed below it, one to an entry
  */
 record Complaint(String headline, List<String> context) {
-  private static final Pattern FRAME =
-      Pattern.compile(
-          ".*(?:does not verify as correct!|input module is broken!|warning: ignoring .*debug info.*)|LLVM ERROR: Broken module.*|<stdin>:.*");
+  /** Stands for a crash, whose cause is searched for like that of a complaint. */
+  static final Complaint CRASH = new Complaint("llvm-as crashed", List.of());
 
   private static final Pattern CONTEXT =
       Pattern.compile(
           "(?:[ \\t!%@$#<\\[{}\\d;\"-]|(?:ptr|label|i\\d+|void|half|bfloat|float|double|fp128|x86_\\w+|ppc_fp128|token|metadata)(?: +(?:[%@!(<\\[\\d-]|addrspace|undef|poison|null|none|zeroinit|true|false|get|bit|add|int|ptr|block|asm|ptrauth)|$)|target\\(|declare |define |distinct |depth=).*");
 
-  static List<Complaint> readAll(String errors) {
+  static List<Complaint> readAll(List<String> lines) {
     var complaints = new ArrayList<Complaint>();
-    int crash = errors.indexOf("PLEASE submit a bug report");
-    for (var line : (crash < 0 ? errors : errors.substring(0, crash)).lines().toList()) {
-      if (line.isBlank()
-          || FRAME.matcher(line).matches()
-          || (line.contains("<stdin>:") && line.contains("warning:"))) {
-        continue;
-      }
+    for (var line : lines) {
       if (complaints.isEmpty() || isHeadline(line)) {
         complaints.add(new Complaint(line.strip(), new ArrayList<>()));
       } else {

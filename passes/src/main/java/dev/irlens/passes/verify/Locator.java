@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,17 +47,22 @@ final class Locator {
 
   private static final Pattern MARK = Pattern.compile(", !irlens\\.(\\d+) ");
   private static final Pattern NODE = Pattern.compile("^!(\\d+) = ");
+  private static final Pattern UNIQUED = Pattern.compile("(?s)!\\d+\\s*=\\s*(!.*)");
   private static final Pattern QUOTED_WORD = Pattern.compile("['\"`]([^'\"` ]+)['\"`]");
 
   private final Snapshot snapshot;
+  private final String text;
   private final Llvm llvm;
   private final List<Name> nodes;
 
   /** The user's name for each node, by the verifier's. */
   private final Map<Name, Name> renumbered = new HashMap<>();
 
+  private final Map<Span, Boolean> merged = new HashMap<>();
+
   Locator(Snapshot snapshot, Llvm llvm) {
     this.snapshot = snapshot;
+    text = snapshot.text().toString();
     this.llvm = llvm;
     nodes =
         snapshot
@@ -69,58 +74,80 @@ final class Locator {
   }
 
   List<Diagnostic> locate(List<Complaint> complaints, Severity severity) {
+    var named = namedPlaces(complaints);
+    var doubtful = new HashSet<String>();
+    for (int i = 0; i < complaints.size(); i++) {
+      if (!isCertain(named.get(i))) {
+        doubtful.add(complaints.get(i).key());
+      }
+    }
+    var causes =
+        doubtful.isEmpty()
+            ? Map.<String, Deque<Span>>of()
+            : Search.causes(snapshot, doubtful, llvm);
+    for (int i = 0; i < complaints.size(); i++) {
+      var others = causes.get(complaints.get(i).key());
+      if (others != null && isCertain(named.get(i))) {
+        others.remove(named.get(i).get(0));
+      }
+    }
+    var found = new LinkedHashSet<Diagnostic>();
+    for (int i = 0; i < complaints.size(); i++) {
+      var complaint = complaints.get(i);
+      var places = new LinkedHashSet<Span>();
+      var searched = causes.get(complaint.key());
+      if (!isCertain(named.get(i)) && searched != null && !searched.isEmpty()) {
+        places.add(searched.size() > 1 ? searched.remove() : searched.element());
+      }
+      places.addAll(named.get(i));
+      if (places.isEmpty()) {
+        mentioned(complaint).ifPresent(places::add);
+      }
+      found.add(diagnostic(complaint, severity, List.copyOf(places)));
+    }
+    return List.copyOf(found);
+  }
+
+  /** For each complaint, what LLVM prints below its twin in the marked copy. */
+  private List<List<Span>> namedPlaces(List<Complaint> complaints) {
     var marked = new HashMap<String, Deque<Complaint>>();
-    for (var complaint :
-        Complaint.readAll(Verifier.verify(markedCopy(), Verifier.KEEP_DEBUG_INFO, llvm).errors())) {
+    for (var complaint : Verifier.complaints(markedCopy(), llvm)) {
       complaint.context().stream()
           .filter(line -> line.startsWith(NODE_LIST))
           .findFirst()
           .ifPresent(this::readNumbers);
       marked.computeIfAbsent(complaint.key(), none -> new ArrayDeque<>()).add(complaint);
     }
-    var named =
-        complaints.stream()
-            .map(
-                complaint ->
-                    places(
-                        requireNonNullElse(
-                            marked.getOrDefault(complaint.key(), new ArrayDeque<>()).poll(),
-                            complaint)))
-            .toList();
-    var silent =
-        IntStream.range(0, complaints.size())
-            .filter(i -> named.get(i).isEmpty())
-            .mapToObj(i -> complaints.get(i).key())
-            .collect(Collectors.toSet());
-    var causes =
-        silent.isEmpty() ? Map.<String, Deque<Span>>of() : Search.causes(snapshot, silent, llvm);
-    var found = new LinkedHashSet<Diagnostic>();
-    for (int i = 0; i < complaints.size(); i++) {
-      var complaint = complaints.get(i);
-      var places = named.get(i);
-      var place =
-          places.stream()
-              .findFirst()
-              .or(
-                  () ->
-                      Optional.ofNullable(causes.get(complaint.key()))
-                          .map(each -> each.size() > 1 ? each.poll() : each.peek()))
-              .or(() -> mentioned(complaint));
-      var message =
-          complaint.headline()
-              + (severity == Severity.WARNING
-                  ? " (LLVM drops the module's debug information.)"
-                  : "")
-              + (place.isEmpty() ? " (LLVM does not say where.)" : "");
-      found.add(
-          Diagnostic.of(Code.VERIFIER, severity, place.orElse(snapshot.text().line(0)), message)
-              .withRelated(
-                  places.stream()
-                      .skip(1)
-                      .map(other -> new Diagnostic.Related("LLVM names this too.", other))
-                      .toList()));
+    var named = new ArrayList<List<Span>>();
+    for (var complaint : complaints) {
+      var twin = marked.getOrDefault(complaint.key(), new ArrayDeque<>()).poll();
+      named.add(places(requireNonNullElse(twin, complaint)));
     }
-    return List.copyOf(found);
+    return named;
+  }
+
+  private boolean isCertain(List<Span> places) {
+    return !places.isEmpty() && !merged.computeIfAbsent(places.get(0), this::isMerged);
+  }
+
+  /** LLVM makes one node of all that read the same, so it may mean another of them. */
+  private boolean isMerged(Span place) {
+    var node = UNIQUED.matcher(snapshot.text().slice(place));
+    return node.matches() && text.indexOf(node.group(1)) != text.lastIndexOf(node.group(1));
+  }
+
+  private Diagnostic diagnostic(Complaint complaint, Severity severity, List<Span> places) {
+    var message =
+        complaint.headline()
+            + (severity == Severity.WARNING ? " (LLVM drops the module's debug information.)" : "")
+            + (places.isEmpty() ? " (LLVM does not say where.)" : "");
+    var place = places.isEmpty() ? snapshot.text().line(0) : places.get(0);
+    return Diagnostic.of(Code.VERIFIER, severity, place, message)
+        .withRelated(
+            places.stream()
+                .skip(1)
+                .map(other -> new Diagnostic.Related("LLVM names this too.", other))
+                .toList());
   }
 
   private byte[] markedCopy() {
@@ -139,7 +166,7 @@ final class Locator {
         nodes.stream()
             .map(Name::toString)
             .collect(joining(", ", "\n" + NODE_LIST + " = !{", "}\n"));
-    return Extract.bytes(Edit.apply(snapshot.text().toString(), edits) + list);
+    return Extract.bytes(Edit.apply(text, edits) + list);
   }
 
   private void readNumbers(String list) {
@@ -227,10 +254,10 @@ final class Locator {
         .map(part -> requireNonNull(Body.of(part).local(name)).span().shift(part.start()));
   }
 
-  private static boolean mentions(String text, @Nullable Name function) {
+  private static boolean mentions(String printed, @Nullable Name function) {
     return function != null
         && Pattern.compile("[@']" + Pattern.quote(function.spelling()) + "(?![\\w.$-])")
-            .matcher(text)
+            .matcher(printed)
             .find();
   }
 
@@ -281,7 +308,7 @@ final class Locator {
                 Stream.concat(
                         complaint.context().stream(),
                         words.stream().flatMap(word -> Stream.of(word, Quoted.of(word))))
-                    .flatMap(text -> find(Lexer.tokens(text)).stream())
+                    .flatMap(piece -> find(Lexer.tokens(piece)).stream())
                     .findFirst());
   }
 

@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -37,6 +38,7 @@ final class Search {
   private final Set<String> wanted;
   private final List<Suspect> suspects = new ArrayList<>();
   private final Map<String, Deque<Span>> causes = new HashMap<>();
+  private final int nodes;
   private long runsLeft;
 
   private Search(Snapshot snapshot, Set<String> wanted, Llvm llvm) {
@@ -45,33 +47,36 @@ final class Search {
     this.wanted = wanted;
     runsLeft = Math.min(MOST_RUNS, BUDGET / (text.length() + 1));
     var types = new Types(snapshot);
-    snapshot
-        .statements()
-        .forEach(
-            placed -> {
-              var edits =
-                  disarm(placed.statement(), types).stream()
-                      .map(edit -> edit.shift(placed.base()))
-                      .toList();
-              if (!edits.isEmpty()) {
-                suspects.add(
-                    new Suspect(
-                        placed.statement() instanceof Statement.Signature
-                            ? placed.nameSpan()
-                            : placed.span(),
-                        edits));
-              }
-            });
+    // Metadata stays as it is while code is searched. Emptied nodes bring complaints of their own,
+    // and the verifier says no more of an instruction after the first.
+    var code = new ArrayList<Suspect>();
+    for (var placed : snapshot.statements().toList()) {
+      var statement = placed.statement();
+      var edits = disarm(statement, types).stream().map(edit -> edit.shift(placed.base())).toList();
+      var span = statement instanceof Statement.Signature ? placed.nameSpan() : placed.span();
+      if (!edits.isEmpty()) {
+        (statement instanceof Statement.Other ? suspects : code).add(new Suspect(span, edits));
+      }
+    }
+    nodes = suspects.size();
+    suspects.addAll(code);
   }
 
-  /**
-   * For each of the complaints, by its key, the statements that cause it in the order of the text.
-   */
+  /** For each of the complaints, by its key, the statements that cause it. */
   static Map<String, Deque<Span>> causes(Snapshot snapshot, Set<String> keys, Llvm llvm) {
     var search = new Search(snapshot, keys, llvm);
     int all = search.suspects.size();
-    search.between(0, search.complaints(0), all, search.complaints(all));
+    var withoutCode = search.complaints(search.nodes);
+    search.between(search.nodes, withoutCode, all, search.complaints(all));
+    if (!withoutCode.isEmpty()) {
+      search.between(0, search.complaints(0), search.nodes, withoutCode);
+    }
     return search.causes;
+  }
+
+  static Optional<Span> causeOfCrash(Snapshot snapshot, Llvm llvm) {
+    var key = Complaint.CRASH.key();
+    return Optional.ofNullable(causes(snapshot, Set.of(key), llvm).get(key)).map(Deque::peek);
   }
 
   private void between(int low, List<String> atLow, int high, List<String> atHigh) {
@@ -95,10 +100,15 @@ final class Search {
         suspects.subList(kept, suspects.size()).stream()
             .flatMap(suspect -> suspect.disarm.stream())
             .toList();
-    var errors =
-        Verifier.verify(Extract.bytes(Edit.apply(text, edits)), Verifier.KEEP_DEBUG_INFO, llvm)
-            .errors();
-    return Complaint.readAll(errors).stream().map(Complaint::key).filter(wanted::contains).toList();
+    return Verifier.complaints(Extract.bytes(Edit.apply(text, edits)), llvm).stream()
+        .map(Complaint::key)
+        .filter(wanted::contains)
+        .toList();
+  }
+
+  /** An attachment of a kind that LLVM does not know means nothing to it. */
+  private static List<Edit> withoutAttachments(Statement.Instruction inst) {
+    return inst.attachments().stream().map(each -> new Edit(each.span(), "!irlens !{}")).toList();
   }
 
   /** Edits after which the statement still parses and defines its name, but says nothing. */
@@ -113,7 +123,7 @@ final class Search {
               + type
               + (Type.Simple.TOKEN.equals(type) ? " none" : " poison");
       return inst.opcode().isTerminator() || type == null
-          ? List.of()
+          ? withoutAttachments(inst)
           : List.of(new Edit(span, inst.hasResult() ? value : ""));
     } else if (statement instanceof Statement.Signature header) {
       return Stream.concat(

@@ -15,47 +15,49 @@ import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 
 /** Has LLVM parse and verify a module. */
 public final class Verifier {
-  private static final Pattern LOCATED =
-      Pattern.compile("(?m)<stdin>:(\\d{1,9}):(\\d{1,9}): (error|warning): (.*)$");
-
   /** Without this LLVM drops invalid debug information before the verifier can number it. */
-  static final List<String> KEEP_DEBUG_INFO = List.of("-disable-auto-upgrade-debug-info");
+  private static final List<String> KEEP_DEBUG_INFO = List.of("-disable-auto-upgrade-debug-info");
 
   private Verifier() {}
 
   public static List<Diagnostic> run(Snapshot snapshot, Llvm llvm) {
     var whole = Extract.whole(snapshot);
     var outcome = verify(whole.bytes(), List.of(), llvm);
-    var found = new ArrayList<Diagnostic>();
-    LOCATED
-        .matcher(outcome.errors())
-        .results()
-        .forEach(message -> found.add(located(snapshot, message)));
     if (outcome.ending() != Outcome.Ending.EXITED) {
-      return List.of(
-          Failure.read("llvm-as", outcome).diagnostic(Code.VERIFIER, whole.spanOf(null), null));
-    } else if (Diagnostic.anyError(found) || outcome.errors().isBlank()) {
-      return outcome.succeeded() || !found.isEmpty()
-          ? found
-          : List.of(
-              Failure.read("llvm-as", outcome).diagnostic(Code.VERIFIER, whole.spanOf(null), null));
+      return List.of(failure(outcome, whole));
     }
-    var complaints = Complaint.readAll(outcome.errors());
+    var transcript = new Transcript(outcome.errors());
+    var found = new ArrayList<Diagnostic>();
+    transcript.located().forEach(message -> found.add(located(snapshot, message)));
+    transcript
+        .debugVersion()
+        .ifPresent(version -> found.add(DebugVersion.explain(version, snapshot)));
+    var complaints = transcript.complaints();
     if (!complaints.isEmpty()) {
-      found.addAll(
-          new Locator(snapshot, llvm)
-              .locate(complaints, outcome.succeeded() ? Severity.WARNING : Severity.ERROR));
+      var severity = outcome.succeeded() ? Severity.WARNING : Severity.ERROR;
+      found.addAll(new Locator(snapshot, llvm).locate(complaints, severity));
     }
-    if (!outcome.succeeded() && !Diagnostic.anyError(found)) {
-      found.add(
-          Failure.read("llvm-as", outcome).diagnostic(Code.VERIFIER, whole.spanOf(null), null));
+    var unread = new ArrayList<>(transcript.unread());
+    if (!outcome.succeeded() && (transcript.crashes() || !Diagnostic.anyError(found))) {
+      var reason = Failure.read("llvm-as", outcome).reason();
+      unread.removeIf(line -> line.contains(reason) || reason.contains(line));
+      var failure = failure(outcome, whole);
+      var cause =
+          transcript.crashes() ? Search.causeOfCrash(snapshot, llvm) : Optional.<Span>empty();
+      found.add(failure.movedTo(cause.orElse(failure.span()), List.of()));
+    }
+    if (!unread.isEmpty()) {
+      var message = "llvm-as printed: " + String.join("\n", unread);
+      found.add(Diagnostic.of(Code.VERIFIER, Severity.WARNING, snapshot.text().line(0), message));
     }
     return found;
+  }
+
+  private static Diagnostic failure(Outcome outcome, Extract whole) {
+    return Failure.read("llvm-as", outcome).diagnostic(Code.VERIFIER, whole.spanOf(null), null);
   }
 
   /**
@@ -66,9 +68,7 @@ public final class Verifier {
       Diagnostic first, Snapshot snapshot, Llvm llvm) {
     int limit =
         snapshot.statementAt(first.span().start()).map(placed -> placed.span().start()).orElse(0);
-    return LOCATED
-        .matcher(verify(Extract.whole(snapshot).bytes(), List.of(), llvm).errors())
-        .results()
+    return parse(Extract.whole(snapshot), llvm).stream()
         .map(message -> located(snapshot, message))
         .filter(
             error ->
@@ -80,10 +80,21 @@ public final class Verifier {
 
   /** Whether LLVM gets as far as verifying. */
   public static boolean parses(Extract extract, Llvm llvm) {
-    return LOCATED
-        .matcher(verify(extract.bytes(), List.of(), llvm).errors())
-        .results()
-        .noneMatch(message -> message.group(3).equals("error"));
+    return parse(extract, llvm).stream().noneMatch(Transcript.Located::isError);
+  }
+
+  private static List<Transcript.Located> parse(Extract extract, Llvm llvm) {
+    return new Transcript(verify(extract.bytes(), List.of(), llvm).errors()).located();
+  }
+
+  /** What the verifier says of a copy, with its debug information still in place. */
+  static List<Complaint> complaints(byte[] copy, Llvm llvm) {
+    var transcript = new Transcript(verify(copy, KEEP_DEBUG_INFO, llvm).errors());
+    var all = new ArrayList<>(transcript.complaints());
+    if (transcript.crashes()) {
+      all.add(Complaint.CRASH);
+    }
+    return all;
   }
 
   public static boolean accepts(Extract extract, Llvm llvm) {
@@ -98,17 +109,13 @@ public final class Verifier {
     return tool.equals("opt") ? OptVerdict.of(outcome) : outcome;
   }
 
-  private static Diagnostic located(Snapshot snapshot, MatchResult message) {
+  private static Diagnostic located(Snapshot snapshot, Transcript.Located message) {
     var text = snapshot.text();
-    var line = text.line(Math.min(Integer.parseInt(message.group(1)), text.lineCount()) - 1);
+    var line = text.line(Math.min(message.line(), text.lineCount()) - 1);
     var bytes = Extract.bytes(text.slice(line));
     int offset =
         line.start()
-            + new String(
-                    bytes,
-                    0,
-                    Math.max(0, Math.min(bytes.length, Integer.parseInt(message.group(2)) - 1)),
-                    UTF_8)
+            + new String(bytes, 0, Math.max(0, Math.min(bytes.length, message.column() - 1)), UTF_8)
                 .length();
     var span =
         text.tokens(new Span(Math.min(offset, line.end()), line.end())).stream()
@@ -116,9 +123,6 @@ public final class Verifier {
             .map(Token::span)
             .orElse(line);
     return Diagnostic.of(
-        Code.VERIFIER,
-        message.group(3).equals("error") ? Severity.ERROR : Severity.WARNING,
-        span,
-        message.group(4).strip());
+        Code.VERIFIER, message.isError() ? Severity.ERROR : Severity.WARNING, span, message.text());
   }
 }

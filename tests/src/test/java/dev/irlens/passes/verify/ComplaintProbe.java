@@ -5,6 +5,6 @@ public final class ComplaintProbe {
   private ComplaintProbe() {}
 
   public static void read(String log) {
-    Complaint.readAll(log).forEach(Complaint::key);
+    new Transcript(log).complaints().forEach(Complaint::key);
   }
 }
