@@ -4,9 +4,11 @@ import dev.irlens.codegen.backend.Backend;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -20,7 +22,8 @@ record MachineFunction(String symbol, List<StackObject> stack, List<Block> block
           "- \\{ id: (\\d+), name: '?([^,']*)'?, type: ([\\w-]+),\\s+offset: -?\\d+,\\s+size: (\\d+)");
   private static final Pattern BLOCK = Pattern.compile("  bb\\.(\\d+)\\b.*:");
   private static final Pattern SUCCESSOR = Pattern.compile("%bb\\.(\\d+)");
-  private static final Pattern REGISTER = Pattern.compile("(implicit-def (?:\\w+ )*)?\\$(\\w+)");
+  private static final Pattern REGISTER = Pattern.compile("(?<![\\w-])((?:[a-z-]+ )*+)\\$(\\w+)");
+  private static final Pattern STRING = Pattern.compile("\"[^\"]*\"");
   private static final Pattern LOCATION =
       Pattern.compile("debug-location (!\\d+|!DILocation\\([^)]*\\))");
   private static final Pattern STORE = Pattern.compile("store [^,]*into %stack\\.(\\d+)");
@@ -40,6 +43,7 @@ record MachineFunction(String symbol, List<StackObject> stack, List<Block> block
   /**
    * An instruction. Slots are -1 where it touches none.
    *
+   * @param ends the registers that hold nothing of use after it
    * @param location the metadata of its debug location, or nothing
    */
   record Instruction(
@@ -47,6 +51,7 @@ record MachineFunction(String symbol, List<StackObject> stack, List<Block> block
       String opcode,
       List<String> writes,
       List<String> reads,
+      Set<String> ends,
       int storesTo,
       int loadsFrom,
       String location) {}
@@ -110,18 +115,30 @@ record MachineFunction(String symbol, List<StackObject> stack, List<Block> block
         blocks);
   }
 
-  private static Instruction instruction(String line, Function<String, List<String>> parts) {
+  private static Instruction instruction(String printed, Function<String, List<String>> parts) {
+    // Inline assembly and quoted names may hold what looks like operands.
+    var line = printed.contains("\"") ? STRING.matcher(printed).replaceAll("\"\"") : printed;
     int equals = line.indexOf(" = ");
     var writes = new ArrayList<String>();
     var reads = new ArrayList<String>();
-    REGISTER
-        .matcher(line)
-        .results()
-        .filter(register -> !register.group(2).equals("noreg"))
-        .forEach(
-            register ->
-                (register.start() < equals || register.group(1) != null ? writes : reads)
-                    .addAll(parts.apply(register.group(2))));
+    var ends = new HashSet<String>();
+    var lives = new HashSet<String>();
+    for (var register : REGISTER.matcher(line).results().toList()) {
+      if (register.group(2).equals("noreg")) {
+        continue;
+      }
+      var flags = List.of(register.group(1).split(" "));
+      var own = parts.apply(register.group(2));
+      boolean written =
+          register.start() < equals || flags.contains("def") || flags.contains("implicit-def");
+      (written ? writes : reads).addAll(own);
+      if (flags.contains("killed") || flags.contains("dead")) {
+        ends.addAll(own);
+      } else if (written) {
+        lives.addAll(own);
+      }
+    }
+    ends.removeAll(lives);
     var opcode = OPCODE.matcher(line).region(equals < 0 ? 0 : equals + 3, line.length());
     var location = LOCATION.matcher(line);
     return new Instruction(
@@ -129,6 +146,7 @@ record MachineFunction(String symbol, List<StackObject> stack, List<Block> block
         opcode.lookingAt() ? opcode.group(1) : "",
         writes,
         reads,
+        ends,
         slot(STORE, line),
         slot(LOAD, line),
         location.find() ? location.group(1) : "");

@@ -42,6 +42,10 @@ final class SlotTracer {
    * @param users locations of the instructions that need it back
    */
   record Contents(Set<String> values, Set<String> sources, Set<String> users) {
+    static Contents empty() {
+      return new Contents(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
+    }
+
     Set<String> of(boolean derived) {
       return derived ? sources : values;
     }
@@ -56,6 +60,10 @@ final class SlotTracer {
   private final Map<Integer, Contents> slots = new TreeMap<>();
 
   private final Set<Copy> copies = new LinkedHashSet<>();
+
+  /** The slots that also get something for which no value of the text was found. */
+  private final Set<Integer> mixed = new HashSet<>();
+
   private final Predicate<String> namesValue;
 
   private SlotTracer(MachineFunction function, Predicate<String> namesValue) {
@@ -73,12 +81,7 @@ final class SlotTracer {
             .collect(Collectors.toSet());
     function.stack().stream()
         .filter(object -> object.spillSlot() && stored.contains(object.id()))
-        .forEach(
-            object ->
-                tracer.slots.put(
-                    object.id(),
-                    new Contents(
-                        new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>())));
+        .forEach(object -> tracer.slots.put(object.id(), Contents.empty()));
     for (int block = 0; block < tracer.blocks.size(); block++) {
       for (int index = 0; index < tracer.blocks.get(block).instructions().size(); index++) {
         tracer.visit(block, index);
@@ -88,7 +91,7 @@ final class SlotTracer {
     // it holds.
     for (var copy : tracer.copies) {
       var from = List.copyOf(requireNonNull(tracer.slots.get(copy.from)).values);
-      if (from.size() == 1) {
+      if (from.size() == 1 && !tracer.mixed.contains(copy.from)) {
         requireNonNull(tracer.slots.get(copy.to)).of(copy.derived).addAll(from);
       }
     }
@@ -106,11 +109,15 @@ final class SlotTracer {
     if (stored != null && inst.loadsFrom() == inst.storesTo()) {
       Optional.of(inst.location()).filter(namesValue).ifPresent(stored.values::add);
     } else if (stored != null) {
-      stores(inst)
-          .forEach(
-              register ->
-                  findDefinitions(
-                      new Search(block, index, register, false), inst.storesTo(), stored));
+      var found = Contents.empty();
+      for (var register : stores(inst)) {
+        findDefinitions(new Search(block, index, register, false), inst.storesTo(), found);
+      }
+      stored.values.addAll(found.values);
+      stored.sources.addAll(found.sources);
+      if (found.values.isEmpty()) {
+        mixed.add(inst.storesTo());
+      }
     }
     var loaded = slots.get(inst.loadsFrom());
     if (loaded != null) {
@@ -138,11 +145,16 @@ final class SlotTracer {
       int at = search.before - 1;
       while (at >= 0
           && !instructions.get(at).writes().contains(search.register)
+          && !instructions.get(at).ends().contains(search.register)
           && parameterIn(instructions.get(at), search.register).isEmpty()) {
         at--;
       }
       int place = at;
       var definition = at < 0 ? null : instructions.get(at);
+      if (definition != null && definition.ends().contains(search.register)) {
+        // A tuple is stored whole, with whatever is left in the parts that it does not use.
+        continue;
+      }
       if (definition == null) {
         blocks
             .get(search.block)
