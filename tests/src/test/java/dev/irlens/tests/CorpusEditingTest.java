@@ -2,43 +2,56 @@ package dev.irlens.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Rewrites on other people's files, judged by LLVM. */
 class CorpusEditingTest {
   private static final Pattern LOCAL = Pattern.compile("(?m)^ *(%[\\w.]+) = (?!type)|^([\\w.]+):");
 
-  @TempDir Path folder;
+  /** Slips that a rewrite could make, each of which changes a valid module into another. */
+  private static final Map<String, String> SLIPS =
+      Map.of(
+          "(?m)^([^;\\n]*br i1 [^,;\\n]+, label )(%[\\w.]+), label (?!\\2\\b)(%[\\w.]+)",
+              "$1$3, label $2",
+          "(?m)^([^;\\n]*= (?:f?sub|f?mul|f?add|icmp) [\\w ]+ )(%[\\w.]+), (?!\\2\\b)%[\\w.]+",
+              "$1$2, $2",
+          "(?m)^([^;\\n]*= (?:add|sub|mul) )nsw ", "$1");
+
   private final Map<String, Integer> counts = new TreeMap<>();
+
+  /** The file at hand, as LLVM prints it without names. */
+  private String nameless;
 
   @Test
   void rewritesKeepTheModuleAndFixesKeepItValid() {
-    Needs.tool("llvm-diff-22");
+    Needs.tool("opt-22");
     var files =
         Corpus.sample(
             Corpus.all().stream()
                 .filter(entry -> entry.valid("22") && entry.file().toFile().length() < 60_000)
                 .toList(),
-            3 * Corpus.stride());
+            Integer.getInteger("irlens.rewriteStride", 3 * Corpus.stride()));
     var random = new Random(8);
     // An unknown toolchain keeps LLVM from running in the background.
     try (var editor = new Editor(Map.of("llvm", "1"))) {
       for (var entry : files) {
         var text = entry.text();
-        // llvm-diff finds some modules different from themselves.
-        if (text.contains("\uFFFD")
-            || Run.of("llvm-diff-22", entry.file(), entry.file()).status() != 0) {
+        var printed = Canonical.of(text).orElse(null);
+        // Such a text is not UTF-8, or needs flags that llvm-as does without.
+        if (text.contains("\uFFFD") || printed == null) {
           continue;
         }
+        nameless = Canonical.nameless(text).orElseThrow();
+        catchesWrongRewrites(entry);
         var buffer = editor.open(text);
         var diagnostics = buffer.settled();
-        same(entry, "format", buffer.with(buffer.request("formatting", "options", Map.of())));
+        var formatted = buffer.with(buffer.request("formatting", "options", Map.of()));
+        assertThat(Canonical.of(formatted)).as("format of %s", entry).contains(printed);
+        counts.merge("format", 1, Integer::sum);
         var locals = LOCAL.matcher(text).results().toList();
         if (!locals.isEmpty()) {
           var local = locals.get(random.nextInt(locals.size()));
@@ -67,11 +80,11 @@ class CorpusEditingTest {
             editor, entry, "(?m)(?<=\\]), \\[ [^\\[\\]\\n]*, %[\\w.]+ \\]$", "Add the missing phi");
 
         spreadAndRenumber(editor, entry);
-        var printed = editor.open(Run.of("opt-22", "-S", entry.file()).out());
-        assertThat(printed.request("formatting", "options", Map.of()))
+        var asPrinted = editor.open(printed);
+        assertThat(asPrinted.request("formatting", "options", Map.of()))
             .as("LLVM's printing of %s", entry)
             .isEmpty();
-        printed.close();
+        asPrinted.close();
         buffer.close();
       }
     }
@@ -79,6 +92,7 @@ class CorpusEditingTest {
     assertThat(counts)
         .containsKeys(
             "format",
+            "wrong and caught",
             "rename",
             "Renumber unnamed values",
             "Name all unnamed values",
@@ -96,8 +110,7 @@ class CorpusEditingTest {
                 number ->
                     Integer.parseInt(number.group()) < 3 ? number.group() : number.group() + "0");
     var first = Pattern.compile("%\\d+0 = (?!type)").matcher(spread);
-    var file = Run.write(folder.resolve("spread.ll"), spread);
-    if (first.find() && Run.of("llvm-diff-22", entry.file(), file).status() == 0) {
+    if (first.find() && isSame(spread)) {
       var buffer = editor.open(spread);
       buffer.actions(buffer.position(first.start())).stream()
           .filter(action -> action.path("title").asText().startsWith("Renumber"))
@@ -119,16 +132,31 @@ class CorpusEditingTest {
     buffer.close();
   }
 
-  private void same(Corpus entry, String what, String text) {
-    var diff = Run.of("llvm-diff-22", entry.file(), valid(entry, what, text));
-    assertThat(diff.status()).as("%s of %s: %s", what, entry, diff.err()).isZero();
+  /** Shows that the comparison can fail, on texts that LLVM accepts. */
+  private void catchesWrongRewrites(Corpus entry) {
+    SLIPS.forEach(
+        (right, wrong) -> {
+          var text = entry.text().replaceFirst(right, wrong);
+          var slipped = text.equals(entry.text()) ? null : Canonical.nameless(text).orElse(null);
+          if (slipped != null) {
+            assertThat(slipped).as("%s in %s", right, entry).isNotEqualTo(nameless);
+            counts.merge("wrong and caught", 1, Integer::sum);
+          }
+        });
   }
 
-  private Path valid(Corpus entry, String what, String text) {
-    var file = Run.write(folder.resolve("changed.ll"), text);
-    var verdict = Run.of("llvm-as-22", "-disable-output", file);
+  private boolean isSame(String text) {
+    return Canonical.nameless(text).filter(nameless::equals).isPresent();
+  }
+
+  private void same(Corpus entry, String what, String text) {
+    assertThat(Canonical.nameless(text)).as("%s of %s", what, entry).contains(nameless);
+    counts.merge(what, 1, Integer::sum);
+  }
+
+  private void valid(Corpus entry, String what, String text) {
+    var verdict = Run.of(new ProcessBuilder("llvm-as-22", "-disable-output"), text);
     assertThat(verdict.status()).as("%s of %s: %s", what, entry, verdict.err()).isZero();
     counts.merge(what, 1, Integer::sum);
-    return file;
   }
 }

@@ -238,7 +238,7 @@ class EditingTest {
         "Change to load | %a = ‸lod i32, ptr null/ret i32 %a | %a = load i32, ptr null/ret i32 %a",
         "Declare @g | %a = call i32 ‸@g(i8 1, ptr null)/ret i32 %a | %a = call i32 @g(i8 1, ptr null)/ret i32 %a/}//declare i32 @g(i8, ptr)",
         "Add the missing phi | e: br i1 true, label %a, label %b/a: br label %b/b: ‸%p = phi i32 [ 0, %e ], !x !{}/ret i32 %p | [ 0, %e ], [ poison, %a ], !x",
-        "Renumber | %1 = add i32 1, 2/‸%1 = add i32 %1, 3/%2 = add i32 %1, 4/ret i32 %2 | %1 = add i32 1, 2/%2 = add i32 %1, 3/%3 = add i32 %2, 4/ret i32 %3",
+        "Renumber | %1 = add i32 1, 2/‸%1 = add i32 %1, 3/%2 = add i32 5, 4/ret i32 %2 | %1 = add i32 1, 2/%2 = add i32 %1, 3/%3 = add i32 5, 4/ret i32 %3",
         "Name all | ‸add i32 1, 2/br label %2/ret i32 %1 | bb0:/%add1 = add i32 1, 2/br label %bb2/bb2:/ret i32 %add1",
         "Delete %1 with its stores | ‸%1 = alloca i8/%2 = getelementptr i8, ptr %1, i8 0/store i8 1, ptr %2/br label %3/ret i32 0 | {/br label %1/ret i32 0",
         "Delete %a | ‸%a = add i32 %count, 2/%b = add i32 %count, 3/ret i32 %b/uselistorder i32 %count, { 1, 0 } | {/%b = add i32 %count, 3/ret i32 %b/}",

@@ -10,6 +10,7 @@ import dev.irlens.codegen.nvptx.Nvptx;
 import dev.irlens.codegen.spill.MachineIrProbe;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.coro.FrameProbe;
@@ -105,8 +106,12 @@ public enum Fuzz {
   private static void features(String text) {
     var snapshot = Snapshot.of(text);
     var found = ModelStage.run(snapshot);
-    found.forEach(
-        diagnostic -> Fixes.of(snapshot, diagnostic).forEach(fix -> snapshot.apply(fix.edits())));
+    // The text is reached by an edit, so that fixes have a past to read.
+    var cut = new Span(text.length() / 3, text.length() / 2);
+    var earlier = snapshot.replace(cut, "");
+    var paste = Edit.insert(cut.start(), snapshot.text().slice(cut));
+    var fixes = new Fixes(snapshot, History.of(earlier).then(earlier, paste, snapshot));
+    found.forEach(diagnostic -> fixes.of(diagnostic).forEach(fix -> snapshot.apply(fix.edits())));
     var request =
         new Request(
             snapshot, null, Settings.NONE, Settings.NONE, new Trust(false, List.of()), Stage.MODEL);
@@ -116,7 +121,7 @@ public enum Fuzz {
       Completions.at(snapshot, offset);
       CallSignature.at(snapshot, offset);
       Regions.around(snapshot, offset);
-      Fixes.rewrites(snapshot, offset, true);
+      fixes.rewrites(offset, Fixes.Trigger.ASKED);
     }
     var all = new Span(0, text.length());
     Outline.of(snapshot);

@@ -125,6 +125,11 @@ public final class Body {
     return Collections.unmodifiableList(unresolved);
   }
 
+  /** The same uses, in no order, with the instructions that make them. */
+  public List<Local.Use> unresolvedUses() {
+    return waiting.values().stream().flatMap(List::stream).toList();
+  }
+
   public Dominators dominators() {
     return dominators.get();
   }

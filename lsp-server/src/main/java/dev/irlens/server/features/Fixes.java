@@ -9,89 +9,78 @@ import dev.irlens.model.diagnostic.Fix;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.FunctionAttributes;
+import dev.irlens.model.document.History;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Block;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
-import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Statement;
-import dev.irlens.model.ir.Type;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The quick fixes for a diagnostic, and the rewrites of a function that need none. */
 public final class Fixes {
-  private Fixes() {}
+  /** Why the editor wants rewrites. */
+  public enum Trigger {
+    ASKED,
+    AUTOMATIC
+  }
 
-  public static List<Rewrite> of(Snapshot snapshot, Diagnostic diagnostic) {
+  private static final String RENUMBER = "Renumber unnamed values";
+
+  private final Snapshot snapshot;
+  private final History history;
+
+  /** Many findings may be in one function, whose past is then read once. */
+  private final Map<Part, Numbering> numberings = new HashMap<>();
+
+  public Fixes(Snapshot snapshot, History history) {
+    this.snapshot = snapshot;
+    this.history = history;
+  }
+
+  public List<Rewrite> of(Diagnostic diagnostic) {
     var fixes = new ArrayList<Rewrite>();
     var span = diagnostic.span();
     var function = snapshot.functionAt(span.start()).orElse(null);
-    var body = function == null ? null : Body.of(function);
-    var inst =
-        function == null || body == null
-            ? null
-            : body.instructionFrom(span.start() - function.start());
     if (diagnostic.fix() instanceof Fix.Replace replace) {
       fixes.add(
           new Rewrite("Change to " + replace.text(), List.of(new Edit(span, replace.text()))));
     } else if (diagnostic.fix() instanceof Fix.SetAttribute set && function != null) {
-      fixes.add(attribute(snapshot, function, set));
+      fixes.add(attribute(function, set));
     } else if (diagnostic.fix() instanceof Fix.CoroEndReturns returns) {
-      fixes.add(CoroEndFix.of(snapshot, returns.type()));
+      fixes.add(CoroEndFix.of(snapshot, history, returns));
     }
-    if (function != null && body != null && inst != null) {
-      switch (diagnostic.code()) {
-        case UNDEFINED -> declaration(snapshot, function, inst, span).ifPresent(fixes::add);
-        case SSA ->
-            phiEntries(snapshot, function, inst)
-                .filter(any -> span.equals(inst.nameSpan().shift(function.start())))
-                .ifPresent(fixes::add);
-        case DEAD_ALLOCA, DEAD_INSTRUCTION ->
-            fixes.add(Deletion.of(snapshot, function, body, inst));
-        default -> {}
-      }
+    if (function != null) {
+      addByCode(diagnostic.code(), span, function, fixes);
     }
-    if (function != null
-        && body != null
-        && diagnostic.code() == Code.SSA
-        && body.locals().stream()
-            .anyMatch(
-                local ->
-                    local.name().isNumbered() && local.name().number() < local.leastNumber())) {
-      fixes.add(
-          new Rewrite(
-              "Renumber unnamed values", new Numbering(snapshot, function, body).renumber()));
-    }
-    fixes.removeIf(fix -> fix.edits().isEmpty());
+    fixes.removeIf(Rewrite::isEmpty);
     return fixes;
   }
 
-  /** Offered on a function's header and on its unnamed values, so as not to stand on every line. */
-  public static List<Rewrite> rewrites(Snapshot snapshot, int offset, boolean asked) {
+  /** Unless asked for, they are offered on a function's header only, and not on every line. */
+  public List<Rewrite> rewrites(int offset, Trigger trigger) {
     var function = snapshot.functionAt(offset).orElse(null);
-    boolean wanted =
-        asked
-            || snapshot
-                .statementAt(offset)
-                .filter(placed -> placed.statement() instanceof Statement.Signature)
-                .isPresent();
-    var body = function == null || !wanted ? null : Body.of(function);
-    if (function == null || body == null || !body.isIntact()) {
+    var placed = snapshot.statementAt(offset).orElse(null);
+    boolean onHeader = placed != null && placed.statement() instanceof Statement.Signature;
+    if (function == null
+        || !(trigger == Trigger.ASKED || onHeader)
+        || !Body.of(function).isIntact()) {
       return List.of();
     }
-    var numbering = new Numbering(snapshot, function, body);
+    var numbering = numbering(function);
     return Stream.of(
-            new Rewrite("Renumber unnamed values", numbering.renumber()),
-            new Rewrite("Name all unnamed values", numbering.nameAll()))
-        .filter(fix -> !fix.edits().isEmpty())
+            Rewrite.attempt(RENUMBER, numbering::renumber),
+            Rewrite.attempt("Name all unnamed values", numbering::nameAll))
+        .filter(fix -> !fix.isEmpty())
         .toList();
   }
 
@@ -114,60 +103,41 @@ public final class Fixes {
             new Action("Reduce with llvm-reduce", Action.Kind.REDUCE, span, null));
   }
 
-  private static Rewrite attribute(Snapshot snapshot, Part function, Fix.SetAttribute fix) {
+  private void addByCode(Code code, Span span, Part function, List<Rewrite> fixes) {
+    var body = Body.of(function);
+    var inst = body.instructionFrom(span.start() - function.start());
+    if (inst != null) {
+      if (code == Code.UNDEFINED && Declaration.fits(function, inst, span)) {
+        fixes.add(Declaration.of(snapshot, function, inst));
+      } else if (code == Code.DEAD_ALLOCA || code == Code.DEAD_INSTRUCTION) {
+        fixes.add(Deletion.of(snapshot, function, numbering(function), inst));
+      } else if (code == Code.SSA && span.equals(inst.nameSpan().shift(function.start()))) {
+        phiEntries(function, inst).ifPresent(fixes::add);
+      }
+    }
+    if (code == Code.SSA && body.irregular().stream().anyMatch(Fixes::isOutOfOrder)) {
+      fixes.add(Rewrite.attempt(RENUMBER, numbering(function)::renumber));
+    }
+  }
+
+  private static boolean isOutOfOrder(Local local) {
+    return local.name().isNumbered() && local.name().number() < local.leastNumber();
+  }
+
+  private Numbering numbering(Part function) {
+    return numberings.computeIfAbsent(function, any -> new Numbering(snapshot, history, function));
+  }
+
+  private Rewrite attribute(Part function, Fix.SetAttribute fix) {
     return new Rewrite(
         "Set " + fix.attribute() + (fix.effect() == null ? "" : ": " + fix.effect()),
         FunctionAttributes.set(snapshot, requireNonNull(function.name()), fix.attribute()));
   }
 
-  private static Optional<Rewrite> declaration(
-      Snapshot snapshot, Part function, Inst call, Span name) {
-    var syntax = call.syntax();
-    if (syntax.callee() == null
-        || !call.place(call.operand(0).valueSpan()).shift(function.start()).equals(name)) {
-      return Optional.empty();
-    }
-    var type =
-        syntax.type() instanceof Type.Callable stated
-            ? stated
-            : new Type.Callable(
-                requireNonNull(syntax.type()),
-                syntax.argumentList().stream().map(each -> requireNonNull(each.type())).toList(),
-                false);
-    var convention =
-        syntax.attributes().stream()
-            .map(Attribute::key)
-            .filter(key -> key.matches("\\w+cc"))
-            .findFirst()
-            .map(key -> key + " ")
-            .orElse("");
-    var parameters = type.toString().substring(type.result().toString().length() + 1);
-    // The verifier allows this on a call only if the callee has it too.
-    var demanded =
-        Attribute.find(snapshot.attributes(syntax.attributes(), syntax.refs()), "speculatable")
-            .map(any -> " speculatable")
-            .orElse("");
-    var text = snapshot.text();
-    int end = text.line(text.position(function.span().end()).line()).end();
-    return Optional.of(
-        new Rewrite(
-            "Declare " + syntax.callee(),
-            List.of(
-                Edit.insert(
-                    end,
-                    text.lineEnd().repeat(2)
-                        + "declare "
-                        + convention
-                        + type.result()
-                        + " "
-                        + syntax.callee()
-                        + parameters
-                        + demanded))));
-  }
-
   /** A second edge from one block must bring the same value as the first. */
-  private static Optional<Rewrite> phiEntries(Snapshot snapshot, Part function, Inst phi) {
-    if (phi.opcode() != Opcode.PHI) {
+  private Optional<Rewrite> phiEntries(Part function, Inst phi) {
+    // Where a name is repeated, the edges that seem to be missing may be those of its namesake.
+    if (phi.opcode() != Opcode.PHI || !Body.of(function).repeated().isEmpty()) {
       return Optional.empty();
     }
     var missing = new ArrayList<>(phi.block().predecessors());

@@ -1,120 +1,226 @@
 package dev.irlens.server.features;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import dev.irlens.model.binding.Bindings;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.History;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
-import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
+import dev.irlens.model.ir.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
-/** Gives the locals of a function new names, and its unnamed ones the numbers that LLVM would. */
+/**
+ * Gives the locals of a function new names, and its unnamed ones the numbers that LLVM would. Each
+ * use follows the definition that it means, and where that is not known, all is {@link Refused}.
+ */
 final class Numbering {
   private final Snapshot snapshot;
+  private final History history;
   private final Part function;
   private final Body body;
+  private final Supplier<Bindings> numbers = Suppliers.memoize(() -> bindings(Name::isNumbered));
+  private final Supplier<NavigableMap<Integer, Statement>> statements =
+      Suppliers.memoize(this::statementsByStart);
 
-  Numbering(Snapshot snapshot, Part function, Body body) {
+  Numbering(Snapshot snapshot, History history, Part function) {
     this.snapshot = snapshot;
+    this.history = history;
     this.function = function;
-    this.body = body;
+    body = Body.of(function);
   }
 
   List<Edit> renumber() {
-    return edits(Map.of(), Set.of());
+    return recount(Map.of(), Set.of());
   }
 
   List<Edit> nameAll() {
     var names = new HashMap<Local, Name>();
+    var taken = new HashSet<Name>();
+    body.unresolved().forEach(ref -> taken.add(ref.name()));
     for (var local : body.locals()) {
       if (local.name().isNumbered()) {
-        var inst = local.inst();
-        var stem =
-            local.kind() == Local.Kind.BLOCK
-                ? "bb"
-                : inst == null
-                    ? "arg"
-                    : inst.opcode() == Opcode.GETELEMENTPTR ? "gep" : inst.opcode().toString();
-        names.put(
-            local,
-            Stream.iterate(stem + local.name().spelling(), taken -> taken + "_")
-                .map(each -> new Name(Name.Space.LOCAL, each))
-                .filter(name -> body.local(name) == null && !names.containsValue(name))
-                .findFirst()
-                .orElseThrow());
+        var name = unused(stemOf(local) + local.name().spelling(), taken);
+        taken.add(name);
+        names.put(local, name);
       }
     }
-    return edits(names, Set.of());
+    return names.isEmpty() ? List.of() : recount(names, Set.of());
   }
 
-  /**
-   * The edits that rename some locals. Where that or a deletion frees a number, the later ones move
-   * down, since those that are not written would anyway.
-   */
-  List<Edit> edits(Map<Local, Name> renamed, Set<Inst> deleted) {
-    boolean keepsNumbers =
-        (!renamed.isEmpty() || !deleted.isEmpty())
-            && Stream.concat(renamed.keySet().stream(), deleted.stream().map(Inst::result))
-                .noneMatch(local -> local != null && local.name().isNumbered());
+  /** A name that nothing in the function has. */
+  Name unused(String stem, Set<Name> taken) {
+    var name = new Name(Name.Space.LOCAL, stem);
+    while (body.local(name) != null || taken.contains(name)) {
+      name = new Name(Name.Space.LOCAL, name.spelling() + "_");
+    }
+    return name;
+  }
+
+  /** Renames the local that a token defines or uses. */
+  List<Edit> rename(Span token, Name old, Name name) {
+    var bindings = old.isNumbered() ? certainNumbers() : certain(bindings(old::equals));
+    var local = localAt(token.shift(-function.start()), old, bindings);
+    return old.isNumbered()
+        ? recount(Map.of(local, name), Set.of())
+        : edits(Map.of(local, name), bindings, old::equals);
+  }
+
+  /** Closes the gaps that the removal of some definitions leaves. Their uses stay as they are. */
+  List<Edit> without(Set<Local> removed) {
+    boolean freesNumber = removed.stream().anyMatch(local -> local.name().isNumbered());
+    return freesNumber ? recount(Map.of(), removed) : List.of();
+  }
+
+  /** Refuses unless the body's own links between numbers and their uses are those meant. */
+  void requirePlainNumbers() {
+    certainNumbers()
+        .meanings()
+        .forEach(
+            (use, local) -> {
+              if (!local.equals(body.local(use.ref().name()))) {
+                throw new Refused("Renumber the unnamed values of " + function.name() + " first.");
+              }
+            });
+  }
+
+  private List<Edit> recount(Map<Local, Name> renamed, Set<Local> removed) {
+    var bindings = certainNumbers();
     var next = new LinkedHashMap<Local, Name>();
-    var namesakes = new HashMap<Name, List<Local>>();
     long number = 0;
     for (var local : body.locals()) {
-      if (local.inst() == null || !deleted.contains(local.inst())) {
-        boolean counted = local.name().isNumbered() && !keepsNumbers && !renamed.containsKey(local);
-        next.put(
-            local,
-            counted
-                ? Name.numbered(Name.Space.LOCAL, number++)
-                : renamed.getOrDefault(local, local.name()));
-        namesakes.computeIfAbsent(local.name(), none -> new ArrayList<>()).add(local);
+      if (renamed.containsKey(local)) {
+        next.put(local, renamed.get(local));
+      } else if (local.name().isNumbered() && !removed.contains(local)) {
+        next.put(local, Name.numbered(Name.Space.LOCAL, number++));
       }
     }
+    return edits(next, bindings, Name::isNumbered);
+  }
+
+  private List<Edit> edits(Map<Local, Name> next, Bindings bindings, Predicate<Name> names) {
     var edits = new ArrayList<Edit>();
     next.forEach(
         (local, name) -> {
           if (!name.equals(local.name())) {
             definition(local, name).ifPresent(edits::add);
           }
-          for (var use : local.uses()) {
-            var meant =
-                next.getOrDefault(
-                    meant(namesakes.getOrDefault(local.name(), List.of()), local, use), name);
-            if (!meant.equals(local.name())) {
-              edits.add(new Edit(use.span().shift(function.start()), meant.toString()));
-            }
-          }
         });
+    bindings
+        .meanings()
+        .forEach(
+            (use, local) -> {
+              var name = next.get(local);
+              if (name != null && !name.equals(use.ref().name())) {
+                edits.add(new Edit(use.span().shift(function.start()), name.toString()));
+              }
+            });
     for (var ref : Referent.blockAddresses(snapshot, function)) {
-      Optional.ofNullable(next.get(body.local(ref.name())))
-          .filter(name -> !name.equals(ref.name()))
-          .ifPresent(name -> edits.add(new Edit(ref.span(), name.toString())));
+      var name =
+          names.test(ref.name()) ? next.get(addressed(ref.span(), ref.name(), bindings)) : null;
+      if (name != null && !name.equals(ref.name())) {
+        edits.add(new Edit(ref.span(), name.toString()));
+      }
     }
+    edits.addAll(new PredecessorComments(snapshot.text(), function, bindings, next).edits());
     return edits;
   }
 
-  /** Where a pasted line repeats a number, a use means the last one written before it. */
-  private static Local meant(List<Local> namesakes, Local resolved, Local.Use use) {
-    return !resolved.name().isNumbered()
-        ? resolved
-        : namesakes.stream()
-            .filter(
-                each ->
-                    each.isWritten()
-                        && (each.inst() == null ? each.span() : each.inst().span()).end()
-                            <= use.span().start())
-            .reduce((earlier, later) -> later)
-            .orElse(resolved);
+  private Local localAt(Span token, Name old, Bindings bindings) {
+    for (var local : body.locals()) {
+      if (local.isWritten() && local.span().equals(token)) {
+        return local;
+      }
+    }
+    for (var meaning : bindings.meanings().entrySet()) {
+      if (meaning.getKey().span().equals(token)) {
+        return meaning.getValue();
+      }
+    }
+    return addressed(token.shift(function.start()), old, bindings);
+  }
+
+  private Local addressed(Span token, Name name, Bindings bindings) {
+    var blocks = bindings.blocksCalled(name);
+    if (blocks.size() > 1 && history.undoing(token).isEmpty()) {
+      blocks = bindings.blocksOnceCalled(name);
+    }
+    if (blocks.size() != 1) {
+      throw new Refused(
+          "A blockaddress names %s of %s, which has %s. Mend that first."
+              .formatted(
+                  name,
+                  function.name(),
+                  blocks.isEmpty() ? "no such block" : "several such blocks"));
+    }
+    return blocks.get(0);
+  }
+
+  private Bindings bindings(Predicate<Name> names) {
+    return new Bindings(snapshot, history, function, names);
+  }
+
+  private Bindings certainNumbers() {
+    if (!body.isIntact()) {
+      throw new Refused(
+          "This changes the numbers in %s, so the function's syntax errors must be mended first."
+              .formatted(function.name()));
+    }
+    return certain(numbers.get());
+  }
+
+  private static Bindings certain(Bindings bindings) {
+    if (bindings.doubt() != null) {
+      throw new Refused(requireNonNull(bindings.doubt()));
+    }
+    return bindings;
+  }
+
+  private static String stemOf(Local local) {
+    var inst = local.inst();
+    if (inst == null) {
+      return local.kind() == Local.Kind.BLOCK ? "bb" : "arg";
+    }
+    return inst.opcode() == Opcode.GETELEMENTPTR ? "gep" : inst.opcode().toString();
+  }
+
+  /** The debug records above a block's first instruction are part of that block. */
+  private Edit label(int instruction, Name name) {
+    var text = snapshot.text();
+    int start = instruction;
+    for (var above : statements.get().headMap(instruction, false).descendingMap().entrySet()) {
+      if (!(above.getValue() instanceof Statement.DebugRecord)) {
+        break;
+      }
+      start = above.getKey();
+    }
+    int lineStart = start - text.position(start).column();
+    return text.slice(new Span(lineStart, start)).isBlank()
+        ? Edit.insert(lineStart, name.spelling() + ":" + text.lineEnd())
+        : Edit.insert(start, name.spelling() + ": ");
+  }
+
+  private NavigableMap<Integer, Statement> statementsByStart() {
+    var all = new TreeMap<Integer, Statement>();
+    function.statements().forEach(placed -> all.put(placed.span().start(), placed.statement()));
+    return all;
   }
 
   private Optional<Edit> definition(Local local, Name name) {
@@ -126,12 +232,7 @@ final class Numbering {
     } else if (name.isNumbered()) {
       return Optional.empty();
     } else if (block) {
-      int lineStart = span.start() - snapshot.text().position(span.start()).column();
-      boolean firstOnLine = snapshot.text().slice(new Span(lineStart, span.start())).isBlank();
-      return Optional.of(
-          firstOnLine
-              ? Edit.insert(lineStart, name.spelling() + ":" + snapshot.text().lineEnd())
-              : Edit.insert(span.start(), name.spelling() + ": "));
+      return Optional.of(label(span.start(), name));
     }
     return Optional.of(
         inst == null

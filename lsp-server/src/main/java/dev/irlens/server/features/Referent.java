@@ -151,23 +151,27 @@ public sealed interface Referent {
                       || chunk.text().contains("uselistorder_bb"))) {
         for (var placed : part.statements()) {
           var refs = placed.statement().refs();
-          IntStream.range(1, refs.size())
-              .filter(
-                  i ->
-                      refs.get(i).role() == Ref.Role.FOREIGN_BLOCK
-                          && refs.get(i - 1).name().equals(function.name()))
-              .mapToObj(refs::get)
-              .forEach(
-                  ref ->
-                      found.add(
-                          new Ref(
-                              ref.name(),
-                              ref.role(),
-                              placed.span(ref).start(),
-                              placed.span(ref).end())));
+          for (int i = 1; i < refs.size(); i++) {
+            var ref = refs.get(i);
+            if (refs.get(i - 1).name().equals(function.name())
+                && namesForeignBlock(snapshot, placed, i)) {
+              var span = placed.span(ref);
+              found.add(new Ref(ref.name(), ref.role(), span.start(), span.end()));
+            }
+          }
         }
       }
     }
     return found;
+  }
+
+  /** In a statement that does not parse, only the tokens before a name can tell. */
+  private static boolean namesForeignBlock(Snapshot snapshot, Placed placed, int index) {
+    var ref = placed.statement().refs().get(index);
+    if (ref.role() != Ref.Role.UNCERTAIN || ref.name().space() != Name.Space.LOCAL) {
+      return ref.role() == Ref.Role.FOREIGN_BLOCK;
+    }
+    var before = snapshot.text().tokens(new Span(placed.span().start(), placed.span(ref).start()));
+    return before.size() >= 4 && before.get(before.size() - 4).is("blockaddress");
   }
 }

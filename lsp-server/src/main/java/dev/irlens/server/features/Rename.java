@@ -2,26 +2,23 @@ package dev.irlens.server.features;
 
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Quoted;
 import dev.irlens.model.ir.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Renames what a name stands for, leaving the meaning of the module as it is. */
 public final class Rename {
-  /** Says why a name cannot be given. */
-  public static final class Refused extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    Refused(String reason) {
-      super(reason);
-    }
-  }
+  /** LLVM and its back ends find named metadata of these families by name. */
+  private static final Pattern RESERVED_METADATA =
+      Pattern.compile(
+          "(llvm|nvvm|nvvmir|amdgpu|opencl|spirv|dx|hlsl|wasm|cfi|clang|swift|omp_offload)\\..*|aliases|symvers");
 
   private Rename() {}
 
@@ -37,37 +34,50 @@ public final class Rename {
             });
   }
 
-  public static List<Edit> edits(Snapshot snapshot, int offset, String wanted) {
-    var referent =
-        Referent.at(snapshot, offset)
-            .orElseThrow(() -> new Refused("There is no name here."))
-            .referent();
-    var old = referent.name();
+  /**
+   * @throws Refused if a use would come to mean something else, or might
+   */
+  public static List<Edit> edits(Snapshot snapshot, History history, int offset, String wanted) {
+    var named =
+        Referent.at(snapshot, offset).orElseThrow(() -> new Refused("There is no name here."));
+    var old = named.referent().name();
     var name = parse(old, wanted.strip());
     if (name.equals(old)) {
       return List.of();
-    } else if (referent instanceof Referent.InFunction inner) {
-      if (inner.body().local(name) != null) {
-        throw new Refused(name + " is already defined in this function.");
-      } else if (old.isNumbered() && !inner.body().isIntact()) {
-        throw new Refused(
-            "Naming "
-                + old
-                + " changes the numbers after it, so the function's syntax errors must be mended first.");
-      }
-      return new Numbering(snapshot, inner.function(), inner.body())
-          .edits(Map.of(inner.local(), name), Set.of());
-    } else if (snapshot.symbols().defines(name)) {
-      throw new Refused(name + " is already defined.");
-    } else if (old.isIntrinsic() || name.isIntrinsic()) {
-      throw new Refused(
-          "Names that start with llvm. have a meaning to LLVM, so renaming would change the module.");
+    } else if (!(named.referent() instanceof Referent.InFunction inner)) {
+      return inModule(snapshot, old, name);
+    } else if (inner.body().local(name) != null) {
+      throw new Refused(name + " is already defined in this function.");
+    } else if (isAwaited(snapshot, inner, name)) {
+      throw wouldCapture(old, name);
+    } else {
+      return new Numbering(snapshot, history, inner.function()).rename(named.span(), old, name);
     }
-    var edits =
-        new ArrayList<>(
-            referent.occurrences(snapshot).stream()
-                .map(each -> new Edit(each.span(), name.toString()))
-                .toList());
+  }
+
+  private static boolean isAwaited(Snapshot snapshot, Referent.InFunction inner, Name name) {
+    var uses = new ArrayList<>(inner.body().unresolved());
+    uses.addAll(Referent.blockAddresses(snapshot, inner.function()));
+    return uses.stream().anyMatch(ref -> ref.name().equals(name));
+  }
+
+  private static List<Edit> inModule(Snapshot snapshot, Name old, Name name) {
+    if (snapshot.symbols().defines(name)) {
+      throw new Refused(name + " is already defined.");
+    } else if (isReserved(old) || isReserved(name)) {
+      throw new Refused(
+          "The name %s has a meaning to LLVM, so renaming would change the module."
+              .formatted(isReserved(old) ? old : name));
+    } else if (!new Referent.InModule(name).occurrences(snapshot).isEmpty()) {
+      throw wouldCapture(old, name);
+    }
+    var edits = new ArrayList<Edit>();
+    for (var each : new Referent.InModule(old).occurrences(snapshot)) {
+      edits.add(new Edit(each.span(), name.toString()));
+    }
+    if (old.space() == Name.Space.GLOBAL && old.isNumbered()) {
+      edits.addAll(closeGap(snapshot, old));
+    }
     if (old.space() == Name.Space.GLOBAL || old.space() == Name.Space.COMDAT) {
       // A bare "comdat" means the one named like its global, which no longer holds.
       var comdat =
@@ -85,6 +95,46 @@ public final class Rename {
                                       each.span().end() + placed.base(), "(" + comdat + ")"))));
     }
     return edits;
+  }
+
+  /** Older LLVM versions want globals numbered without a gap, so those after one move down. */
+  private static List<Edit> closeGap(Snapshot snapshot, Name freed) {
+    if (snapshot.symbols().defines(Name.plain(Name.Space.GLOBAL, ""))) {
+      throw new Refused(
+          "Naming " + freed + " would move the unwritten number of @\"\". Name that first.");
+    }
+    var edits = new ArrayList<Edit>();
+    for (var placed : snapshot.statements().toList()) {
+      for (var ref : placed.statement().refs()) {
+        var name = ref.name();
+        if (name.space() != Name.Space.GLOBAL
+            || !name.isNumbered()
+            || name.number() < freed.number()) {
+          continue;
+        }
+        int definitions = snapshot.symbols().sites(name).size();
+        if (definitions != 1) {
+          throw new Refused(
+              "Naming %s changes the numbers after it, and %s is %s. Mend that first."
+                  .formatted(
+                      freed, name, definitions == 0 ? "not defined" : "defined more than once"));
+        } else if (!name.equals(freed)) {
+          edits.add(new Edit(placed.span(ref), "@" + (name.number() - 1)));
+        }
+      }
+    }
+    return edits;
+  }
+
+  private static boolean isReserved(Name name) {
+    return name.isIntrinsic()
+        || (name.space() == Name.Space.METADATA
+            && RESERVED_METADATA.matcher(Quoted.text('"' + name.spelling() + '"')).matches());
+  }
+
+  private static Refused wouldCapture(Name old, Name name) {
+    return new Refused(
+        "%s is used but not defined, and those uses would come to mean %s.".formatted(name, old));
   }
 
   private static Name parse(Name old, String wanted) {

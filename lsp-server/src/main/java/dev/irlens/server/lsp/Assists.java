@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionContext;
+import org.eclipse.lsp4j.CodeActionDisabled;
 import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionParams;
 import org.eclipse.lsp4j.CodeActionTriggerKind;
@@ -102,13 +103,15 @@ final class Assists {
         new Span(
             text.lineStart(text.position(asked.start()).line()),
             text.line(text.position(asked.end()).line()).end());
+    var fixes = new Fixes(snapshot, in.view().history());
     var actions = new LinkedHashMap<String, CodeAction>();
     in.view().report().with(ModelStage.run(snapshot)).stream()
         .filter(each -> each.span().start() <= lines.end() && lines.start() <= each.span().end())
         .limit(MOST_FIXED)
         .forEach(
             found -> {
-              Fixes.of(snapshot, found)
+              fixes
+                  .of(found)
                   .forEach(
                       fix ->
                           actions.putIfAbsent(
@@ -122,12 +125,11 @@ final class Assists {
               }
             });
     var context = Optional.ofNullable(params.getContext());
-    boolean invoked =
-        context
-            .map(CodeActionContext::getTriggerKind)
-            .filter(CodeActionTriggerKind.Automatic::equals)
-            .isEmpty();
-    Fixes.rewrites(snapshot, asked.start(), invoked)
+    boolean automatic =
+        context.map(CodeActionContext::getTriggerKind).orElse(null)
+            == CodeActionTriggerKind.Automatic;
+    fixes
+        .rewrites(asked.start(), automatic ? Fixes.Trigger.AUTOMATIC : Fixes.Trigger.ASKED)
         .forEach(
             fix -> actions.putIfAbsent(fix.title(), edit(in, fix, CodeActionKind.RefactorRewrite)));
     var only = context.map(CodeActionContext::getOnly).orElse(List.of(""));
@@ -162,7 +164,11 @@ final class Assists {
   private static CodeAction edit(Convert in, Rewrite fix, String kind) {
     var action = new CodeAction(fix.title());
     action.setKind(kind);
-    action.setEdit(in.workspaceEdit(fix.edits()));
+    if (fix.refusal() == null) {
+      action.setEdit(in.workspaceEdit(fix.edits()));
+    } else {
+      action.setDisabled(new CodeActionDisabled(fix.refusal()));
+    }
     return action;
   }
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.eclipse.lsp4j.ClientCapabilities;
+import org.eclipse.lsp4j.CodeActionCapabilities;
 import org.eclipse.lsp4j.CodeLensWorkspaceCapabilities;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
@@ -57,6 +58,14 @@ final class Publisher implements Scheduler.Listener {
         && Optional.ofNullable(capabilities.getTextDocument())
             .map(TextDocumentClientCapabilities::getCodeLens)
             .isEmpty();
+  }
+
+  boolean showsDisabledActions() {
+    return can(
+        all ->
+            all.map(ClientCapabilities::getTextDocument)
+                .map(TextDocumentClientCapabilities::getCodeAction)
+                .map(CodeActionCapabilities::getDisabledSupport));
   }
 
   /** Helix does without announcing it. */

@@ -16,6 +16,7 @@ import dev.irlens.server.features.Hovers;
 import dev.irlens.server.features.Lenses;
 import dev.irlens.server.features.Outline;
 import dev.irlens.server.features.Referent;
+import dev.irlens.server.features.Refused;
 import dev.irlens.server.features.Regions;
 import dev.irlens.server.features.Rename;
 import dev.irlens.server.schedule.Scheduler;
@@ -228,8 +229,12 @@ final class TextRequests implements TextDocumentService {
         in -> {
           try {
             return in.workspaceEdit(
-                Rename.edits(in.snapshot(), in.offset(params.getPosition()), params.getNewName()));
-          } catch (Rename.Refused e) {
+                Rename.edits(
+                    in.snapshot(),
+                    in.view().history(),
+                    in.offset(params.getPosition()),
+                    params.getNewName()));
+          } catch (Refused e) {
             throw new ResponseErrorException(
                 new ResponseError(ResponseErrorCode.RequestFailed, e.getMessage(), null));
           }
@@ -360,7 +365,10 @@ final class TextRequests implements TextDocumentService {
         params.getTextDocument(),
         in ->
             Stream.concat(
-                    Assists.actions(in, params),
+                    Assists.actions(in, params)
+                        .filter(
+                            action ->
+                                action.getDisabled() == null || publisher.showsDisabledActions()),
                     publisher.showsNoLenses() ? Assists.lenses(in, params) : Stream.empty())
                 .map(Either::<Command, CodeAction>forRight)
                 .toList());
