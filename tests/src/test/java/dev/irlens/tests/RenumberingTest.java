@@ -56,8 +56,7 @@ class RenumberingTest {
 
   @Test
   void noRewriteChangesWhatAUseMeans() {
-    var modules =
-        List.of(compiled("-O0"), compiled("-O1"), compiled("-O0", "-g"), compiled("-O2", "-g"));
+    var modules = modules();
     var counts = new TreeMap<Outcome, Integer>();
     var refusals = new TreeMap<TwinEdit.Kind, Integer>();
     var seeds = new Random(13);
@@ -65,7 +64,7 @@ class RenumberingTest {
       var random = new Random(seeds.nextLong());
       var module = modules.get(i % modules.size());
       var edit = new TwinEdit(module, random);
-      var buffer = deliver(module, edit, Delivery.values()[random.nextInt(3)]);
+      var buffer = deliver(editor.open(module), edit, random);
       var outcome = judge(buffer, edit, random, "edit " + i + ", " + edit.changes);
       buffer.close();
       counts.merge(outcome, 1, Integer::sum);
@@ -77,6 +76,34 @@ class RenumberingTest {
     assertThat(counts.get(Outcome.REWRITTEN)).isGreaterThan(EDITS / 2);
     // Only a new use of a repeated number, or a copy, can be in doubt.
     assertThat(refusals.keySet()).isSubsetOf(TwinEdit.Kind.INSTRUCTION_AND_USE, TwinEdit.Kind.COPY);
+  }
+
+  @Test
+  void norDoesItAfterSeveralEdits() {
+    var modules = modules();
+    var counts = new TreeMap<Outcome, Integer>();
+    var seeds = new Random(14);
+    for (int i = 0; i < EDITS / 4; i++) {
+      var random = new Random(seeds.nextLong());
+      var module = modules.get(i % modules.size());
+      var buffer = editor.open(module);
+      var edit = new TwinEdit(module, random);
+      var done = new ArrayList<TwinEdit.Change>();
+      TwinEdit last = null;
+      // A wrong edit ends the series: a later line may take over the number of a deleted one.
+      for (int step = 0; step < 3 && Canonical.of(edit.named()).isPresent(); step++) {
+        buffer = deliver(buffer, edit, random);
+        done.addAll(edit.changes);
+        last = edit;
+        edit = edit.next();
+      }
+      if (last != null) {
+        counts.merge(judge(buffer, last, random, "series " + i + ", " + done), 1, Integer::sum);
+      }
+      buffer.close();
+    }
+    System.out.println("Edits to numbered IR, in series: " + counts);
+    assertThat(counts.get(Outcome.REWRITTEN)).isGreaterThan(EDITS / 8);
   }
 
   @Test
@@ -143,8 +170,8 @@ class RenumberingTest {
     return Editor.await(editor.ask("textDocument/rename", params));
   }
 
-  private static Buffer deliver(String module, TwinEdit edit, Delivery delivery) {
-    var buffer = editor.open(module);
+  private static Buffer deliver(Buffer buffer, TwinEdit edit, Random random) {
+    var delivery = Delivery.values()[random.nextInt(Delivery.values().length)];
     if (delivery == Delivery.WHOLE_TEXT) {
       editor.tell(
           "textDocument/didChange",
@@ -180,6 +207,10 @@ class RenumberingTest {
               + Pattern.compile(", ").splitAsStream(comment.group(2)).sorted().toList());
     }
     return all;
+  }
+
+  private static List<String> modules() {
+    return List.of(compiled("-O0"), compiled("-O1"), compiled("-O0", "-g"), compiled("-O2", "-g"));
   }
 
   private static String compiled(String... flags) {

@@ -39,39 +39,48 @@ final class TwinEdit {
 
   private final Random random;
   private final List<String> numbered;
-  private final List<String> named = new ArrayList<>();
+  private final List<String> named;
   private final int line;
 
   TwinEdit(String module, Random random) {
+    this(module.lines().toList(), module.lines().map(TwinEdit::withNames).toList(), -1, random);
+  }
+
+  /** A further edit to the same function. */
+  TwinEdit next() {
+    return new TwinEdit(numbered, named, header, random);
+  }
+
+  private TwinEdit(List<String> text, List<String> twin, int function, Random random) {
     this.random = random;
-    numbered = new ArrayList<>(module.lines().toList());
-    numbered.forEach(each -> named.add(withNames(each)));
+    numbered = new ArrayList<>(text);
+    named = new ArrayList<>(twin);
     kind = Kind.values()[random.nextInt(Kind.values().length)];
-    line = anyLine();
+    line = anyLine(function);
     header = above(line, "define .*");
     int number = anyNumber();
-    var operand = anyOperand();
-    var product = "mul i32 " + operand + ", 100";
-    var store = "  store volatile i32 %s, ptr null";
+    var fresh = "new" + random.nextInt(Integer.MAX_VALUE);
+    int operand = anyOperand();
+    var product = "mul i32 " + resultOf(numbered, operand) + ", 100";
+    var defined = "  %" + number + " = " + product;
+    var twinDefined = "  %" + fresh + " = mul i32 " + resultOf(named, operand) + ", 100";
+    var store = "\n  store volatile i32 %%%s, ptr null";
     switch (kind) {
-      case INSTRUCTION ->
-          insert(line, "  %" + number + " = " + product, "  %new = " + withNames(product));
-      case UNNUMBERED_INSTRUCTION -> insert(line, "  " + product, "  %new = " + withNames(product));
+      case INSTRUCTION -> insert(line, defined, twinDefined);
+      case UNNUMBERED_INSTRUCTION -> insert(line, "  " + product, twinDefined);
       case INSTRUCTION_AND_USE ->
-          insert(
-              line,
-              "  %" + number + " = " + product + "\n" + store.formatted("%" + number),
-              "  %new = " + withNames(product) + "\n" + store.formatted("%new"));
+          insert(line, defined + store.formatted(number), twinDefined + store.formatted(fresh));
       case COPY ->
           insert(
               laterInBlock(),
               numbered.get(line),
-              named.get(line).replaceFirst("^  %v\\d+ =", "  %new ="));
+              named.get(line).replaceFirst("^  %\\w+ =", "  %" + fresh + " ="));
       case MOVE -> move();
       case DELETE -> delete(line);
       case BLOCK ->
-          insert(below(line, "\\d+:.*|\\}"), number + ":\n  unreachable", "new:\n  unreachable");
-      case PARAMETER -> addParameter();
+          insert(
+              below(line, "\\d+:.*|\\}"), number + ":\n  unreachable", fresh + ":\n  unreachable");
+      case PARAMETER -> addParameter(fresh);
     }
   }
 
@@ -94,10 +103,13 @@ final class TwinEdit {
   }
 
   /** An instruction that is no phi. New lines may also go before the terminator. */
-  private int anyLine() {
+  private int anyLine(int function) {
     boolean inserts = kind.compareTo(Kind.INSTRUCTION_AND_USE) <= 0;
     while (true) {
-      int candidate = random.nextInt(numbered.size());
+      int candidate =
+          function < 0
+              ? random.nextInt(numbered.size())
+              : random.nextInt(function, below(function, "\\}"));
       var text = numbered.get(candidate);
       if (PLAIN_INSTRUCTION.matcher(text).find() || (inserts && text.matches("  (br|ret) .*"))) {
         return candidate;
@@ -115,19 +127,25 @@ final class TwinEdit {
     return random.nextInt(3) > 0 ? due : random.nextInt(2 * due);
   }
 
-  private String anyOperand() {
-    var operands = new ArrayList<>(List.of("7"));
-    for (var text : numbered.subList(above(line, "\\d+:.*|define .*"), line)) {
-      var integer = INTEGER.matcher(text);
-      if (integer.find()) {
-        operands.add("%" + integer.group(1));
+  /** The line of an integer earlier in the block, or -1 for a constant. */
+  private int anyOperand() {
+    var operands = new ArrayList<>(List.of(-1));
+    for (int i = above(line, "\\d+:.*|define .*"); i < line; i++) {
+      if (INTEGER.matcher(numbered.get(i)).find()) {
+        operands.add(i);
       }
     }
     return operands.get(random.nextInt(operands.size()));
   }
 
+  private static String resultOf(List<String> lines, int at) {
+    return at < 0 ? "7" : lines.get(at).strip().split(" ", 2)[0];
+  }
+
   private int laterInBlock() {
-    return line + 1 + random.nextInt(below(line, "  (br|ret|switch|indirectbr) .*") - line);
+    return line
+        + 1
+        + random.nextInt(below(line, "  (br|ret|switch|indirectbr|unreachable)\\b.*") - line);
   }
 
   private void move() {
@@ -138,20 +156,20 @@ final class TwinEdit {
     insert(Math.min(place, line + 1), text, twin);
   }
 
-  private void addParameter() {
+  private void addParameter(String fresh) {
     var text = numbered.get(header);
     int column = text.indexOf(')', text.lastIndexOf('%'));
     var added = ", i32 %" + parameterCount(text);
     changes.add(new Change(offset(header) + column, offset(header) + column, added));
     numbered.set(header, text.substring(0, column) + added + text.substring(column));
-    named.set(header, named.get(header).replaceFirst("(%v\\d+)\\)", "$1, i32 %new)"));
+    named.set(header, named.get(header).replaceFirst("(%\\w+)\\)", "$1, i32 %" + fresh + ")"));
   }
 
   private void insert(int at, String text, String twin) {
     // As it is typed: after the end of the line before.
     changes.add(new Change(offset(at) - 1, offset(at) - 1, "\n" + text));
-    numbered.add(at, text);
-    named.add(at, twin);
+    numbered.addAll(at, text.lines().toList());
+    named.addAll(at, twin.lines().toList());
   }
 
   private void delete(int at) {
