@@ -34,7 +34,7 @@ class CorpusEditingTest {
             Corpus.all().stream()
                 .filter(entry -> entry.valid("22") && entry.file().toFile().length() < 60_000)
                 .toList(),
-            Integer.getInteger("irlens.rewriteStride", 3 * Corpus.stride()));
+            3 * Corpus.stride());
     var random = new Random(8);
     // An unknown toolchain keeps LLVM from running in the background.
     try (var editor = new Editor(Map.of("llvm", "1"))) {
