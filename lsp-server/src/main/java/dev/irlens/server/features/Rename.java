@@ -35,6 +35,8 @@ public final class Rename {
   }
 
   /**
+   * The edits that give another name to what is named at the offset.
+   *
    * @throws Refused if a use would come to mean something else, or might
    */
   public static List<Edit> edits(Snapshot snapshot, History history, int offset, String wanted) {
