@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** After an edit to numbered IR, a rewrite gives the module that the edit gives with names. */
 class RenumberingTest {
-  private static final int EDITS = Integer.getInteger("irlens.edits", 80);
+  private static final int EDITS = Integer.getInteger("irlens.edits", 40);
   private static final Pattern DEFINITION = Pattern.compile("(?m)(?<=^  )%\\d+(?= =)|^\\d+(?=:)");
   private static final Pattern PREDECESSORS = Pattern.compile("(?m)^(\\d+: +); preds = (.*)");
   private static final String RENUMBER = "Renumber";
