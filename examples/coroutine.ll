@@ -1,5 +1,5 @@
 ; Hover over @lines to see its frame: the buffer and the counter live across the suspend point.
-; llvm.coro.end has the form of LLVM 20 and 21 here. With LLVM 22 installed, a quick fix changes it.
+; llvm.coro.end has the form of LLVM 18 to 21 here. With LLVM 22 installed, a quick fix changes it.
 define ptr @lines(i32 %file) presplitcoroutine {
 entry:
   %buffer = alloca [256 x i8], align 8
@@ -35,3 +35,9 @@ declare ptr @malloc(i64)
 declare void @free(ptr)
 declare void @read_line(i32, ptr)
 declare void @print_line(i64, ptr)
+declare token @llvm.coro.id(i32, ptr, ptr, ptr)
+declare i64 @llvm.coro.size.i64()
+declare ptr @llvm.coro.begin(token, ptr)
+declare i8 @llvm.coro.suspend(token, i1)
+declare ptr @llvm.coro.free(token, ptr)
+declare i1 @llvm.coro.end(ptr, i1, token)

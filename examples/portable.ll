@@ -21,3 +21,5 @@ done:
   %result = phi float [ 0.0, %entry ], [ %more, %loop ]
   ret float %result
 }
+
+declare float @llvm.fmuladd.f32(float, float, float)

@@ -11,3 +11,5 @@ define amdgpu_kernel void @copy_rows(ptr addrspace(1) %from, ptr addrspace(1) %t
   store volatile <192 x float> %row, ptr addrspace(1) %target
   ret void
 }
+
+declare i32 @llvm.amdgcn.workitem.id.x()

@@ -258,13 +258,13 @@ class EditingTest {
     Needs.tool("opt-22");
     var old =
         Run.read(Run.example("coroutine.ll"))
-                .replace(
-                    "  call i1 @llvm.coro.end(ptr %handle, i1 false, token none)\n  ret ptr %handle",
-                    "  %0 = call i1 @llvm.coro.end(ptr %handle, i1 false, token none)\n  %1 = select i1 %0, ptr null, ptr %handle\n  ret ptr %1")
-            + "declare i1 @llvm.coro.end(ptr, i1, token)\n";
+            .replace(
+                "  call i1 @llvm.coro.end(ptr %handle, i1 false, token none)\n  ret ptr %handle",
+                "  %0 = call i1 @llvm.coro.end(ptr %handle, i1 false, token none)\n  %1 = select i1 %0, ptr null, ptr %handle\n  ret ptr %1");
+    var undeclared = Run.read(Run.example("coroutine.ll")).replaceAll("declare .* @llvm.*", "");
     try (var latest = new Editor(Map.of("llvm", "22"));
         var bundled = new Editor(Map.of("llvm", "bundled"))) {
-      for (var text : List.of(old, Run.read(Run.example("coroutine.ll")))) {
+      for (var text : List.of(old, undeclared)) {
         var buffer = latest.open(text);
         assertThat(buffer.settledCodes()).containsExactly("coroutine");
         assertThat(
@@ -274,9 +274,7 @@ class EditingTest {
             .isEmpty();
       }
       var buffer =
-          bundled.open(
-              Run.read(Run.example("coroutine.ll"))
-                  .replace("call i1 @llvm.coro.end", "call void @llvm.coro.end"));
+          bundled.open(undeclared.replace("call i1 @llvm.coro.end", "call void @llvm.coro.end"));
       assertThat(buffer.settledCodes()).containsExactly("coroutine");
       assertThat(
               bundled

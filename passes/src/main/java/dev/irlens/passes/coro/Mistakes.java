@@ -24,6 +24,9 @@ public final class Mistakes {
   /** The first version in which {@code llvm.coro.end} returns nothing. */
   private static final int VOID_END = 22;
 
+  /** The first in which it has a third parameter. */
+  private static final int TOKEN_END = 18;
+
   private Mistakes() {}
 
   /**
@@ -83,6 +86,15 @@ public final class Mistakes {
                           .formatted(
                               inst.syntax().callee(), wanted.type(), major, VOID_END - 1, VOID_END))
                   .withFix(wanted));
+        } else if (major < TOKEN_END
+            && Coroutines.callsExactly(inst, "llvm.coro.end")
+            && inst.syntax().arguments() > 2) {
+          explained.add(
+              Diagnostic.error(
+                  Code.COROUTINE,
+                  inst.span().shift(part.start()),
+                  "@llvm.coro.end takes a token only from LLVM %d on. Remove it here and from the declaration."
+                      .formatted(TOKEN_END)));
         }
       }
     }
