@@ -75,8 +75,7 @@ final class FrameOracle {
     for (int i = 2; i < dumps.length; i++) {
       for (var struct : type.matcher(dumps[i]).results().toList()) {
         if (!dumps[i - 1].contains(struct.group(1) + " = type")) {
-          return compare(
-              frame, members(function, struct, dumps[i]), allocas(function, dumps[i - 1]));
+          return compare(frame, members(struct, dumps[i]), allocas(function, dumps[i - 1]));
         }
       }
     }
@@ -139,7 +138,7 @@ final class FrameOracle {
     return faults;
   }
 
-  private List<Member> members(String function, MatchResult struct, String module) {
+  private List<Member> members(MatchResult struct, String module) {
     var types = operands(struct.group(2));
     var constants = new ArrayList<String>();
     for (int i = 0; i < types.size(); i++) {

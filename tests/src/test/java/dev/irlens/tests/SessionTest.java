@@ -103,7 +103,7 @@ class SessionTest {
             .mapToObj(
                 i ->
                     kernel
-                        .substring(kernel.indexOf("define"))
+                        .substring(kernel.indexOf("define"), kernel.indexOf("declare"))
                         .replace("copy_rows", "copy" + i)
                         .replace("192", "" + (100 + 20 * i)))
             .collect(joining());

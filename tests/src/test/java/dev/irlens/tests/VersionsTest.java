@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The manual's examples on LLVM 22, and on each folder of tools in {@code IRLENS_LLVMS}. */
+/** The manual's examples on each folder of tools in {@code IRLENS_LLVMS}, or else on LLVM 22. */
 @ParameterizedClass
 @MethodSource("folders")
 class VersionsTest {
@@ -45,16 +45,34 @@ class VersionsTest {
           Map.entry("dead-instruction", FUNCTION.replace("%count", "%a")),
           Map.entry(
               "coroutine",
-              "define ptr @f(ptr %m) presplitcoroutine {\nSNIPPET\nret ptr %h\n}\n"
-                  + "declare ptr @llvm.coro.begin(token, ptr)\n"),
+              """
+              define ptr @f(ptr %m) presplitcoroutine {
+              SNIPPET
+              ret ptr %h
+              }
+              declare ptr @llvm.coro.begin(token, ptr)
+              """),
           Map.entry(
               "codegen-error",
-              "; irlens: target=sm_80\ndefine float @f(float %x) {\nSNIPPET\nret float %s\n}\n"
-                  + "declare float @llvm.sin.f32(float)\n"),
+              """
+              ; irlens: target=sm_80
+              define float @f(float %x) {
+              SNIPPET
+              ret float %s
+              }
+              declare float @llvm.sin.f32(float)
+              """),
           Map.entry(
               "filecheck",
-              "; RUN: opt < %s -passes=instcombine -S | FileCheck %s\n"
-                  + "define i32 @f(i32 %x) {\n; CHECK: @f(\nSNIPPET\n%r = mul i32 %x, 2\nret i32 %r\n}\n"),
+              """
+              ; RUN: opt < %s -passes=instcombine -S | FileCheck %s
+              define i32 @f(i32 %x) {
+              ; CHECK: @f(
+              SNIPPET
+              %r = mul i32 %x, 2
+              ret i32 %r
+              }
+              """),
           Map.entry(
               "stack-memory", example("local-memory.ll").replaceFirst("%table = .*", "SNIPPET")),
           Map.entry(
@@ -76,11 +94,8 @@ class VersionsTest {
   }
 
   static List<String> folders() {
-    var folders = new ArrayList<>(List.of("/usr/lib/llvm-22/bin"));
-    folders.addAll(
-        List.of(System.getenv().getOrDefault("IRLENS_LLVMS", "").split(File.pathSeparator)));
-    folders.remove("");
-    return folders;
+    var folders = System.getenv().getOrDefault("IRLENS_LLVMS", "/usr/lib/llvm-22/bin");
+    return List.of(folders.split(File.pathSeparator));
   }
 
   @Test

@@ -97,11 +97,11 @@ public final class Coroutines {
     var live = new ArrayList<Local>();
     for (var local : body.locals()) {
       var inst = local.inst();
-      boolean kept =
-          inst != null && inst.opcode() == Opcode.ALLOCA
-              ? new Lifetime(inst).aliveAcross().contains(own)
-              : needed.contains(local) && !isLandmark(local);
-      if (kept) {
+      if (inst != null && inst.opcode() == Opcode.ALLOCA) {
+        if (new Lifetime(inst).aliveAcross().contains(own)) {
+          live.add(local);
+        }
+      } else if (needed.contains(local) && !isLandmark(local)) {
         live.add(local);
       }
     }
