@@ -3,6 +3,8 @@ package dev.irlens.codegen;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Fix;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.ir.Name;
@@ -13,6 +15,7 @@ import dev.irlens.passes.source.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a failure of {@code llc} on its instruction, by letting the annotated copy fail the same
@@ -29,33 +32,65 @@ final class BackendErrors {
 
   private BackendErrors() {}
 
-  static Diagnostic explain(Isolation.Culprit culprit, Job job) {
+  static Diagnostic explain(Isolation.Culprit culprit, Job whole, List<String> checks) {
+    var job = whole.on(culprit.input());
     var failure = culprit.failure();
     var function = culprit.function();
-    var span = culprit.input().spanOf(function);
-    var instruction = first(INSTRUCTION, failure.log());
-    if (function != null
-        && (failure.kind() == Failure.Kind.CRASH || failure.kind() == Failure.Kind.ERROR)) {
-      var annotated = culprit.input().slice(List.of(function)).annotate();
-      span =
-          job.compile(annotated.bytes(), List.of(Codegen.VERIFY))
-              .fault()
-              .filter(twin -> twin.kind() == failure.kind())
-              .flatMap(
-                  twin ->
-                      instruction.isPresent()
-                          ? first(INSTRUCTION, twin.log())
-                          : twin.log()
-                              .lines()
-                              .filter(
-                                  line -> line.contains("error:") || line.contains("LLVM ERROR"))
-                              .findFirst())
-              .flatMap(annotated::locatedIn)
-              .or(() -> intrinsicCall(failure, function, job.snapshot()))
-              .or(() -> assemblyCall(failure, function, job.snapshot()))
-              .flatMap(site -> site.span(job.snapshot()))
-              .orElse(span);
+    boolean locatable =
+        failure.kind() == Failure.Kind.CRASH || failure.kind() == Failure.Kind.ERROR;
+    var site =
+        function != null && locatable
+            ? locate(failure, function, job, checks)
+            : Optional.<Site>empty();
+    var span =
+        site.flatMap(found -> found.span(job.snapshot())).orElse(job.extract().spanOf(function));
+    var error = describe(failure, function, span, job);
+    var cure =
+        site.filter(any -> error.code() == Code.CODEGEN_ERROR)
+            .flatMap(found -> MissingFeature.find(job, found));
+    if (cure.isEmpty()) {
+      return error;
     }
+    return error
+        .withMessage(
+            "This needs the feature "
+                + cure.get().feature()
+                + ", which the function lacks: with it, it compiles.\n"
+                + error.message())
+        .withFix(
+            new Fix.SetAttribute(
+                cure.get().attribute(), "it compiles, for CPUs that have the feature"));
+  }
+
+  private static Optional<Site> locate(
+      Failure failure, Name function, Job job, List<String> checks) {
+    var annotated = job.extract().slice(List.of(function)).annotate();
+    var named =
+        job.compile(annotated.bytes(), checks)
+            .fault()
+            .filter(twin -> twin.kind() == failure.kind())
+            .flatMap(twin -> complaint(twin.log()))
+            .flatMap(annotated::locatedIn)
+            .or(() -> intrinsicCall(failure, function, job.snapshot()))
+            .or(() -> assemblyCall(failure, function, job.snapshot()));
+    if (named.isPresent() || BAD_CODE.matcher(failure.log()).find()) {
+      return named;
+    }
+    return InstructionSearch.find(job, function, failure, checks);
+  }
+
+  /** The line of a log that may hold a location. */
+  private static Optional<String> complaint(String log) {
+    return first(INSTRUCTION, log)
+        .or(
+            () ->
+                log.lines()
+                    .filter(line -> line.contains("error:") || line.contains("LLVM ERROR"))
+                    .findFirst());
+  }
+
+  private static Diagnostic describe(Failure failure, @Nullable Name function, Span span, Job job) {
+    var instruction = first(INSTRUCTION, failure.log());
     var target = job.target().label();
     var bad = first(BAD_CODE, failure.log());
     if (bad.isPresent()) {
@@ -72,6 +107,15 @@ final class BackendErrors {
               + instruction
                   .map(text -> "\n  " + text.replaceAll(",? debug-location.*", ""))
                   .orElse(""));
+    } else if (failure.kind() == Failure.Kind.TIMEOUT && job.target().isGenericGpu()) {
+      return Diagnostic.error(
+          Code.TIMEOUT,
+          span,
+          "llc was stopped after "
+              + job.llvm().limit().toSeconds()
+              + " seconds on the generic "
+              + target
+              + ", which can take far longer than a real GPU. Name one.");
     } else if (failure.reason().startsWith("Cannot select")) {
       return Diagnostic.error(
           Code.CODEGEN_ERROR,

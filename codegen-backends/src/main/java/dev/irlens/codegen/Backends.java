@@ -25,7 +25,12 @@ final class Backends {
 
   /** The first part of a triple, under one name where LLVM has several. */
   static String architecture(String triple) {
-    var first = triple.replace("x86-64", "x86_64").split("-", -1)[0];
+    var spelled =
+        ALL.stream()
+            .flatMap(backend -> backend.olderSpelling(triple).stream())
+            .findFirst()
+            .orElse(triple);
+    var first = spelled.replace("x86-64", "x86_64").split("-", -1)[0];
     return switch (first) {
       case "arm64", "arm64e" -> "aarch64";
       case "amd64", "x86_64h" -> "x86_64";

@@ -1,64 +1,67 @@
 package dev.irlens.codegen;
 
-import static java.util.stream.Collectors.joining;
-
+import com.github.difflib.DiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.DeltaType;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.text.diff.CommandVisitor;
-import org.apache.commons.text.diff.StringsComparator;
 
-/**
- * The assembly of the plain tools.
- *
- * @param commands those that give it, or none where the module had to be fitted to the target first
- * @param sources for each line, the instruction that it was made for
- */
-public record Listing(
-    String text, String language, List<List<String>> commands, List<Optional<Site>> sources) {
+/** The assembly of the plain tools. */
+public record Listing(String text, String language) {
   private static final Pattern LOCATION = Pattern.compile("\\s*\\.loc\\s+\\d+\\s+(\\d{1,9})\\b.*");
+
+  /** An AMDGPU clause carries the comment for its instructions, of which it counts all but one. */
+  private static final Pattern CLAUSE = Pattern.compile("\\s*s_clause\\s+(0x\\p{XDigit}{1,2})\\b");
+
   private static final Pattern COMMENT = Pattern.compile("\\s*(?:;|//|#\\s|##).*");
 
-  /**
-   * With {@code located} it compiles the annotated copy too, to learn where each line comes from.
-   */
-  public static Attempt<Listing> of(Job wanted, boolean located) {
-    var job =
-        new Job(
-            wanted.extract(),
-            wanted.pipeline(),
-            wanted.target().forAssembler(),
-            wanted.llvm(),
-            wanted.vendorTools());
-    var llvm = job.llvm();
-    var commands = new ArrayList<List<String>>();
-    if (job.extract().isVerbatim()) {
-      job.pipeline().steps(job.snapshot()).forEach(step -> commands.add(llvm.command("opt", step)));
-      commands.add(llvm.command("llc", job.target().arguments(List.of())));
-    }
-    return job.compile(job.extract().bytes(), List.of())
-        .then(
-            outcome ->
-                new Attempt.Done<>(
-                    new Listing(
-                        outcome.text(),
-                        job.target().backend().language(),
-                        commands,
-                        located ? sources(outcome.text().lines().toList(), job) : List.of())));
+  /** The lines, from 0, that {@code llc} comments as spills. */
+  public List<Integer> spillLines() {
+    return linesCommented("Spill");
   }
 
-  /** Only an instruction that both listings have gets a source. */
-  private static List<Optional<Site>> sources(List<String> plain, Job job) {
+  public List<Integer> reloadLines() {
+    return linesCommented("Reload");
+  }
+
+  private List<Integer> linesCommented(String what) {
+    var comment = Pattern.compile("\\d-byte (Folded )?" + what + "\\b");
+    var lines = text.lines().toList();
+    var found = new ArrayList<Integer>();
+    for (int i = 0; i < lines.size(); i++) {
+      if (!comment.matcher(lines.get(i)).find()) {
+        continue;
+      }
+      var clause = CLAUSE.matcher(lines.get(i));
+      if (clause.lookingAt()) {
+        IntStream.rangeClosed(i + 1, i + 1 + Integer.decode(clause.group(1))).forEach(found::add);
+      } else {
+        found.add(i);
+      }
+    }
+    return found;
+  }
+
+  public static Attempt<Listing> of(Job job, byte[] module) {
+    return job.llc(module, List.of())
+        .then(
+            outcome ->
+                new Attempt.Done<>(new Listing(outcome.text(), job.target().backend().language())));
+  }
+
+  /**
+   * For each line of a job's assembly, the instruction that it was made for. That is read from the
+   * annotated copy, so only an instruction that both listings have gets a source.
+   */
+  public static List<Optional<Site>> sources(List<String> plain, Job job) {
     var annotated = job.extract().annotate();
     var twin = new ArrayList<String>();
     var twinSources = new ArrayList<Optional<Site>>();
@@ -86,10 +89,16 @@ public record Listing(
             .boxed()
             .toList();
     var sources = new ArrayList<>(Collections.nCopies(plain.size(), Optional.<Site>empty()));
-    align(
-        indices.stream().map(i -> instruction(plain.get(i))).toList(),
-        twin,
-        (own, other) -> sources.set(indices.get(own), twinSources.get(other)));
+    var instructions = indices.stream().map(i -> instruction(plain.get(i))).toList();
+    for (var delta :
+        DiffUtils.diff(instructions, twin, new MyersDiffWithLinearSpace<>(), null, true)
+            .getDeltas()) {
+      for (int i = 0; delta.getType() == DeltaType.EQUAL && i < delta.getSource().size(); i++) {
+        sources.set(
+            indices.get(delta.getSource().getPosition() + i),
+            twinSources.get(delta.getTarget().getPosition() + i));
+      }
+    }
     return sources;
   }
 
@@ -99,45 +108,5 @@ public record Listing(
     return line.startsWith("\t") && !code.startsWith(".") && !code.endsWith(":")
         ? code.replaceAll("tmp\\d+", "tmp")
         : "";
-  }
-
-  /** The library compares characters, so each distinct line becomes one. */
-  private static void align(
-      List<String> left, List<String> right, BiConsumer<Integer, Integer> same) {
-    var letters = new HashMap<String, String>();
-    Function<List<String>, String> spell =
-        lines ->
-            lines.stream()
-                .map(
-                    line ->
-                        letters.computeIfAbsent(
-                            line, none -> String.valueOf((char) letters.size())))
-                .collect(joining());
-    new StringsComparator(spell.apply(left), spell.apply(right))
-        .getScript()
-        .visit(
-            new CommandVisitor<>() {
-              private int own;
-              private int other;
-
-              @Override
-              public void visitKeepCommand(Character letter) {
-                if (left.get(own).equals(right.get(other))) {
-                  same.accept(own, other);
-                }
-                own++;
-                other++;
-              }
-
-              @Override
-              public void visitDeleteCommand(Character letter) {
-                own++;
-              }
-
-              @Override
-              public void visitInsertCommand(Character letter) {
-                other++;
-              }
-            });
   }
 }

@@ -1,151 +1,252 @@
 package dev.irlens.codegen;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.irlens.codegen.backend.Target;
-import dev.irlens.model.document.FunctionAttributes;
-import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.ToolException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what the name of a target means for one module. */
+/** Works out what a choice of target means for one module. */
 public final class Targets {
   /** Which triples are asked about a CPU that the module's own does not know. */
   private static final List<String> USUAL =
       List.of("amdgcn", "nvptx64", "x86_64", "aarch64", "riscv64");
 
+  private static final Pattern MACHINE_FLAG = Pattern.compile("--?(mtriple|mcpu|mattr|march)=.*");
+
+  /** As in {@code gfx90a:xnack+}. */
+  private static final Pattern FEATURE_SUFFIX = Pattern.compile(":([\\w-]+)([+-])(?=:|$)");
+
   private final Snapshot snapshot;
   private final Llvm llvm;
   private final Optional<String> ownTriple;
+  private final ModuleCpu own;
 
   public Targets(Snapshot snapshot, Llvm llvm) {
     this.snapshot = snapshot;
     this.llvm = llvm;
     ownTriple = snapshot.setting("triple");
+    own = ModuleCpu.of(snapshot);
+  }
+
+  /** The target of a RUN line, whose {@code llc} gets no more than the line gives it. */
+  public Target asWritten(List<String> flags) {
+    var target = own(flags);
+    // An assembler of another maker cannot work with less.
+    if (target.backend().measuresByAssembling() || olderSpelling(tripleOf(flags)).isPresent()) {
+      return target;
+    }
+    var machine = flags.stream().filter(MACHINE_FLAG.asMatchPredicate()).toList();
+    return target(
+        target.name(), target.triple(), target.cpu(), target.optFlags(), machine, flags, null);
   }
 
   /** The target that the module and these flags give {@code llc}, with no change to the text. */
-  public Target plain(List<String> flags) {
-    var machine =
-        flags.stream().filter(flag -> flag.matches("--?(mtriple|mcpu|mattr|march)=.*")).toList();
-    var triple =
-        value(flags, "march")
-            .or(() -> value(flags, "mtriple"))
-            .or(() -> ownTriple)
-            .orElse(llvm.toolchain().defaultTriple());
-    var name = value(flags, "mcpu").or(this::ownCpu).orElse(nameOf(triple));
-    var unflagged = ownCpu().filter(any -> value(flags, "mcpu").isEmpty()).orElse(null);
-    var target =
-        new Target(
-            name,
-            Backends.of(triple),
-            machine,
-            flags.stream().filter(flag -> !machine.contains(flag)).toList(),
-            null,
-            unflagged);
-    return target.backend().measuresByAssembling() ? target.forAssembler() : target;
-  }
-
-  /** A CPU, an architecture, a triple or {@code TRIPLE:CPU}. It overrides what the module says. */
-  public Target named(String name, List<String> flags) {
-    int colon = name.indexOf(':');
-    if (!name.matches("\\w[\\w.:+-]*")) {
-      throw unknown(name);
-    } else if (colon > 0) {
-      var triple = name.substring(0, colon);
-      return Optional.of(name.substring(colon + 1))
-          .filter(cpu -> knows(triple, cpu))
-          .map(cpu -> fitted(triple, cpu, flags))
-          .orElseThrow(() -> unknown(name));
-    } else if (!name.equals("x86-64")
-        && (llvm.toolchain().architectures().contains(name) || name.equals("x86_64"))) {
-      return fitted(tripleFor(name), null, flags);
+  public Target own(List<String> flags) {
+    var written = tripleOf(flags);
+    var triple = olderSpelling(written).orElse(written);
+    var backend = Backends.of(triple);
+    var flagged = value(flags, "mcpu");
+    var cpu = flagged.or(own::name).or(() -> backend.cpuIn(written)).orElse(null);
+    var machine = new ArrayList<>(flags.stream().filter(MACHINE_FLAG.asMatchPredicate()).toList());
+    var forOpt = new ArrayList<String>();
+    if (!ownTriple.equals(Optional.of(triple))) {
+      forOpt.add("-mtriple=" + triple);
     }
-    var own =
-        ownTriple.filter(triple -> !Backends.of(triple).triples().isEmpty() || knows(triple, null));
-    var likeliest =
-        Stream.of(
-                name.startsWith("gfx")
-                    ? "amdgcn"
-                    : name.startsWith("sm_")
-                        ? "nvptx64"
-                        : name.startsWith("x86-64") ? "x86_64" : null)
-            .filter(Objects::nonNull);
-    return Stream.of(
-            likeliest.map(this::tripleFor), own.stream(), USUAL.stream().map(this::tripleFor))
-        .flatMap(each -> each)
-        .toList()
-        .stream()
-        .filter(triple -> knows(triple, name))
-        .findFirst()
-        .map(triple -> fitted(triple, name, flags))
-        .or(
-            () ->
-                Optional.of(name)
-                    .filter(triple -> knows(triple, null))
-                    .map(triple -> fitted(triple, null, flags)))
-        .orElseThrow(() -> unknown(name));
+    if (!triple.equals(written)) {
+      machine.removeIf(flag -> flag.matches("--?m(triple|arch)=.*"));
+      machine.add(0, "-mtriple=" + triple);
+    }
+    // A GPU's assembly names its CPU once for the module, and llc takes that from flags alone.
+    if (backend.isGpu() && cpu != null) {
+      var added = new ArrayList<String>();
+      if (flagged.isEmpty()) {
+        added.add("-mcpu=" + cpu);
+      }
+      added.addAll(moduleFeatures(triple, cpu, flags));
+      machine.addAll(added);
+      forOpt.addAll(added);
+    }
+    return target(
+        requireNonNullElse(cpu, nameOf(triple)), triple, cpu, forOpt, machine, flags, null);
   }
 
-  private Target fitted(String triple, @Nullable String cpu, List<String> flags) {
+  /**
+   * A CPU, an architecture, a triple or {@code TRIPLE:CPU}, with features after the CPU as in
+   * {@code gfx90a:xnack+}. It overrides what the module says.
+   */
+  public Target named(String written, List<String> flags) {
+    if (!written.matches("\\w[\\w.:+-]*")) {
+      throw unknown(written);
+    }
+    var suffixes = FEATURE_SUFFIX.matcher(written).results().toList();
+    var name = FEATURE_SUFFIX.matcher(written).replaceAll("");
+    int colon = name.indexOf(':');
+    if (colon > 0) {
+      var triple = name.substring(0, colon);
+      var cpu = name.substring(colon + 1);
+      if (knows(olderSpelling(triple).orElse(triple), cpu)) {
+        return fitted(triple, cpu, suffixes, flags);
+      }
+      throw unknown(written);
+    }
+    boolean architecture =
+        !name.equals("x86-64")
+            && (llvm.toolchain().architectures().contains(name) || name.equals("x86_64"));
+    if (architecture) {
+      return fitted(tripleFor(name), null, suffixes, flags);
+    }
+    var triple = likelyTriples(name).stream().filter(each -> knows(each, name)).findFirst();
+    if (triple.isPresent()) {
+      return fitted(triple.get(), name, suffixes, flags);
+    } else if (knows(olderSpelling(name).orElse(name), null)) {
+      return fitted(name, Backends.of(name).cpuIn(name).orElse(null), suffixes, flags);
+    }
+    throw unknown(written);
+  }
+
+  /** Whether there is an {@code llc} that can say which targets it knows. */
+  public boolean canAsk() {
+    return llvm.toolchain().has("llc");
+  }
+
+  /** How this LLVM spells a triple that only a later one knows. */
+  public Optional<String> olderSpelling(String triple) {
+    return Backends.of(triple).olderSpelling(triple).filter(older -> !knows(triple, null));
+  }
+
+  /** The triple that the module and these flags ask for. */
+  public String tripleOf(List<String> flags) {
+    var triple =
+        value(flags, "mtriple").or(() -> ownTriple).orElse(llvm.toolchain().defaultTriple());
+    var architecture = value(flags, "march").map(Backends::architecture).orElse(null);
+    return architecture == null || architecture.equals(Backends.architecture(triple))
+        ? triple
+        : architecture + triple.replaceFirst("^[^-]*", "");
+  }
+
+  private Target fitted(
+      String written, @Nullable String chosenCpu, List<MatchResult> suffixes, List<String> flags) {
+    var triple = olderSpelling(written).orElse(written);
     var backend = Backends.of(triple);
     boolean foreign =
-        ownTriple
-            .map(own -> !Backends.architecture(own).equals(Backends.architecture(triple)))
-            .orElse(true);
-    var machine = new ArrayList<String>();
-    if (!ownTriple.equals(Optional.of(triple))) {
-      machine.add("-mtriple=" + triple);
+        ownTriple.isEmpty()
+            || !Backends.architecture(ownTriple.get()).equals(Backends.architecture(triple));
+    var cpu = chosenCpu;
+    if (cpu == null && !foreign) {
+      cpu = own.name().or(() -> ownTriple.flatMap(backend::cpuIn)).orElse(null);
     }
-    Optional.ofNullable(cpu).ifPresent(name -> machine.add("-mcpu=" + name));
-    flags.stream().filter(flag -> flag.matches("--?mattr=.*")).forEach(machine::add);
-    var name = cpu != null ? cpu : ownCpu().filter(any -> !foreign).orElse(nameOf(triple));
+    var name =
+        requireNonNullElse(cpu, nameOf(triple))
+            + suffixes.stream().map(MatchResult::group).collect(joining());
     if (foreign) {
       Retargeting.requirePortable(
           snapshot, backend, ownTriple.map(Backends::of).orElse(null), name);
     }
-    boolean otherCpu = ownCpu().filter(own -> !own.equals(name)).isPresent();
+
+    var machine = new ArrayList<String>();
+    if (!ownTriple.equals(Optional.of(triple))) {
+      machine.add("-mtriple=" + triple);
+    }
+    if (cpu != null && (chosenCpu != null || backend.isGpu())) {
+      machine.add("-mcpu=" + cpu);
+      machine.addAll(foreign ? List.of() : moduleFeatures(triple, cpu, flags));
+    }
+    for (var suffix : suffixes) {
+      var feature = "-mattr=" + suffix.group(2) + suffix.group(1);
+      if (!accepts(triple, cpu, List.of(feature))) {
+        throw unknown(name);
+      }
+      machine.add(feature);
+    }
+    flags.stream().filter(flag -> flag.matches("--?mattr=.*")).forEach(machine::add);
+
+    boolean otherCpu = own.name().filter(ownCpu -> !ownCpu.equals(name)).isPresent();
     var retargeting = new Retargeting(foreign ? backend : null, otherCpu);
+    var adaptation = retargeting.changes(snapshot) ? retargeting : null;
+    return target(name, triple, cpu, machine, machine, flags, adaptation);
+  }
+
+  private static Target target(
+      String name,
+      String triple,
+      @Nullable String cpu,
+      List<String> optFlags,
+      List<String> machineFlags,
+      List<String> flags,
+      @Nullable Retargeting adaptation) {
+    var others =
+        flags.stream()
+            .filter(flag -> !machineFlags.contains(flag) && !flag.matches("--?m(triple|arch)=.*"))
+            .toList();
+    var label = others.isEmpty() ? name : name + " " + String.join(" ", others);
     return new Target(
-            name,
-            backend,
-            machine,
-            flags.stream().filter(flag -> !machine.contains(flag)).toList(),
-            retargeting.changes(snapshot) ? retargeting : null,
-            cpu == null && !foreign ? ownCpu().orElse(null) : null)
-        .forAssembler();
+        name,
+        label,
+        Backends.of(triple),
+        triple,
+        cpu,
+        List.copyOf(optFlags),
+        List.copyOf(machineFlags),
+        others,
+        adaptation);
+  }
+
+  /** The flag for the features of functions that hold for their whole module, if the CPU can. */
+  private List<String> moduleFeatures(String triple, String cpu, List<String> flags) {
+    var backend = Backends.of(triple);
+    var flagged = List.of(value(flags, "mattr").orElse("").split(","));
+    var feature = backend.moduleFeature(own.features());
+    if (feature.isEmpty() || backend.moduleFeature(flagged).isPresent()) {
+      return List.of();
+    }
+    var flag = List.of("-mattr=" + feature.get());
+    return accepts(triple, cpu, flag) ? flag : List.of();
+  }
+
+  private List<String> likelyTriples(String cpu) {
+    var triples = new LinkedHashSet<String>();
+    Backends.ALL.forEach(
+        backend -> backend.architectureOf(cpu).ifPresent(name -> triples.add(tripleFor(name))));
+    ownTriple.map(Targets::withoutCpu).ifPresent(triples::add);
+    USUAL.forEach(name -> triples.add(tripleFor(name)));
+    return List.copyOf(triples);
   }
 
   private String tripleFor(String architecture) {
     return ownTriple
-        .filter(own -> Backends.architecture(own).equals(Backends.architecture(architecture)))
+        .filter(triple -> Backends.architecture(triple).equals(Backends.architecture(architecture)))
+        .map(Targets::withoutCpu)
         .orElse(Backends.defaultTriple(architecture));
   }
 
-  private Optional<String> ownCpu() {
-    return snapshot.parts().stream()
-        .map(Part::name)
-        .filter(Objects::nonNull)
-        .limit(16)
-        .flatMap(function -> FunctionAttributes.value(snapshot, function, "target-cpu").stream())
-        .filter(cpu -> !cpu.isEmpty())
-        .findFirst();
+  private static String withoutCpu(String triple) {
+    return Backends.of(triple).olderSpelling(triple).orElse(triple);
   }
 
-  /** Only {@code llc} knows its CPUs, and it merely warns of another. */
   private boolean knows(String triple, @Nullable String cpu) {
-    var outcome =
-        llvm.ask("llc", List.of("-mtriple=" + triple, "-mcpu=" + requireNonNullElse(cpu, "")));
-    return outcome.succeeded()
-        && !outcome.errors().contains("is not a recognized processor")
-        && !"help".equals(cpu);
+    return !"help".equals(cpu) && accepts(triple, cpu, List.of());
+  }
+
+  /** Only {@code llc} knows its CPUs and features, and it merely warns of others. */
+  private boolean accepts(String triple, @Nullable String cpu, List<String> more) {
+    if (!canAsk()) {
+      return true;
+    }
+    var flags =
+        new ArrayList<>(List.of("-mtriple=" + triple, "-mcpu=" + requireNonNullElse(cpu, "")));
+    flags.addAll(more);
+    var outcome = llvm.ask("llc", flags);
+    return outcome.succeeded() && !outcome.errors().contains("is not a recognized");
   }
 
   private ToolException unknown(String name) {

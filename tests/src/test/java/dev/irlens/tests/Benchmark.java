@@ -54,6 +54,7 @@ public final class Benchmark {
     var parts = new LinkedHashMap<String, Runnable>();
     parts.put("typing", benchmark::typing);
     parts.put("codegen", benchmark::codegen);
+    parts.put("sharing", benchmark::sharing);
     parts.put("frame", benchmark::frame);
     parts.put("start", benchmark::start);
     parts.put("check", benchmark::check);
@@ -155,6 +156,43 @@ public final class Benchmark {
             whole);
         row("The same; opt and llc on that kernel alone", time, own);
       }
+    }
+  }
+
+  /** A small file's edits, alone and while the large one is compiled again and again. */
+  private void sharing() {
+    var small = Run.of("llvm-extract-22", "-S", "--func=gemm_fits", kernels).ok().out();
+    var large = Run.read(kernels);
+    try (var editor = server("22")) {
+      var buffer = editor.open(small);
+      buffer.settled();
+      int count = full ? 21 : 2;
+      double alone =
+          percentile(
+              IntStream.range(0, count)
+                  .mapToObj(i -> result(buffer, KERNEL, "gfx1100: ", i))
+                  .toList(),
+              50);
+      var times = new ArrayList<Double>();
+      while (times.size() < count) {
+        var other = editor.open(large);
+        other.next(any -> true);
+        // An edit that ends after the large file's work does not count.
+        do {
+          double time = result(buffer, KERNEL, "gfx1100: ", count + times.size());
+          if (!full || !other.hasSettled()) {
+            times.add(time);
+          }
+        } while (!other.hasSettled() && times.size() < count);
+        other.close();
+      }
+      row(
+          "Edit in a small kernel while another file compiles "
+              + kernels.getFileName()
+              + ", median; the same edit alone",
+          percentile(times, 50),
+          alone);
+      row("The same, the slowest; the same edit alone, median", percentile(times, 100), alone);
     }
   }
 
@@ -368,28 +406,29 @@ public final class Benchmark {
 
   /** Makes edits that no cache has seen, and waits for the publication after the model's. */
   private List<Double> results(Buffer buffer, String function, String lens) {
+    return IntStream.range(0, full ? 21 : 2)
+        .mapToObj(i -> result(buffer, function, lens, i))
+        .toList();
+  }
+
+  /** The first edit adds a line, and the later ones replace it. */
+  private static double result(Buffer buffer, String function, String lens, int number) {
     var start = buffer.position(buffer.text().indexOf("\n  ", header(buffer.text(), function)) + 1);
-    var times = new ArrayList<Double>();
-    for (int i = 0; i < (full ? 21 : 2); i++) {
-      pause(700);
-      long sent = System.nanoTime();
-      buffer
-          .send(
-              Map.of(
-                  "start",
-                  start,
-                  "end",
-                  Map.of("line", start.get("line") + Math.min(i, 1), "character", 0)),
-              "  store volatile i32 " + (1000 + i) + ", ptr addrspace(1) null\n")
-          .next(any -> true);
-      times.add((buffer.next(any -> true).nanos() - sent) / 1e6);
-      assertThat(buffer.request("codeLens"))
-          .anyMatch(
-              each ->
-                  each.at("/command/title").asText().startsWith(lens)
-                      && Math.abs(each.at("/range/start/line").asInt() - start.get("line")) < 3);
-    }
-    return times;
+    var end = Map.of("line", start.get("line") + Math.min(number, 1), "character", 0);
+    pause(700);
+    long sent = System.nanoTime();
+    buffer
+        .send(
+            Map.of("start", start, "end", end),
+            "  store volatile i32 " + (1000 + number) + ", ptr addrspace(1) null\n")
+        .next(any -> true);
+    double millis = (buffer.next(any -> true).nanos() - sent) / 1e6;
+    assertThat(buffer.request("codeLens"))
+        .anyMatch(
+            each ->
+                each.at("/command/title").asText().startsWith(lens)
+                    && Math.abs(each.at("/range/start/line").asInt() - start.get("line")) < 3);
+    return millis;
   }
 
   private static void heap(Editor editor, String text, String when) {

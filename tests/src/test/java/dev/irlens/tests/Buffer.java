@@ -83,6 +83,19 @@ final class Buffer {
     return this;
   }
 
+  /** Sends a new text whole, as editors without incremental edits do. */
+  Buffer become(String whole) {
+    text.replace(0, text.length(), whole);
+    editor.tell(
+        "textDocument/didChange",
+        Map.of(
+            "textDocument",
+            Map.of("uri", uri, "version", ++version),
+            "contentChanges",
+            List.of(Map.of("text", whole))));
+    return this;
+  }
+
   /** The text with a server's edits, which must not overlap. */
   String with(JsonNode edits) {
     var starts =
@@ -117,6 +130,11 @@ final class Buffer {
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  /** Whether the final diagnostics have come, and have not been taken. */
+  boolean hasSettled() {
+    return published.stream().anyMatch(each -> each.idle && each.version == version);
   }
 
   List<JsonNode> settled() {

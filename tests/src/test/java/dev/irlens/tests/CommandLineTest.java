@@ -92,10 +92,9 @@ class CommandLineTest {
 
   @Test
   void aSkippedRunLineIsNotTakenForAPass() {
-    var file =
-        Run.write(folder.resolve("a.ll"), "; RUN: llc < %s | FileCheck %s\n; CHECK: absent\n");
+    var file = Run.write(folder.resolve("a.ll"), "; RUN: llc < %s | llvm-mca\n");
     assertThat(Run.irlens("check", "--trust", "--llvm", "bundled", file).out())
-        .containsPattern("a.ll:1:3: note: This RUN line is skipped: .*FileCheck");
+        .containsPattern("a.ll:1:3: note: This RUN line is skipped: .*llvm-mca");
   }
 
   @Test

@@ -38,6 +38,7 @@ import dev.irlens.server.features.Highlighting;
 import dev.irlens.server.features.Hovers;
 import dev.irlens.server.features.Outline;
 import dev.irlens.server.features.Regions;
+import dev.irlens.server.query.Store;
 import dev.irlens.server.schedule.View;
 import dev.irlens.server.settings.Settings;
 import java.nio.file.Path;
@@ -115,7 +116,8 @@ public enum Fuzz {
     var request =
         new Request(
             snapshot, null, Settings.NONE, Settings.NONE, new Trust(false, List.of()), Stage.MODEL);
-    var view = new View("", 1, request, History.of(snapshot), Report.NONE, List.of(), true);
+    var view =
+        new View("", 1, request, History.of(snapshot), new Store(), Report.NONE, Map.of(), true);
     for (int offset : List.of(text.length() / 4, text.length() / 2, text.length())) {
       Hovers.at(view, offset, name -> Optional.empty());
       Completions.at(snapshot, offset);
@@ -128,7 +130,7 @@ public enum Fuzz {
     Regions.folds(snapshot);
     Highlighting.in(snapshot, all);
     Formatter.edits(snapshot, all);
-    snapshot.functions().forEach(function -> FlowGraph.of(view, function));
+    snapshot.functions().forEach(function -> FlowGraph.of(snapshot, List.of(), function));
     if (!Diagnostic.anyError(found)) {
       Extract.whole(snapshot).annotateWithParameters();
     }
@@ -137,11 +139,11 @@ public enum Fuzz {
   private static void runLines(String text) {
     var script = Script.read(Snapshot.of(text));
     LitTest.unmet(script, Seeds.TOOLCHAIN);
-    Invocation.in(script, true, null);
-    for (var invocation : Invocation.in(script, false, null).keySet()) {
+    Invocation.in(script, new Trust(true, List.of()), null);
+    for (var invocation : Invocation.in(script, new Trust(false, List.of()), null)) {
       var flags =
           Stream.concat(
-                  invocation.pipeline().stream().map(Pipeline::flags),
+                  invocation.pipeline().stream().map(Pipeline::allFlags),
                   invocation.llcFlags().stream())
               .flatMap(List::stream);
       if (!flags.allMatch(flag -> flag.matches("-O\\d|-m(triple|cpu|attr|arch)=[^@\\s]*"))) {
@@ -173,7 +175,7 @@ public enum Fuzz {
           new Job(
               Extract.whole(Snapshot.of("")),
               new Pipeline(Pipeline.NONE, List.of()),
-              new Target("any", backend, List.of(), List.of(), null, null),
+              new Target("any", "any", backend, "any", null, List.of(), List.of(), List.of(), null),
               null,
               List.of());
       try {

@@ -16,7 +16,8 @@ class WorkloadTest {
   @Test
   void amdgpuFiguresAreThoseOfLlcAndMostSlotsAreTraced() {
     var file = Workloads.get("gemm-amdgcn.ll");
-    var expected = PlainTools.figures(PlainTools.compile(file, PlainTools.RESOURCE_REMARKS));
+    var expected =
+        PlainTools.figures(PlainTools.compile(file, "-mcpu=gfx1100", PlainTools.RESOURCE_REMARKS));
     var report = Run.check("--llvm", "22", file);
     assertThat(expected).anyMatch(figure -> figure.matches("gemm_spills vgprSpills [1-9]\\d*"));
     assertThat(PlainTools.figures(report)).containsAll(expected);

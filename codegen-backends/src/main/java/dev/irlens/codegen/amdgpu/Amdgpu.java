@@ -55,11 +55,39 @@ public final class Amdgpu implements Backend {
           "ScratchSize",
           Figure.SCRATCH_BYTES);
 
+  private static final Pattern NEW_TRIPLE =
+      Pattern.compile("amdgpu(?:(?<major>\\d+)(?:\\.(?<minor>\\w{1,2}))?)?(?<rest>(?:-.*)?)");
   private static final Pattern COMMENT = Pattern.compile("(?m)^; (\\w+): (\\d{1,18})\\r?$");
 
   @Override
   public Map<String, String> triples() {
     return Map.of("amdgcn", "amdgcn-amd-amdhsa");
+  }
+
+  @Override
+  public Optional<String> architectureOf(String cpu) {
+    return cpu.startsWith("gfx") ? Optional.of("amdgcn") : Optional.empty();
+  }
+
+  /** {@code amdgpu9.0a} is gfx90a, and {@code amdgpu9.4} and {@code amdgpu11} are families. */
+  @Override
+  public Optional<String> cpuIn(String triple) {
+    var parts = NEW_TRIPLE.matcher(triple);
+    if (!parts.matches() || parts.group("major") == null) {
+      return Optional.empty();
+    }
+    var cpu = "gfx" + parts.group("major");
+    var minor = parts.group("minor");
+    if (minor == null) {
+      return Optional.of(cpu + "-generic");
+    }
+    return Optional.of(minor.length() == 1 ? cpu + "-" + minor + "-generic" : cpu + minor);
+  }
+
+  @Override
+  public Optional<String> olderSpelling(String triple) {
+    var parts = NEW_TRIPLE.matcher(triple);
+    return parts.matches() ? Optional.of("amdgcn" + parts.group("rest")) : Optional.empty();
   }
 
   @Override
@@ -189,7 +217,7 @@ public final class Amdgpu implements Backend {
             vector ? Severity.WARNING : Severity.INFORMATION,
             text
                 + " on "
-                + resources.label()
+                + compilation.job().title()
                 + " ("
                 + String.join(", ", facts)
                 + ")."

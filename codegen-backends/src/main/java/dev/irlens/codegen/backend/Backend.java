@@ -1,7 +1,9 @@
 package dev.irlens.codegen.backend;
 
+import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Statement;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +20,31 @@ public interface Backend {
   String language();
 
   boolean isGpu();
+
+  /** The architecture that a CPU of such a name belongs to, if the name tells. */
+  default Optional<String> architectureOf(String cpu) {
+    return Optional.empty();
+  }
+
+  /** The CPU that a triple names. */
+  default Optional<String> cpuIn(String triple) {
+    return Optional.empty();
+  }
+
+  /** For a triple in a later LLVM's spelling, the one that every version takes. It names no CPU. */
+  default Optional<String> olderSpelling(String triple) {
+    return Optional.empty();
+  }
+
+  /** Of the features that functions have, the one that only counts when {@code llc} is given it. */
+  default Optional<String> moduleFeature(Collection<String> features) {
+    return Optional.empty();
+  }
+
+  /** Whether LLVM means its code to pass the machine verifier. Some back ends opt out. */
+  default boolean passesMachineVerifier(String triple) {
+    return true;
+  }
 
   /** Whether figures come from another maker's assembler. */
   default boolean measuresByAssembling() {
@@ -66,11 +93,22 @@ public interface Backend {
   }
 
   /**
-   * Figures, and what kept some from being measured.
+   * Figures, and what the tool that gave them objects to.
    *
    * @param functions by symbol, in the order of the assembly
    */
-  record Measured(Map<String, Map<Figure, Long>> functions, List<String> notes) {}
+  record Measured(Map<String, Map<Figure, Long>> functions, List<Objection> objections) {}
+
+  /**
+   * What another maker's assembler says.
+   *
+   * @param line of the assembly, counting from 1; 0 for none
+   */
+  record Objection(Code code, Severity severity, int line, String text) {
+    public static Objection note(String text) {
+      return new Objection(Code.TOOLCHAIN, Severity.INFORMATION, 0, text);
+    }
+  }
 
   /**
    * The first sentences of a {@code spill} diagnostic, without the function's name.

@@ -27,6 +27,7 @@ public record Compilation(
                     job.sourceOf(each.getKey()).orElse(null),
                     target.name(),
                     String.join(" ", target.llcFlags()),
+                    target.label(),
                     each.getValue()))
         .toList();
   }

@@ -25,6 +25,15 @@ public record Job(
     return new Job(other, pipeline, target, llvm, vendorTools);
   }
 
+  /** Which run a figure is of, for a sentence. */
+  public String title() {
+    return title(target, pipeline);
+  }
+
+  public static String title(Target target, Pipeline pipeline) {
+    return target.label() + (pipeline.isNone() ? " without opt" : " after " + pipeline.title());
+  }
+
   public Snapshot snapshot() {
     return extract.snapshot();
   }

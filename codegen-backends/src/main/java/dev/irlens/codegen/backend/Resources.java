@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param symbol its name in the assembly
  * @param function the function of the text that it is, or was split from
  * @param flags what {@code llc} was given besides the target
+ * @param label see {@link Target}
  */
 public record Resources(
     String symbol,
     @Nullable Name function,
     String target,
     String flags,
+    String label,
     Map<Figure, Long> figures) {
   public long orZero(Figure figure) {
     return figures.getOrDefault(figure, 0L);
@@ -27,9 +29,5 @@ public record Resources(
         .filter(each -> each.getKey().cost() == Figure.Cost.SPILL)
         .mapToLong(Map.Entry::getValue)
         .sum();
-  }
-
-  public String label() {
-    return flags.isEmpty() ? target : target + " " + flags;
   }
 }

@@ -9,42 +9,37 @@ import org.jspecify.annotations.Nullable;
  * A target as the tools are told of it.
  *
  * @param name the CPU, or the architecture where none is set
- * @param machineFlags the triple, CPU and features that the file does not state itself, for {@code
- *     opt} and {@code llc}
- * @param llcFlags further flags for {@code llc} alone
+ * @param label the name, with the flags that tell it from the file's other runs
+ * @param triple the one that {@code llc} compiles for
+ * @param cpu none for the architecture's generic one
+ * @param optFlags what makes {@code opt} work for the same target
+ * @param machineFlags the triple, CPU and features that {@code llc} is given
+ * @param llcFlags its further flags
  * @param adaptation what the text needs before it suits the target
- * @param unflaggedCpu the CPU that only the functions name
  */
 public record Target(
     String name,
+    String label,
     Backend backend,
+    String triple,
+    @Nullable String cpu,
+    List<String> optFlags,
     List<String> machineFlags,
     List<String> llcFlags,
-    @Nullable Adaptation adaptation,
-    @Nullable String unflaggedCpu) {
-  /**
-   * A GPU's assembly names its CPU once for the module. No assembler takes it unless llc has that
-   * from a flag.
-   */
-  public Target forAssembler() {
-    return unflaggedCpu == null || !backend.isGpu()
-        ? this
-        : new Target(
-            name,
-            backend,
-            Stream.concat(machineFlags.stream(), Stream.of("-mcpu=" + unflaggedCpu)).toList(),
-            llcFlags,
-            adaptation,
-            null);
-  }
+    @Nullable Adaptation adaptation) {
 
   public List<String> arguments(List<String> more) {
     return Stream.of(machineFlags, llcFlags, more).flatMap(List::stream).toList();
   }
 
-  /** The name with the flags that tell it from another run for the same CPU. */
-  public String label() {
-    return llcFlags.isEmpty() ? name : name + " " + String.join(" ", llcFlags);
+  public Target labelled(String other) {
+    return new Target(
+        name, other, backend, triple, cpu, optFlags, machineFlags, llcFlags, adaptation);
+  }
+
+  /** No real GPU runs such code, and it lacks the instructions that make code for one short. */
+  public boolean isGenericGpu() {
+    return cpu == null && backend.isGpu();
   }
 
   /** Whether the fast register allocator runs, which reports nothing. */

@@ -37,6 +37,11 @@ public class Cpu implements Backend {
   }
 
   @Override
+  public boolean passesMachineVerifier(String triple) {
+    return !triple.matches("(r600|ve|lanai)(-.*)?");
+  }
+
+  @Override
   public String language() {
     return "asm";
   }
@@ -78,7 +83,7 @@ public class Cpu implements Backend {
                     .formatted(
                         resources.orZero(Figure.SPILLS),
                         resources.orZero(Figure.RELOADS),
-                        resources.label(),
+                        compilation.job().title(),
                         resources.orZero(Figure.STACK_BYTES)),
                 true));
   }

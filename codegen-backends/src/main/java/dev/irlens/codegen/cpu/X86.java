@@ -2,6 +2,7 @@ package dev.irlens.codegen.cpu;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** x86 and x86-64. */
 public final class X86 extends Cpu {
@@ -14,6 +15,11 @@ public final class X86 extends Cpu {
         "i386-unknown-linux-gnu",
         "i686",
         "i686-unknown-linux-gnu");
+  }
+
+  @Override
+  public Optional<String> architectureOf(String cpu) {
+    return cpu.startsWith("x86-64") ? Optional.of("x86_64") : Optional.empty();
   }
 
   @Override

@@ -7,6 +7,8 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.FunctionAttributes;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +26,26 @@ public final class Nvptx implements Backend {
   @Override
   public Map<String, String> triples() {
     return Map.of("nvptx64", "nvptx64-nvidia-cuda", "nvptx", "nvptx-nvidia-cuda");
+  }
+
+  @Override
+  public Optional<String> architectureOf(String cpu) {
+    return cpu.startsWith("sm_") ? Optional.of("nvptx64") : Optional.empty();
+  }
+
+  /** The latest version of PTX that is asked for. */
+  @Override
+  public Optional<String> moduleFeature(Collection<String> features) {
+    return features.stream()
+        .filter(feature -> feature.matches("\\+ptx\\d{1,4}"))
+        .max(
+            Comparator.comparingInt(
+                feature -> Integer.parseInt(feature.substring("+ptx".length()))));
+  }
+
+  @Override
+  public boolean passesMachineVerifier(String triple) {
+    return false;
   }
 
   @Override
@@ -76,8 +98,7 @@ public final class Nvptx implements Backend {
         functions,
         functions.isEmpty()
             ? List.of()
-            : new Ptxas(compilation.job())
-                .measure(compilation.assembly(), functions).stream().toList());
+            : new Ptxas(compilation.job()).measure(compilation.assembly(), functions));
   }
 
   @Override
@@ -100,7 +121,7 @@ public final class Nvptx implements Backend {
             Severity.WARNING,
             "spills to local memory on %s (ptxas: %d bytes of stores, %d bytes of loads%s)."
                     .formatted(
-                        resources.label(),
+                        compilation.job().title(),
                         resources.orZero(Figure.SPILL_STORE_BYTES),
                         resources.orZero(Figure.SPILL_LOAD_BYTES),
                         registers)

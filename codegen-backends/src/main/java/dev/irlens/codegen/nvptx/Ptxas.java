@@ -2,6 +2,7 @@ package dev.irlens.codegen.nvptx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.irlens.codegen.backend.Backend;
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.backend.Resources;
@@ -30,29 +31,29 @@ final class Ptxas {
       List.of(
           Figure.STACK_BYTES, Figure.SPILL_STORE_BYTES, Figure.SPILL_LOAD_BYTES, Figure.REGISTERS);
 
+  private record Assembled(Outcome outcome, boolean lacksAFunction) {}
+
   private final Job job;
 
   Ptxas(Job job) {
     this.job = job;
   }
 
-  /** Adds the figures of {@code ptxas -v}, or says why there are none. */
-  Optional<String> measure(String ptx, Map<String, Map<Figure, Long>> functions) {
-    var outcome = assemble(ptx, List.of()).orElse(null);
-    if (outcome == null) {
-      return Optional.of(
-          "ptxas was not found, so only local memory is reported: PTX itself has no real registers or spills. Put it on PATH, or set CUDA_HOME or cuda.");
+  /** Adds the figures of {@code ptxas -v}, and gives what it objects to. */
+  List<Backend.Objection> measure(String ptx, Map<String, Map<Figure, Long>> functions) {
+    var assembled = assemble(ptx, List.of()).orElse(null);
+    if (assembled == null) {
+      return List.of(
+          Backend.Objection.note(
+              "ptxas was not found, so only local memory is reported: PTX itself has no real registers or spills. Put it on PATH, or set CUDA_HOME or cuda."));
     }
-    var log = outcome.errors() + outcome.text();
-    if (!outcome.succeeded()) {
-      var reason =
-          log.lines()
-              .filter(line -> line.matches(".*(error|fatal).*"))
-              .findFirst()
-              .orElse("it did not finish")
-              .replaceAll(".*(?:error|fatal) *: *", "");
-      return Optional.of("ptxas rejects this PTX, so only local memory is reported: " + reason);
+    var target = job.target().label();
+    var objections = new ArrayList<>(PtxasLog.objections(assembled.outcome, target));
+    if (assembled.lacksAFunction) {
+      objections.addAll(PtxasLog.unresolved(ptx, target));
     }
+    var log =
+        assembled.outcome.succeeded() ? assembled.outcome.errors() + assembled.outcome.text() : "";
     FACT.matcher(log)
         .results()
         .forEach(
@@ -64,7 +65,7 @@ final class Ptxas {
                 figures.put(FACTS.get(i), Long.parseLong(fact.group(i + 2)));
               }
             });
-    return Optional.empty();
+    return objections;
   }
 
   /**
@@ -83,6 +84,7 @@ final class Ptxas {
         job.compile(annotated.bytes(), List.of())
             .success()
             .flatMap(ptx -> assemble(ptx.text(), List.of("-lineinfo")))
+            .map(Assembled::outcome)
             .filter(
                 outcome ->
                     FACT.matcher(outcome.errors() + outcome.text())
@@ -134,12 +136,21 @@ final class Ptxas {
    * With {@code -c} a callee need not be defined, but calls then follow an ABI that takes more
    * registers. So a module is a whole program if it can be.
    */
-  private Optional<Outcome> assemble(String ptx, List<String> flags) {
-    return Optional.of(ptx)
-        .filter(text -> text.contains(".entry "))
-        .flatMap(text -> run(text, flags))
-        .filter(whole -> whole.succeeded() || !ptx.contains(".extern "))
-        .or(() -> run(ptx, Stream.concat(flags.stream(), Stream.of("-c")).toList()));
+  private Optional<Assembled> assemble(String ptx, List<String> flags) {
+    boolean hasKernel = ptx.contains(".entry ");
+    if (hasKernel) {
+      var whole = run(ptx, flags);
+      if (whole.isEmpty() || whole.get().succeeded() || !ptx.contains(".extern ")) {
+        return whole.map(outcome -> new Assembled(outcome, false));
+      }
+      return separately(ptx, flags)
+          .map(outcome -> new Assembled(outcome, PtxasLog.lacksAFunction(whole.get())));
+    }
+    return separately(ptx, flags).map(outcome -> new Assembled(outcome, false));
+  }
+
+  private Optional<Outcome> separately(String ptx, List<String> flags) {
+    return run(ptx, Stream.concat(flags.stream(), Stream.of("-c")).toList());
   }
 
   private Optional<Outcome> run(String ptx, List<String> flags) {

@@ -13,7 +13,6 @@ import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
-import dev.irlens.passes.transform.Pipeline;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,14 +51,8 @@ final class StackReader {
   static Map<String, Stack> read(Compilation plain, Extract extract) {
     var job = plain.job();
     var first = extract.annotate();
-    Attempt<byte[]> module = new Attempt.Done<>(first.bytes());
-    for (var step : job.pipeline().steps(job.snapshot())) {
-      module =
-          module
-              .then(bytes -> Pipeline.opt(step, List.of("-S"), bytes, job.llvm()))
-              .then(outcome -> new Attempt.Done<>(outcome.output()));
-    }
-    return module
+    return Attempt.opt(
+            job.pipeline().steps(job.snapshot()), List.of("-S"), first.bytes(), job.llvm())
         .success()
         .map(text -> Snapshot.of(new String(text, UTF_8)))
         .filter(

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One finding.
  *
  * @param target the target it holds for, if it does not hold for all
+ * @param run the id of the run that found it, if one did
  * @param fix what would mend it, where its producer knows
  */
 public record Diagnostic(
@@ -19,6 +20,7 @@ public record Diagnostic(
     Span span,
     List<Related> related,
     @Nullable String target,
+    @Nullable String run,
     @Nullable Fix fix) {
 
   /** Another place that explains the finding. */
@@ -32,7 +34,7 @@ public record Diagnostic(
           .thenComparing(Diagnostic::message);
 
   public static Diagnostic of(Code code, Severity severity, Span span, String message) {
-    return new Diagnostic(code, severity, message, span, List.of(), null, null);
+    return new Diagnostic(code, severity, message, span, List.of(), null, null, null);
   }
 
   public static Diagnostic error(Code code, Span span, String message) {
@@ -48,19 +50,19 @@ public record Diagnostic(
   }
 
   public Diagnostic withCode(Code other) {
-    return new Diagnostic(other, severity, message, span, related, target, fix);
+    return new Diagnostic(other, severity, message, span, related, target, run, fix);
   }
 
   public Diagnostic withSeverity(Severity other) {
-    return new Diagnostic(code, other, message, span, related, target, fix);
+    return new Diagnostic(code, other, message, span, related, target, run, fix);
   }
 
   public Diagnostic withMessage(String other) {
-    return new Diagnostic(code, severity, other, span, related, target, fix);
+    return new Diagnostic(code, severity, other, span, related, target, run, fix);
   }
 
   public Diagnostic withFix(@Nullable Fix other) {
-    return new Diagnostic(code, severity, message, span, related, target, other);
+    return new Diagnostic(code, severity, message, span, related, target, run, other);
   }
 
   public Diagnostic withRelated(Span where, String what) {
@@ -69,11 +71,15 @@ public record Diagnostic(
 
   public Diagnostic withRelated(List<Related> more) {
     var all = Stream.concat(related.stream(), more.stream()).toList();
-    return new Diagnostic(code, severity, message, span, all, target, fix);
+    return new Diagnostic(code, severity, message, span, all, target, run, fix);
   }
 
   public Diagnostic withTarget(String name) {
-    return new Diagnostic(code, severity, message, span, related, name, fix);
+    return new Diagnostic(code, severity, message, span, related, name, run, fix);
+  }
+
+  public Diagnostic withRun(String id) {
+    return new Diagnostic(code, severity, message, span, related, target, id, fix);
   }
 
   /** Adds "Did you mean ...?" to the message, and keeps the text for a quick fix. */
@@ -88,7 +94,7 @@ public record Diagnostic(
 
   /** The same finding at another place, with other related places. */
   public Diagnostic movedTo(Span place, List<Related> others) {
-    return new Diagnostic(code, severity, message, place, others, target, fix);
+    return new Diagnostic(code, severity, message, place, others, target, run, fix);
   }
 
   public Diagnostic shift(int delta) {

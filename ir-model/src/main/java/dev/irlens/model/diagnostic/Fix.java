@@ -14,6 +14,12 @@ public sealed interface Fix {
    */
   record SetAttribute(String attribute, @Nullable String effect) implements Fix {}
 
+  /** The data layout that belongs in place of the statement that the finding is on. */
+  record UseLayout(String layout) implements Fix {}
+
+  /** A setting for the file's {@code irlens:} comment, such as {@code passes=none}. */
+  record AddSetting(String setting) implements Fix {}
+
   /** The type that {@code llvm.coro.end} is to return, all over the module. */
   enum CoroEndReturns implements Fix {
     I1("i1"),

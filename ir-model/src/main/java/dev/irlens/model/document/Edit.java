@@ -38,13 +38,4 @@ public record Edit(Span span, String text) {
   public Edit shift(int delta) {
     return new Edit(span.shift(delta), text);
   }
-
-  /** Where a span of the text before this edit lies after it. */
-  public Span move(Span old) {
-    int growth = text.length() - span.length();
-    int start =
-        old.start() >= span.end() ? old.start() + growth : Math.min(old.start(), span.start());
-    int end = old.end() > span.end() ? old.end() + growth : Math.min(old.end(), span.start());
-    return new Span(start, Math.max(start, end));
-  }
 }

@@ -259,6 +259,14 @@ public final class Snapshot {
         .filter(value -> !value.isEmpty());
   }
 
+  /** The statement that gives that value. */
+  public Optional<Span> settingSpan(String key) {
+    return statements(Piece.Kind.SETTING).stream()
+        .filter(each -> each.statement() instanceof Statement.Setting s && s.key().equals(key))
+        .map(Placed::span)
+        .reduce((earlier, later) -> later);
+  }
+
   /** A function's own attributes, followed by those of the groups it names. */
   public List<Attribute> attributes(Statement.Signature function) {
     return attributes(function.suffix(), function.refs());

@@ -21,14 +21,13 @@ public record Request(
     Settings editor,
     Trust trust,
     Stage last) {
-  public Request withTarget(@Nullable String target) {
-    return target == null
-        ? this
-        : new Request(
-            snapshot, file, Settings.of(List.of(target), null).over(flags), editor, trust, last);
+  public Request withTarget(String target) {
+    return new Request(
+        snapshot, file, Settings.of(List.of(target), null).over(flags), editor, trust, last);
   }
 
-  Plan plan() {
+  /** Reads the settings anew, or throws a {@link SettingsException}. */
+  public Plan plan() {
     return Plan.of(snapshot, file, flags, editor, trust);
   }
 }

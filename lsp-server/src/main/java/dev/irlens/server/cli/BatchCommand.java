@@ -8,16 +8,20 @@ import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.passes.tool.Processes;
-import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
+import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.query.Queries;
+import dev.irlens.server.query.Reports;
+import dev.irlens.server.query.Store;
 import dev.irlens.server.report.FileReport;
 import dev.irlens.server.report.JsonReport;
 import dev.irlens.server.report.SarifReport;
 import dev.irlens.server.report.TextReport;
 import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.work.Priority;
+import dev.irlens.server.work.Task;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,9 +30,8 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -81,6 +84,12 @@ abstract class BatchCommand implements Callable<Integer> {
           "The last stage to run: model, verify, transform or codegen. Default: codegen; for frames, transform.")
   @Nullable Stage stage;
 
+  @Option(
+      names = "--run",
+      paramLabel = "ID",
+      description = "Only the runs with this id, or with these words in theirs. Default: all.")
+  @Nullable String run;
+
   /** A file's result, without its text, which many files together would make too large to keep. */
   private record Result(String text, @Nullable ObjectNode json, int status) {}
 
@@ -100,31 +109,32 @@ abstract class BatchCommand implements Callable<Integer> {
     var amend = amendment();
     var files = shardOf(Inputs.expand(inputs));
     options.validate(engine);
-    var pool =
-        Executors.newFixedThreadPool(
-            Runtime.getRuntime().availableProcessors(), Processes.daemons("file-%d"));
     var json = new ArrayList<ObjectNode>();
     int status = 0;
     try (var progress = new Progress()) {
       var started = new AtomicInteger();
-      var pending =
-          files.stream()
-              .map(
-                  name ->
-                      CompletableFuture.supplyAsync(
-                          () -> {
-                            var count = "[" + started.incrementAndGet() + "/" + files.size() + "] ";
-                            return result(
-                                name,
-                                engine,
-                                amend,
-                                fails,
-                                step ->
-                                    progress.set(
-                                        count + step.name().toLowerCase(Locale.ROOT) + " " + name));
-                          },
-                          pool))
-              .toList();
+      var pending = new ArrayList<CompletableFuture<Result>>();
+      for (var name : files) {
+        Function<Task, Result> work =
+            task -> {
+              var count = "[" + started.incrementAndGet() + "/" + files.size() + "] ";
+              var observer =
+                  new Reports.Observer() {
+                    @Override
+                    public void starts(Stage step) {
+                      progress.set(count + step.name().toLowerCase(Locale.ROOT) + " " + name);
+                    }
+                  };
+              return result(
+                  name,
+                  request ->
+                      Reports.whole(new Queries(engine, request, new Store(), task), run, observer),
+                  amend,
+                  fails,
+                  observer);
+            };
+        pending.add(engine.queue().submit(() -> Priority.EDITED_FILE, work).future());
+      }
       for (var future : pending) {
         var result = future.join();
         progress.print(result.status == Main.UNUSABLE ? Main.ERR : Main.OUT, result.text);
@@ -142,18 +152,18 @@ abstract class BatchCommand implements Callable<Integer> {
 
   private Result result(
       String name,
-      Engine engine,
+      Function<Request, Reports.Checked> check,
       UnaryOperator<FileReport> amend,
       Predicate<Diagnostic> fails,
-      Consumer<Stage> progress) {
+      Reports.Observer observer) {
     var path = name.equals(Inputs.STANDARD_INPUT) ? "<stdin>" : name;
     FileReport file;
     try {
-      progress.accept(Stage.MODEL);
+      observer.starts(Stage.MODEL);
       var snapshot = Inputs.read(name);
       var request =
           options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
-      var result = engine.check(request, progress);
+      var result = check.apply(request);
       file =
           amend.apply(
               new FileReport(

@@ -1,5 +1,6 @@
 package dev.irlens.server.cli;
 
+import dev.irlens.server.query.Assembly;
 import dev.irlens.server.settings.SettingsException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,10 @@ final class CompileCommand extends FileCommand {
     String assembly;
     try (var progress = new Progress()) {
       progress.set("compiling " + input);
-      assembly = options.inspect(Inputs.read(input), input).listing(false).text();
+      assembly =
+          ask(
+              Inputs.read(input),
+              queries -> queries.ask(new Assembly(first(picker().toCompile(queries)))).text());
     }
     Inputs.write(output, assembly);
     return 0;

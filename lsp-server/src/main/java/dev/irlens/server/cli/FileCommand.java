@@ -1,13 +1,66 @@
 package dev.irlens.server.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.server.analysis.Run;
+import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.query.Queries;
+import dev.irlens.server.query.RunPicker;
+import dev.irlens.server.query.Store;
+import dev.irlens.server.report.TextReport;
+import dev.irlens.server.work.Priority;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command about one file. */
+/** A command about one run of one file. */
 abstract class FileCommand implements Callable<Integer> {
   @Mixin Options options = new Options();
 
   @Parameters(paramLabel = "FILE", description = "A .ll file, or - for standard input.")
   String input = "";
+
+  @Option(
+      names = "--run",
+      paramLabel = "ID",
+      description =
+          "One of the file's runs: its id, or words of that which no other has. Default: the first.")
+  @Nullable String run;
+
+  RunPicker picker() {
+    return new RunPicker(run, null, -1);
+  }
+
+  /** Does work that asks about the file's text. */
+  <T> T ask(Snapshot snapshot, Function<Queries, T> work) {
+    var engine = Main.engine();
+    options.validate(engine);
+    var request = options.request(snapshot, Inputs.fileOf(input), Stage.CODEGEN);
+    return engine
+        .queue()
+        .submit(
+            () -> Priority.ASKED,
+            task -> work.apply(new Queries(engine, request, new Store(), task)))
+        .future()
+        .join();
+  }
+
+  /** The first of the runs that fit, which is named if there are others. */
+  static Run first(List<Run> runs) {
+    if (runs.size() > 1) {
+      var others = runs.stream().skip(1).map(each -> "\n  " + each.id()).collect(joining());
+      Main.ERR.println(
+          TextReport.printable(
+              "irlens: this is the run '"
+                  + runs.get(0).id()
+                  + "'. With --run there are also:"
+                  + others));
+    }
+    return runs.get(0);
+  }
 }

@@ -1,12 +1,10 @@
 package dev.irlens.server.cli;
 
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.passes.tool.Cancellation;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchains;
 import dev.irlens.passes.tool.Trust;
 import dev.irlens.server.analysis.Engine;
-import dev.irlens.server.analysis.Inspector;
 import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.settings.Settings;
@@ -94,13 +92,5 @@ final class Options {
         Settings.NONE,
         new Trust(trusted, Trust.workspaceOf(file)),
         last);
-  }
-
-  /** The one file that a command is about, ready to be asked. */
-  Inspector inspect(Snapshot snapshot, String name) {
-    var engine = Main.engine();
-    validate(engine);
-    return new Inspector(
-        engine, request(snapshot, Inputs.fileOf(name), Stage.CODEGEN), new Cancellation());
   }
 }

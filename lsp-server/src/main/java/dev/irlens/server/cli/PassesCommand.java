@@ -6,6 +6,7 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.transform.PassExplorer;
+import dev.irlens.server.query.Passes;
 import dev.irlens.server.report.TextReport;
 import dev.irlens.server.settings.SettingsException;
 import java.util.ArrayList;
@@ -43,16 +44,24 @@ final class PassesCommand extends FileCommand {
   @Override
   public Integer call() {
     var snapshot = Inputs.read(input);
-    var inspector = options.inspect(snapshot, input);
+
     if (line != null) {
       var site =
           Site.at(snapshot, snapshot.text().line(Math.max(0, line - 1)).end())
               .orElseThrow(
                   () -> new SettingsException("There is no instruction on line " + line + "."));
-      Main.OUT.println(inspector.fateOf(site));
+      String fate =
+          ask(
+              snapshot,
+              queries -> queries.ask(new Passes.Fate(first(picker().withCodegen(queries)), site)));
+      Main.OUT.println(fate);
       return 0;
     }
-    var changes = inspector.changes(chosen(snapshot), true);
+    var changes =
+        ask(
+            snapshot,
+            queries ->
+                queries.ask(new Passes(first(picker().withCodegen(queries)), chosen(snapshot))));
     if (before != null) {
       Main.OUT.print(nth(changes, before).before());
     }

@@ -1,5 +1,6 @@
 package dev.irlens.server.cli;
 
+import dev.irlens.server.query.Crash;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -29,11 +30,17 @@ final class ReduceCommand extends FileCommand {
     String reduced;
     try (var progress = new Progress()) {
       progress.set("looking for the crash");
-      var inspector = options.inspect(snapshot, input);
+      var name = function == null ? null : Inputs.function(snapshot, function);
+      var saved =
+          output == null || output.toString().equals("-")
+              ? "reduced.ll"
+              : output.toAbsolutePath().toString();
       reduced =
-          inspector.reduce(
-              inspector.crash(function == null ? null : Inputs.function(snapshot, function)),
-              lines -> progress.set("reducing: " + lines + " lines left"));
+          ask(
+              snapshot,
+              queries ->
+                  Crash.first(queries, picker().all(queries), name)
+                      .reduce(saved, lines -> progress.set("reducing: " + lines + " lines left")));
     }
     Inputs.write(output, reduced);
     return 0;

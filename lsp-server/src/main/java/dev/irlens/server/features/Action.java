@@ -7,8 +7,14 @@ import org.jspecify.annotations.Nullable;
  * A server command to offer, for a place in the text.
  *
  * @param target the target it is about, if any
+ * @param run the id of the run it is about, if any
  */
-public record Action(String title, Kind kind, Span span, @Nullable String target) {
+public record Action(
+    String title, Kind kind, Span span, @Nullable String target, @Nullable String run) {
+  public Action(String title, Kind kind, Span span) {
+    this(title, kind, span, null, null);
+  }
+
   /** The commands that show a text. */
   public enum Kind {
     COMPILE,

@@ -17,7 +17,9 @@ import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
+import dev.irlens.model.ir.Quoted;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.server.settings.SettingsComment;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -56,6 +58,12 @@ public final class Fixes {
           new Rewrite("Change to " + replace.text(), List.of(new Edit(span, replace.text()))));
     } else if (diagnostic.fix() instanceof Fix.SetAttribute set && function != null) {
       fixes.add(attribute(function, set));
+    } else if (diagnostic.fix() instanceof Fix.UseLayout use) {
+      var edit = new Edit(diagnostic.span(), "target datalayout = " + Quoted.of(use.layout()));
+      fixes.add(new Rewrite("Use the target's data layout", List.of(edit)));
+    } else if (diagnostic.fix() instanceof Fix.AddSetting add) {
+      var edit = SettingsComment.adding(add.setting(), snapshot);
+      fixes.add(new Rewrite("Set " + add.setting() + " for this file", List.of(edit)));
     } else if (diagnostic.fix() instanceof Fix.CoroEndReturns returns) {
       fixes.add(CoroEndFix.of(snapshot, history, returns));
     }
@@ -96,11 +104,21 @@ public final class Fixes {
         ? List.of()
         : List.of(
             new Action(
-                "Show the IR that went into the failing pass", Action.Kind.CRASH_INPUT, span, null),
-            new Action("Show all that LLVM printed", Action.Kind.CRASH_LOG, span, null),
+                "Show the IR that went into the failing pass",
+                Action.Kind.CRASH_INPUT,
+                span,
+                null,
+                diagnostic.run()),
             new Action(
-                "Get the command that reproduces this", Action.Kind.CRASH_COMMAND, span, null),
-            new Action("Reduce with llvm-reduce", Action.Kind.REDUCE, span, null));
+                "Show all that LLVM printed", Action.Kind.CRASH_LOG, span, null, diagnostic.run()),
+            new Action(
+                "Get the command that reproduces this",
+                Action.Kind.CRASH_COMMAND,
+                span,
+                null,
+                diagnostic.run()),
+            new Action(
+                "Reduce with llvm-reduce", Action.Kind.REDUCE, span, null, diagnostic.run()));
   }
 
   private void addByCode(Code code, Span span, Part function, List<Rewrite> fixes) {

@@ -2,13 +2,14 @@ package dev.irlens.server.features;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.document.Part;
+import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.passes.coro.Coroutines;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
-import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -39,10 +40,10 @@ public record FlowGraph(String function, List<Node> nodes, List<Edge> edges) {
   /** An edge between nodes, by their places in the list. */
   public record Edge(int from, int to, String label) {}
 
-  public static FlowGraph of(View view, Part function) {
+  /** With the spills of one run. */
+  public static FlowGraph of(Snapshot snapshot, List<Spill> spills, Part function) {
     var body = Body.of(function);
-    var text = view.snapshot().text();
-    var spills = view.report().spills();
+    var text = snapshot.text();
     var stored =
         indices(
             spills.stream()

@@ -32,7 +32,13 @@ record FrameHover(View view, Part function, Body body, Markdown out) {
       }
       return;
     }
-    out.add("**Coroutine frame: " + frame.size() + " bytes, aligned to " + frame.align() + "**");
+    out.add(
+        "**Coroutine frame: "
+            + frame.size()
+            + " bytes, aligned to "
+            + frame.align()
+            + "** "
+            + Markdown.escape("(" + view.report().runOf(frame).title() + ")"));
     var rows = new ArrayList<>(List.of(List.of("offset", "size", "type", "value")));
     for (var field : frame.fields()) {
       var values =

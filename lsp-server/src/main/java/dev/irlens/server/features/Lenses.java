@@ -1,14 +1,14 @@
 package dev.irlens.server.features;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.lit.Script;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
+import dev.irlens.server.analysis.Run;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,62 +27,94 @@ public final class Lenses {
   /** A word or two after the end of an instruction. */
   public record Hint(int offset, String label, String tooltip) {}
 
+  /** What becomes of the figures that are and were 0. */
+  enum Zeros {
+    SHOWN,
+    LEFT_OUT
+  }
+
+  static final String BESIDE = " · ";
+
   private Lenses() {}
 
   public static List<Action> of(View view) {
+    var lenses = ofRunLines(view);
+    var places = new HashMap<Name, Span>();
+    view.snapshot().functions().forEach(part -> places.putIfAbsent(part.name(), part.nameSpan()));
+    var runs = view.report().runs();
+    for (var results : runs) {
+      var run = results.run();
+      for (var frame : results.frames()) {
+        var place = places.get(frame.function());
+        if (place != null) {
+          var title =
+              "Frame: "
+                  + frame.size()
+                  + " bytes"
+                  + BESIDE
+                  + (runs.size() == 1 ? pipeline(run) : run.title());
+          lenses.add(new Action(title, Action.Kind.SPLIT_FUNCTIONS, place, null, run.id()));
+        }
+      }
+    }
+    for (var results : runs) {
+      var run = results.run();
+      var earlier = new HashMap<String, Resources>();
+      view.earlier()
+          .getOrDefault(run.id(), List.of())
+          .forEach(each -> earlier.put(each.symbol(), each));
+      for (var each : results.resources()) {
+        var place = places.get(each.function());
+        if (place != null) {
+          var title =
+              figures(each, Optional.ofNullable(earlier.get(each.symbol())), Zeros.LEFT_OUT)
+                  + BESIDE
+                  + pipeline(run);
+          lenses.add(new Action(title, Action.Kind.COMPILE, place, each.target(), run.id()));
+        }
+      }
+    }
+    return lenses;
+  }
+
+  /** A line keeps a lens while it runs again, or the text would jump at every key. */
+  private static List<Action> ofRunLines(View view) {
     var lenses = new ArrayList<Action>();
-    var report = view.report();
-    for (var line : report.runLines()) {
+    for (var line : view.report().runLines()) {
       var title =
           switch (line.status()) {
             case PASS -> "Passes" + (line.reason().isEmpty() ? "" : ": " + line.reason());
             case FAIL -> "Fails: " + line.reason();
             case SKIPPED -> "Skipped: " + line.reason();
           };
-      lenses.add(new Action(title, Action.Kind.RUN_LINE_OUTPUT, line.span(), null));
+      lenses.add(new Action(title, Action.Kind.RUN_LINE_OUTPUT, line.span()));
     }
-    var places = new HashMap<Name, Span>();
-    view.snapshot().functions().forEach(part -> places.putIfAbsent(part.name(), part.nameSpan()));
-    report.frames().stream()
-        .filter(frame -> places.containsKey(frame.function()))
-        .forEach(
-            frame ->
-                lenses.add(
-                    new Action(
-                        "Frame: " + frame.size() + " bytes",
-                        Action.Kind.SPLIT_FUNCTIONS,
-                        requireNonNull(places.get(frame.function())),
-                        null)));
-    var earlier = new HashMap<String, Resources>();
-    view.earlier().forEach(each -> earlier.put(each.symbol() + " " + each.label(), each));
-    for (var each : report.resources()) {
-      var place = places.get(each.function());
-      if (place != null) {
-        lenses.add(
-            new Action(
-                figures(
-                    each,
-                    Optional.ofNullable(earlier.get(each.symbol() + " " + each.label())),
-                    false),
-                Action.Kind.COMPILE,
-                place,
-                each.flags().isEmpty() ? each.target() : null));
-      }
+    if (lenses.isEmpty() && !view.settled()) {
+      Script.read(view.snapshot())
+          .lines()
+          .forEach(
+              line ->
+                  lenses.add(
+                      new Action("Waiting for LLVM", Action.Kind.RUN_LINE_OUTPUT, line.span())));
     }
     return lenses;
   }
 
-  /**
-   * The figures with their changes. Unless all are wanted, those that are and were 0 are left out.
-   */
-  static String figures(Resources now, Optional<Resources> before, boolean all) {
+  static String pipeline(Run run) {
+    return run.pipeline().isNone() ? "no opt" : run.pipeline().title();
+  }
+
+  /** The figures with their changes. */
+  static String figures(Resources now, Optional<Resources> before, Zeros zeros) {
     var parts = new ArrayList<String>();
     now.figures()
         .forEach(
             (figure, value) -> {
               long change =
                   before.map(each -> each.figures().get(figure)).map(old -> value - old).orElse(0L);
-              if (figure == Figure.DYNAMIC_STACK ? value != 0 : all || value != 0 || change != 0) {
+              if (figure == Figure.DYNAMIC_STACK
+                  ? value != 0
+                  : zeros == Zeros.SHOWN || value != 0 || change != 0) {
                 parts.add(
                     (figure == Figure.DYNAMIC_STACK ? "" : value + " ")
                         + figure.unit()
@@ -107,24 +139,28 @@ public final class Lenses {
         view.snapshot().partsIn(range).stream().map(Part::name).collect(Collectors.toSet());
     var places = new Site.Finder(view.snapshot());
     var marks = new TreeMap<Integer, Map<String, Set<String>>>();
-    for (var spill : view.report().spills()) {
-      var stores =
-          Stream.concat(
-              spill.stores().stream(), spill.values().stream().map(Annotated.Origin::site));
-      Map.of("spill", stores, "reload", spill.reloads().stream())
-          .forEach(
-              (what, sites) ->
-                  sites
-                      .filter(site -> visible.contains(site.function()))
-                      .flatMap(site -> places.span(site).stream())
-                      .filter(span -> range.touches(span.end()))
-                      .forEach(
-                          span ->
-                              marks
-                                  .computeIfAbsent(
-                                      span.end(), none -> new TreeMap<>(Comparator.reverseOrder()))
-                                  .computeIfAbsent(what, none -> new TreeSet<>())
-                                  .add(spill.target())));
+    for (var results : view.report().runs()) {
+      var label = results.run().target().label();
+      for (var spill : results.spills()) {
+        var stores =
+            Stream.concat(
+                spill.stores().stream(), spill.values().stream().map(Annotated.Origin::site));
+        Map.of("spill", stores, "reload", spill.reloads().stream())
+            .forEach(
+                (what, sites) ->
+                    sites
+                        .filter(site -> visible.contains(site.function()))
+                        .flatMap(site -> places.span(site).stream())
+                        .filter(span -> range.touches(span.end()))
+                        .forEach(
+                            span ->
+                                marks
+                                    .computeIfAbsent(
+                                        span.end(),
+                                        none -> new TreeMap<>(Comparator.reverseOrder()))
+                                    .computeIfAbsent(what, none -> new TreeSet<>())
+                                    .add(label)));
+      }
     }
     var hints = new ArrayList<Hint>();
     marks.forEach(

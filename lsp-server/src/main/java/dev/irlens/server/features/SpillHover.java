@@ -1,7 +1,9 @@
 package dev.irlens.server.features;
 
+import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.document.Part;
 import dev.irlens.passes.source.Site;
+import dev.irlens.server.analysis.Run;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,23 +15,28 @@ import java.util.stream.Stream;
 record SpillHover(View view, Markdown out) {
   private static final int MOST_SLOTS = 8;
 
+  private record Slot(Run run, Spill spill) {}
+
   void value(Site site) {
-    var slots =
-        view.report().spills().stream()
-            .filter(spill -> spill.values().stream().anyMatch(value -> value.site().equals(site)))
-            .toList();
+    var slots = new ArrayList<Slot>();
+    for (var results : view.report().runs()) {
+      results.spills().stream()
+          .filter(spill -> spill.values().stream().anyMatch(value -> value.site().equals(site)))
+          .forEach(spill -> slots.add(new Slot(results.run(), spill)));
+    }
     if (slots.isEmpty()) {
       return;
     }
-    var rows = new ArrayList<>(List.of(List.of("slot", "bytes", "target", "in", "reloaded on")));
-    for (var slot : slots.subList(0, Math.min(MOST_SLOTS, slots.size()))) {
+    var rows = new ArrayList<>(List.of(List.of("slot", "bytes", "run", "in", "reloaded on")));
+    for (var each : slots.subList(0, Math.min(MOST_SLOTS, slots.size()))) {
+      var slot = each.spill;
       var reloads =
           slot.reloads().stream().flatMap(reload -> reload.span(view.snapshot()).stream()).toList();
       rows.add(
           List.of(
               "" + slot.slot(),
               "" + slot.bytes(),
-              Markdown.escape(slot.target()),
+              Markdown.escape(each.run.title()),
               Markdown.code(slot.function()),
               reloads.isEmpty()
                   ? "no line that is known"
@@ -44,9 +51,14 @@ record SpillHover(View view, Markdown out) {
   }
 
   void function(Part function) {
-    view.report().resources().stream()
-        .filter(each -> Objects.equals(each.function(), function.name()))
-        .forEach(each -> out.add(Markdown.escape(Lenses.figures(each, Optional.empty(), true))));
+    for (var results : view.report().runs()) {
+      for (var each : results.resources()) {
+        if (Objects.equals(each.function(), function.name())) {
+          var figures = Lenses.figures(each, Optional.empty(), Lenses.Zeros.SHOWN);
+          out.add(Markdown.escape(figures + Lenses.BESIDE + Lenses.pipeline(results.run())));
+        }
+      }
+    }
     Pressure.of(view.snapshot(), function)
         .filter(pressure -> pressure.peak() > 0)
         .ifPresent(

@@ -5,20 +5,28 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.irlens.codegen.CrashSite;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.flow.Local;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
-import dev.irlens.passes.tool.Cancellation;
 import dev.irlens.passes.tool.ToolException;
-import dev.irlens.server.analysis.Engine;
-import dev.irlens.server.analysis.Inspector;
+import dev.irlens.passes.tool.Toolchains;
+import dev.irlens.server.analysis.Results;
+import dev.irlens.server.analysis.Run;
 import dev.irlens.server.features.FlowGraph;
 import dev.irlens.server.features.Pressure;
+import dev.irlens.server.query.Assembly;
+import dev.irlens.server.query.Crash;
+import dev.irlens.server.query.Passes;
+import dev.irlens.server.query.Queries;
+import dev.irlens.server.query.RunPicker;
+import dev.irlens.server.query.SplitFunctions;
 import dev.irlens.server.report.JsonReport;
+import dev.irlens.server.work.Priority;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,229 +36,242 @@ import org.jspecify.annotations.Nullable;
 /**
  * What each command answers. Lines count from 0, as everywhere in LSP, but for {@code sourceLines}.
  *
- * @param offset of the position that was given, or -1
+ * @param named the function that was named, if any
  */
 record Answers(
-    Engine engine,
+    Queries queries,
+    Toolchains toolchains,
+    PastedCommands pasted,
     Convert in,
-    @Nullable String target,
+    RunPicker picker,
     @Nullable String named,
-    int offset,
-    Cancellation cancellation,
     Consumer<String> progress) {
-  static final Map<String, Function<Answers, JsonNode>> BY_NAME =
+
+  /** A command. One that only reads what is known waits for no other. */
+  record Kind(Function<Answers, JsonNode> answer, Priority priority) {}
+
+  static final Map<String, Kind> BY_NAME =
       Map.ofEntries(
-          Map.entry("irlens.compile", Answers::compile),
-          Map.entry(
-              "irlens.splitFunctions",
-              each -> text(each.inspector().splitFunctions(each.knownFrame()), "llvm")),
-          Map.entry("irlens.runLineOutput", Answers::runLineOutput),
-          Map.entry(
-              "irlens.crashInput",
-              each ->
-                  text(
-                      each.crash(each.inspector())
-                          .input()
-                          .orElseThrow(
-                              () -> new ToolException("LLVM printed no IR before it failed.")),
-                      "llvm")),
-          Map.entry(
-              "irlens.crashLog",
-              each -> text(each.crash(each.inspector()).failure().log(), "plaintext")),
-          Map.entry("irlens.crashCommand", Answers::crashCommand),
-          Map.entry("irlens.reduce", Answers::reduce),
-          Map.entry("irlens.passes", Answers::passes),
-          Map.entry("irlens.passRemoving", Answers::passRemoving),
-          Map.entry("irlens.frame", Answers::frame),
-          Map.entry(
-              "irlens.graph",
-              each -> Answers.JSON.valueToTree(FlowGraph.of(each.in.view(), each.function()))),
-          Map.entry("irlens.resources", Answers::resources),
-          Map.entry("irlens.toolchains", Answers::toolchains));
+          withTools("irlens.compile", Answers::compile),
+          withTools("irlens.splitFunctions", Answers::splitFunctions),
+          withTools("irlens.crashInput", Answers::crashInput),
+          withTools("irlens.crashLog", Answers::crashLog),
+          withTools("irlens.crashCommand", Answers::crashCommand),
+          withTools("irlens.reduce", Answers::reduce),
+          withTools("irlens.passes", Answers::passes),
+          withTools("irlens.passRemoving", Answers::passRemoving),
+          atOnce("irlens.runLineOutput", Answers::runLineOutput),
+          atOnce("irlens.frame", Answers::frame),
+          atOnce("irlens.graph", Answers::graph),
+          atOnce("irlens.resources", Answers::resources),
+          atOnce("irlens.toolchains", Answers::allToolchains));
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  /** The frame of the chosen function, and the run that it is of. */
+  private record FrameOfRun(Run run, Frame frame) {}
+
   private JsonNode compile() {
-    var inspector = inspector();
-    var listing = inspector.listing(true);
+    var run = picker.toCompile(queries).get(0);
+    var assembly = new Assembly(run);
+    var listing = queries.ask(assembly);
     var result =
-        text(listing.text(), listing.language())
-            .put("command", inspector.commandFor(listing))
+        of(run, text(listing.text(), listing.language()))
+            .put("command", pasted.of(assembly.recipe(queries), in.view().request().file()))
             .put("version", in.view().version());
     var lines = result.putArray("sourceLines");
     var places = new Site.Finder(in.snapshot());
-    listing
-        .sources()
-        .forEach(
-            source ->
-                lines.add(
-                    source
-                        .flatMap(places::span)
-                        .map(span -> in.position(span.start()).getLine() + 1)
-                        .orElse(null)));
+    for (var source : queries.ask(new Assembly.Sources(run))) {
+      lines.add(source.flatMap(places::span).map(span -> lineOf(span) + 1).orElse(null));
+    }
+    listing.spillLines().forEach(result.putArray("spillLines")::add);
+    listing.reloadLines().forEach(result.putArray("reloadLines")::add);
     return result;
   }
 
+  private JsonNode splitFunctions() {
+    var known = knownFrame();
+    return of(known.run, text(queries.ask(new SplitFunctions(known.run, known.frame)), "llvm"));
+  }
+
   private JsonNode runLineOutput() {
+    int wanted = in.position(Math.max(0, picker.offset())).getLine();
     var line =
         in.view().report().runLines().stream()
-            .filter(
-                each ->
-                    in.position(each.span().start()).getLine()
-                        == in.position(Math.max(0, offset)).getLine())
+            .filter(each -> lineOf(each.span()) == wanted)
             .findFirst()
             .orElseThrow(() -> new ToolException("No RUN line has run here yet."));
-    return text(
-            line.status() == RunResult.Status.SKIPPED
-                ? "Skipped: " + line.reason() + ".\n"
-                : line.output() + line.reason(),
-            "plaintext")
-        .put("status", line.status().id());
+    boolean skipped = line.status() == RunResult.Status.SKIPPED;
+    var output = skipped ? "Skipped: " + line.reason() + ".\n" : line.output() + line.reason();
+    return text(output, "plaintext").put("status", line.status().id());
+  }
+
+  private JsonNode crashInput() {
+    var crash = crash();
+    var input =
+        crash
+            .site()
+            .input()
+            .orElseThrow(() -> new ToolException("LLVM printed no IR before it failed."));
+    return of(crash.run(), text(input, "llvm"));
+  }
+
+  private JsonNode crashLog() {
+    var crash = crash();
+    return of(crash.run(), text(crash.site().failure().log(), "plaintext"));
   }
 
   private JsonNode crashCommand() {
-    var inspector = inspector();
-    return text(inspector.commandFor(crash(inspector)), "shellscript");
+    var crash = crash();
+    return of(
+        crash.run(), text(pasted.of(crash.recipe(), in.view().request().file()), "shellscript"));
   }
 
   private JsonNode reduce() {
     progress.accept("Reducing");
-    var inspector = inspector();
-    return text(
-        inspector.reduce(
-            crash(inspector), lines -> progress.accept("Reducing: " + lines + " lines left")),
-        "llvm");
+    var crash = crash();
+    var reduced =
+        crash.reduce("reduced.ll", lines -> progress.accept("Reducing: " + lines + " lines left"));
+    return of(crash.run(), text(reduced, "llvm"));
   }
 
   private JsonNode passes() {
     var name = requireNonNull(function().name());
-    return JSON.createObjectNode()
+    var run = picker.withCodegen(queries).get(0);
+    return of(run, JSON.createObjectNode())
         .put("function", name.toString())
-        .set("passes", JSON.valueToTree(inspector().changes(name, true)));
+        .set("passes", JSON.valueToTree(queries.ask(new Passes(run, name))));
   }
 
   private JsonNode passRemoving() {
-    var line = in.snapshot().text().line(in.position(Math.max(0, offset)).getLine());
-    return text(
-        inspector()
-            .fateOf(
-                Site.at(in.snapshot(), line.end())
-                    .orElseThrow(() -> new ToolException("There is no instruction on this line."))),
-        "plaintext");
+    var line = in.snapshot().text().line(in.position(Math.max(0, picker.offset())).getLine());
+    var site =
+        Site.at(in.snapshot(), line.end())
+            .orElseThrow(() -> new ToolException("There is no instruction on this line."));
+    var run = picker.withCodegen(queries).get(0);
+    return of(run, text(queries.ask(new Passes.Fate(run, site)), "plaintext"));
   }
 
   private JsonNode frame() {
-    var frame = knownFrame();
-    var result = JsonReport.frame(frame);
-    for (int i = 0; i < frame.fields().size(); i++) {
+    var known = knownFrame();
+    var fields = known.frame.fields();
+    var result = of(known.run, JsonReport.frame(known.frame, known.run));
+    for (int i = 0; i < fields.size(); i++) {
       var places = ((ObjectNode) result.path("fields").path(i)).putArray("places");
-      frame
-          .fields()
-          .get(i)
-          .values()
-          .forEach(
-              value ->
-                  lineOf(value.site())
-                      .ifPresent(
-                          line ->
-                              places
-                                  .addObject()
-                                  .put("name", String.valueOf(value.site().value()))
-                                  .put("size", value.size())
-                                  .put("line", line)));
+      for (var value : fields.get(i).values()) {
+        var span = value.site().span(in.snapshot());
+        if (span.isPresent()) {
+          places
+              .addObject()
+              .put("name", String.valueOf(value.site().value()))
+              .put("size", value.size())
+              .put("line", lineOf(span.get()));
+        }
+      }
     }
     return result;
+  }
+
+  private JsonNode graph() {
+    var known = picker.among(in.view().report().runs());
+    var spilling = known.stream().filter(each -> each.run().generatesCode()).findFirst();
+    var spills = spilling.map(Results::spills).orElse(List.of());
+    ObjectNode graph = JSON.valueToTree(FlowGraph.of(in.snapshot(), spills, function()));
+    return spilling.map(each -> of(each.run(), graph)).orElse(graph);
   }
 
   private JsonNode resources() {
     var result = JSON.createObjectNode();
     var whole = Extract.whole(in.snapshot());
     var rows = result.putArray("resources");
-    in.view()
-        .report()
-        .resources()
-        .forEach(
-            each ->
-                rows.add(
-                    JsonReport.resources(each)
-                        .put(
-                            "line", in.position(whole.spanOf(each.function()).start()).getLine())));
-    chosen()
-        .ifPresent(
-            part ->
-                Pressure.of(in.snapshot(), part)
-                    .ifPresent(
-                        pressure -> {
-                          var chart =
-                              result
-                                  .putObject("pressure")
-                                  .put("function", String.valueOf(part.name()))
-                                  .put("peak", pressure.peak())
-                                  .put(
-                                      "peakLine", in.position(pressure.peakAt().start()).getLine());
-                          chart.set(
-                              "lines",
-                              JSON.valueToTree(
-                                  pressure.instructions().stream()
-                                      .map(span -> in.position(span.start()).getLine())
-                                      .toList()));
-                          chart.set("words", JSON.valueToTree(pressure.words()));
-                          chart.set(
-                              "liveAtPeak",
-                              JSON.valueToTree(
-                                  pressure.liveAtPeak().stream().map(Local::toString).toList()));
-                        }));
+    for (var results : in.view().report().runs()) {
+      for (var each : results.resources()) {
+        var row = of(results.run(), JsonReport.resources(each, results.run()));
+        rows.add(row.put("line", lineOf(whole.spanOf(each.function()))));
+      }
+    }
+    chosen().ifPresent(part -> addPressure(part, result));
     return result;
   }
 
-  private JsonNode toolchains() {
+  private void addPressure(Part function, ObjectNode result) {
+    var pressure = Pressure.of(in.snapshot(), function).orElse(null);
+    if (pressure == null) {
+      return;
+    }
+    var chart =
+        result
+            .putObject("pressure")
+            .put("function", String.valueOf(function.name()))
+            .put("peak", pressure.peak())
+            .put("peakLine", lineOf(pressure.peakAt()));
+    chart.set(
+        "lines", JSON.valueToTree(pressure.instructions().stream().map(this::lineOf).toList()));
+    chart.set("words", JSON.valueToTree(pressure.words()));
+    chart.set(
+        "liveAtPeak",
+        JSON.valueToTree(pressure.liveAtPeak().stream().map(Local::toString).toList()));
+  }
+
+  private JsonNode allToolchains() {
     var request = in.view().request();
-    return JsonReport.toolchains(engine.toolchains().all(request.file(), request.trust()));
+    return JsonReport.toolchains(toolchains.all(request.file(), request.trust()));
   }
 
-  private Inspector inspector() {
-    return new Inspector(engine, in.view().request().withTarget(target), cancellation);
+  private Crash crash() {
+    return Crash.first(queries, picker.all(queries), chosen().map(Part::name).orElse(null));
   }
 
-  private CrashSite crash(Inspector inspector) {
-    return inspector.crash(chosen().map(Part::name).orElse(null));
-  }
-
-  private Frame knownFrame() {
+  private FrameOfRun knownFrame() {
     var name = function().name();
-    return in.view()
-        .report()
-        .frameOf(name)
-        .orElseThrow(
-            () ->
-                new ToolException(
-                    in.view().settled()
-                        ? "LLVM made no coroutine frame for " + name + "."
-                        : "LLVM is still working on " + name + "."));
+    for (var results : picker.among(in.view().report().runs())) {
+      for (var frame : results.frames()) {
+        if (frame.function().equals(name)) {
+          return new FrameOfRun(results.run(), frame);
+        }
+      }
+    }
+    throw new ToolException(
+        in.view().settled()
+            ? "LLVM made no coroutine frame for " + name + "."
+            : "LLVM is still working on " + name + ".");
   }
 
   private Part function() {
-    return chosen()
-        .orElseThrow(
-            () ->
-                new ToolException(
-                    named != null
-                        ? "The file defines no function " + named + "."
-                        : "Put the cursor in a function."));
+    var missing =
+        named != null
+            ? "The file defines no function " + named + "."
+            : "Put the cursor in a function.";
+    return chosen().orElseThrow(() -> new ToolException(missing));
   }
 
   private Optional<Part> chosen() {
-    return (named != null
-            ? in.snapshot().functionCalled(named)
-            : offset < 0 ? Optional.<Part>empty() : in.snapshot().functionAt(offset))
-        .filter(part -> part.name() != null);
+    if (named != null) {
+      return in.snapshot().functionCalled(named);
+    }
+    return picker.offset() < 0
+        ? Optional.empty()
+        : in.snapshot().functionAt(picker.offset()).filter(part -> part.name() != null);
   }
 
-  private Optional<Integer> lineOf(Site site) {
-    return site.span(in.snapshot()).map(span -> in.position(span.start()).getLine());
+  private int lineOf(Span span) {
+    return in.position(span.start()).getLine();
+  }
+
+  private static ObjectNode of(Run run, ObjectNode result) {
+    return result.put("run", run.id()).put("runTitle", run.title());
   }
 
   private static ObjectNode text(String text, String language) {
     return JSON.createObjectNode().put("text", text).put("language", language);
+  }
+
+  private static Map.Entry<String, Kind> withTools(
+      String name, Function<Answers, JsonNode> answer) {
+    return Map.entry(name, new Kind(answer, Priority.ASKED));
+  }
+
+  private static Map.Entry<String, Kind> atOnce(String name, Function<Answers, JsonNode> answer) {
+    return Map.entry(name, new Kind(answer, Priority.EDITED_FUNCTION));
   }
 }

@@ -10,20 +10,21 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import dev.irlens.passes.tool.Cancellation;
-import dev.irlens.passes.tool.Processes;
 import dev.irlens.passes.tool.Scratch;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.features.Action;
+import dev.irlens.server.query.Queries;
+import dev.irlens.server.query.RunPicker;
 import dev.irlens.server.schedule.Scheduler;
+import dev.irlens.server.schedule.View;
 import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.work.Task;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.eclipse.lsp4j.ClientCapabilities;
@@ -55,6 +56,7 @@ final class Commands {
   /** The one argument of every command. */
   private static final class Argument {
     @Nullable String uri;
+    @Nullable String run;
     @Nullable String target;
     @Nullable String function;
     @Nullable Position position;
@@ -64,7 +66,7 @@ final class Commands {
   private final Engine engine;
   private final Scheduler scheduler;
   private final Publisher publisher;
-  private final Executor threads = Executors.newCachedThreadPool(Processes.daemons("command-%d"));
+  private final PastedCommands pasted = new PastedCommands();
   private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
   private final Supplier<Scratch> shown = com.google.common.base.Suppliers.memoize(Scratch::new);
   private final AtomicInteger serial = new AtomicInteger();
@@ -83,46 +85,48 @@ final class Commands {
     Optional.ofNullable(running.get(token)).ifPresent(Cancellation::cancel);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored")
   CompletableFuture<Object> execute(ExecuteCommandParams params) {
-    var answer = Answers.BY_NAME.get(params.getCommand());
+    var kind = Answers.BY_NAME.get(params.getCommand());
     var argument = argument(params);
     var view = scheduler.view(String.valueOf(argument.uri)).orElse(null);
-    if (answer == null || view == null) {
+    if (kind == null || view == null) {
       throw error(
           ResponseErrorCode.InvalidParams,
-          answer == null
+          kind == null
               ? "There is no command " + params.getCommand() + "."
               : params.getCommand() + " takes [{uri}] of an open document.");
     }
-    var cancellation = new Cancellation();
-    var future =
-        CompletableFuture.supplyAsync(
-            () -> {
-              try (var progress = new Reporter(params, cancellation)) {
-                var in = new Convert(view);
-                var position = argument.position;
-                var result =
-                    answer.apply(
-                        new Answers(
-                            engine,
-                            in,
-                            argument.target,
-                            argument.function,
-                            position == null ? -1 : in.offset(position),
-                            cancellation,
-                            progress::report));
-                if (argument.show) {
-                  show(params.getCommand(), result);
-                }
-                return (Object) JsonParser.parseString(result.toString());
-              } catch (ToolException | SettingsException e) {
-                throw error(ResponseErrorCode.RequestFailed, String.valueOf(e.getMessage()));
-              }
-            },
-            threads);
-    future.whenComplete((result, fault) -> cancellation.cancel());
-    return future;
+    return engine
+        .queue()
+        .submit(kind::priority, task -> answer(params, kind, argument, view, task))
+        .future();
+  }
+
+  private Object answer(
+      ExecuteCommandParams params, Answers.Kind kind, Argument argument, View view, Task task) {
+    try (var progress = new Reporter(params, task.cancellation())) {
+      var in = new Convert(view);
+      var position = argument.position;
+      var picker =
+          new RunPicker(argument.run, argument.target, position == null ? -1 : in.offset(position));
+      var queries = new Queries(engine, view.request(), view.store(), task);
+      var answers =
+          new Answers(
+              queries,
+              engine.toolchains(),
+              pasted,
+              in,
+              picker,
+              argument.function,
+              progress::report);
+      var result = kind.answer().apply(answers);
+      if (argument.show) {
+        show(params.getCommand(), result);
+      }
+      return JsonParser.parseString(result.toString());
+    } catch (ToolException | SettingsException e) {
+      throw error(ResponseErrorCode.RequestFailed, String.valueOf(e.getMessage()));
+    }
   }
 
   private static Argument argument(ExecuteCommandParams params) {

@@ -136,6 +136,7 @@ record Convert(View view) {
         new LinkedHashMap<String, Object>(
             Map.of("uri", view.uri(), "position", position(action.span().start()), "show", true));
     Optional.ofNullable(action.target()).ifPresent(target -> arguments.put("target", target));
+    Optional.ofNullable(action.run()).ifPresent(run -> arguments.put("run", run));
     return new Command(action.title(), Commands.nameOf(action.kind()), List.of(arguments));
   }
 

@@ -8,6 +8,7 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.server.schedule.Scheduler;
 import dev.irlens.server.schedule.View;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +104,15 @@ final class Publisher implements Scheduler.Listener {
           .ifPresent(toolchain -> status.put("toolchain", toolchain.version()));
       status.put(
           "targets", view.report().resources().stream().map(Resources::target).distinct().toList());
+      var runs = new ArrayList<Map<String, String>>();
+      for (var results : view.report().runs()) {
+        var run = results.run();
+        runs.add(
+            run.generatesCode()
+                ? Map.of("id", run.id(), "title", run.title(), "target", run.target().name())
+                : Map.of("id", run.id(), "title", run.title()));
+      }
+      status.put("runs", runs);
       client().status(status);
     }
   }

@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.passes.tool.Cancellation;
+import dev.irlens.model.ir.Name;
 import dev.irlens.passes.tool.Processes;
-import dev.irlens.server.analysis.Analysis;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.features.CallSignature;
 import dev.irlens.server.features.Calls;
@@ -19,9 +18,14 @@ import dev.irlens.server.features.Referent;
 import dev.irlens.server.features.Refused;
 import dev.irlens.server.features.Regions;
 import dev.irlens.server.features.Rename;
+import dev.irlens.server.query.Demangled;
+import dev.irlens.server.query.Queries;
 import dev.irlens.server.schedule.Scheduler;
+import dev.irlens.server.schedule.View;
+import dev.irlens.server.work.Priority;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -95,10 +99,13 @@ import org.jspecify.annotations.Nullable;
  * another thread.
  */
 final class TextRequests implements TextDocumentService {
+  private static final int REQUESTS_AT_ONCE = 4;
+
   private final Engine engine;
   private final Scheduler scheduler;
   private final Publisher publisher;
-  private final Executor threads = Executors.newCachedThreadPool(Processes.daemons("request-%d"));
+  private final Executor threads =
+      Executors.newFixedThreadPool(REQUESTS_AT_ONCE, Processes.daemons("request-%d"));
 
   TextRequests(Engine engine, Scheduler scheduler, Publisher publisher) {
     this.engine = engine;
@@ -142,25 +149,22 @@ final class TextRequests implements TextDocumentService {
   }
 
   @Override
-  public void didSave(DidSaveTextDocumentParams params) {}
+  public void didSave(DidSaveTextDocumentParams params) {
+    scheduler.retry(params.getTextDocument().getUri());
+  }
 
   @Override
   public CompletableFuture<Hover> hover(HoverParams params) {
     return answer(
         params.getTextDocument(),
-        in -> {
-          var analysis = new Analysis(engine, in.view().request(), new Cancellation());
-          return Hovers.at(
-                  in.view(),
-                  in.offset(params.getPosition()),
-                  name -> analysis.demangle(name, in.view().report().toolchain()))
-              .map(
-                  shown ->
-                      new Hover(
-                          new MarkupContent(MarkupKind.MARKDOWN, shown.markdown()),
-                          in.range(shown.span())))
-              .orElse(null);
-        });
+        in ->
+            Hovers.at(in.view(), in.offset(params.getPosition()), name -> demangle(name, in.view()))
+                .map(
+                    shown ->
+                        new Hover(
+                            new MarkupContent(MarkupKind.MARKDOWN, shown.markdown()),
+                            in.range(shown.span())))
+                .orElse(null));
   }
 
   @Override
@@ -392,6 +396,22 @@ final class TextRequests implements TextDocumentService {
             Lenses.hints(in.view(), in.span(params.getRange())).stream()
                 .map(hint -> Assists.hint(in, hint))
                 .toList());
+  }
+
+  private Optional<String> demangle(Name name, View view) {
+    var toolchain = view.report().toolchain();
+    var query = toolchain == null ? null : new Demangled(toolchain, name);
+    if (query == null || !query.isPossible()) {
+      return Optional.empty();
+    }
+    return engine
+        .queue()
+        .submit(
+            () -> Priority.EDITED_FUNCTION,
+            task -> new Queries(engine, view.request(), view.store(), task).ask(query))
+        .future()
+        .exceptionally(fault -> Optional.empty())
+        .join();
   }
 
   private static Stream<Referent.Occurrence> occurrences(Convert in, Position position) {

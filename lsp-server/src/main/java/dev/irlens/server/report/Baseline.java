@@ -2,20 +2,24 @@ package dev.irlens.server.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.Multimaps;
+import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.source.Extract;
-import dev.irlens.server.analysis.Report;
 import dev.irlens.server.settings.SettingsException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /** An earlier JSON report, and what has become worse since. */
 public final class Baseline {
@@ -51,106 +55,109 @@ public final class Baseline {
     var whole = Extract.whole(now.snapshot());
     if (before == null) {
       return List.of(
-          Diagnostic.of(
-              Code.REGRESSION,
-              Severity.INFORMATION,
-              whole.spanOf(null),
-              "The baseline has no file " + now.path() + ", so nothing is compared."));
+          note(whole, "The baseline has no file " + now.path() + ", so nothing is compared."));
     }
     var found = new ArrayList<Diagnostic>();
-    for (var resources : now.report().resources()) {
-      var old =
-          entry(before.path("resources"), resources.symbol())
-              .filter(
-                  each ->
-                      each.path("target").asText().equals(resources.target())
-                          && each.path("flags").asText().equals(resources.flags()))
-              .findFirst();
-      old.ifPresent(
-          figures ->
-              resources
-                  .figures()
-                  .forEach(
-                      (figure, value) -> {
-                        if (figures.has(figure.key())
-                            && figure.worsened(figures.path(figure.key()).asLong(), value)) {
-                          found.add(
-                              Diagnostic.error(
-                                      Code.REGRESSION,
-                                      whole.spanOf(resources.function()),
-                                      "%s of @%s on %s went from %d to %d."
-                                          .formatted(
-                                              figure.key(),
-                                              resources.symbol(),
-                                              resources.label(),
-                                              figures.path(figure.key()).asLong(),
-                                              value))
-                                  .withTarget(resources.target()));
-                        }
-                      }));
+    var lost = new LinkedHashSet<String>();
+    var figures = LinkedListMultimap.<String, Counterparts.Row<Resources>>create();
+    var frames = LinkedListMultimap.<String, Counterparts.Row<Frame>>create();
+    for (var results : now.report().runs()) {
+      var run = results.run().id();
+      for (var each : results.resources()) {
+        var json = JsonReport.resources(each, results.run());
+        figures.put(subject(json), new Counterparts.Row<>(run, json, each));
+      }
+      for (var each : results.frames()) {
+        var json = JsonReport.object().put("size", each.size());
+        frames.put("frame of @" + each.function().plain(), new Counterparts.Row<>(run, json, each));
+      }
     }
-    for (var frame : now.report().frames()) {
-      entry(before.path("frames"), frame.function().plain())
-          .map(old -> old.path("size").asLong())
-          .filter(size -> frame.size() > size)
-          .findFirst()
-          .ifPresent(
-              size ->
-                  found.add(
-                      Diagnostic.error(
-                          Code.REGRESSION,
-                          whole.spanOf(frame.function()),
-                          "The frame of %s grew from %d to %d bytes."
-                              .formatted(frame.function(), size, frame.size()))));
-    }
-    var lost = lost(before, now.report());
+
+    Multimaps.index(before.path("resources"), Baseline::subject)
+        .asMap()
+        .forEach(
+            (subject, old) -> {
+              if (!figures.containsKey(subject)) {
+                lost.add(subject);
+              }
+              Counterparts.of(figures.get(subject), old)
+                  .forEach((row, olds) -> found.addAll(worsened(row, olds, whole)));
+            });
+    Multimaps.index(before.path("frames"), old -> "frame of @" + old.path("function").asText())
+        .asMap()
+        .forEach(
+            (subject, old) -> {
+              if (!frames.containsKey(subject)) {
+                lost.add(subject);
+              }
+              Counterparts.of(frames.get(subject), old)
+                  .forEach((row, olds) -> grown(row, olds, whole).ifPresent(found::add));
+            });
     if (!lost.isEmpty()) {
       found.add(
-          Diagnostic.of(
-              Code.REGRESSION,
-              Severity.INFORMATION,
-              whole.spanOf(null),
+          note(
+              whole,
               "This run has nothing to compare with the baseline's "
-                  + lost.get(0)
+                  + lost.iterator().next()
                   + (lost.size() == 1 ? "" : " and " + (lost.size() - 1) + " more")
                   + ". Use the same targets, flags and stage."));
     }
     return found;
   }
 
-  private static List<String> lost(JsonNode before, Report now) {
-    var rows =
-        now.resources().stream()
-            .map(each -> row(each.symbol(), each.target(), each.flags()))
-            .collect(Collectors.toSet());
-    var frames =
-        now.frames().stream().map(each -> each.function().plain()).collect(Collectors.toSet());
-    return Stream.concat(
-            before
-                .path("resources")
-                .valueStream()
-                .map(
-                    each ->
-                        row(
-                            each.path("function").asText(),
-                            each.path("target").asText(),
-                            each.path("flags").asText()))
-                .filter(each -> !rows.contains(each)),
-            before
-                .path("frames")
-                .valueStream()
-                .map(each -> each.path("function").asText())
-                .filter(each -> !frames.contains(each))
-                .map(each -> "frame of @" + each))
-        .toList();
+  /** The figures that are worse than in each of the old rows. */
+  private static List<Diagnostic> worsened(
+      Counterparts.Row<Resources> row, List<JsonNode> olds, Extract whole) {
+    var resources = row.value();
+    var found = new ArrayList<Diagnostic>();
+    resources
+        .figures()
+        .forEach(
+            (figure, value) -> {
+              var key = figure.key();
+              if (olds.stream()
+                  .allMatch(
+                      old -> old.has(key) && figure.worsened(old.path(key).asLong(), value))) {
+                var values =
+                    olds.stream().mapToLong(old -> old.path(key).asLong()).summaryStatistics();
+                long worst = figure.cost() == Figure.Cost.GAIN ? values.getMin() : values.getMax();
+                var before = worst + (values.getMin() == values.getMax() ? "" : " or better");
+                var message =
+                    "%s of @%s on %s went from %s to %d."
+                        .formatted(key, resources.symbol(), resources.label(), before, value);
+                var place = whole.spanOf(resources.function());
+                found.add(
+                    Diagnostic.error(Code.REGRESSION, place, message)
+                        .withTarget(resources.target())
+                        .withRun(row.run()));
+              }
+            });
+    return found;
   }
 
-  private static String row(String function, String target, String flags) {
-    return ("figures of @" + function + " on " + target + " " + flags).strip();
+  private static Optional<Diagnostic> grown(
+      Counterparts.Row<Frame> row, List<JsonNode> olds, Extract whole) {
+    var frame = row.value();
+    long size = olds.stream().mapToLong(old -> old.path("size").asLong()).max().orElseThrow();
+    if (frame.size() <= size) {
+      return Optional.empty();
+    }
+    var message =
+        "The frame of %s grew from %d to %d bytes.".formatted(frame.function(), size, frame.size());
+    return Optional.of(
+        Diagnostic.error(Code.REGRESSION, whole.spanOf(frame.function()), message)
+            .withRun(row.run()));
   }
 
-  private static Stream<JsonNode> entry(JsonNode list, String function) {
-    return list.valueStream().filter(each -> each.path("function").asText().equals(function));
+  private static String subject(JsonNode row) {
+    return "figures of @%s on %s %s"
+        .formatted(
+            row.path("function").asText(), row.path("target").asText(), row.path("flags").asText())
+        .strip();
+  }
+
+  private static Diagnostic note(Extract whole, String message) {
+    return Diagnostic.of(Code.REGRESSION, Severity.INFORMATION, whole.spanOf(null), message);
   }
 
   private static Path key(String path) {

@@ -4,12 +4,15 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Resources;
+import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.server.analysis.Results;
+import dev.irlens.server.analysis.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,23 +36,19 @@ public final class JsonReport {
         .ifPresent(toolchain -> json.put("toolchain", toolchain.version()));
     json.putArray("diagnostics")
         .addAll(file.diagnostics().stream().map(each -> diagnostic(each, file)).toList());
-    json.putArray("resources")
-        .addAll(report.resources().stream().map(JsonReport::resources).toList());
-    json.putArray("frames").addAll(report.frames().stream().map(JsonReport::frame).toList());
+    var runs = json.putArray("runs");
+    var resources = json.putArray("resources");
+    var frames = json.putArray("frames");
     var spills = json.putArray("spillSlots");
-    report.spills().stream()
-        .filter(spill -> spill.slot() >= 0)
-        .forEach(
-            spill ->
-                values(
-                    spills
-                        .addObject()
-                        .put("function", spill.function().plain())
-                        .put("target", spill.target())
-                        .put("slot", spill.slot())
-                        .put("size", spill.bytes()),
-                    spill.values(),
-                    spill.function()));
+    for (var results : report.runs()) {
+      var run = results.run();
+      runs.add(run(results));
+      results.resources().forEach(each -> resources.add(resources(each, run)));
+      results.frames().forEach(each -> frames.add(frame(each, run)));
+      results.spills().stream()
+          .filter(each -> each.slot() >= 0)
+          .forEach(each -> spills.add(slot(each, run)));
+    }
     var lines = json.putArray("runLines");
     for (var line : report.runLines()) {
       var entry =
@@ -79,8 +78,43 @@ public final class JsonReport {
     return root;
   }
 
-  public static ObjectNode resources(Resources resources) {
-    var json = object().put("function", resources.symbol()).put("target", resources.target());
+  private static ObjectNode run(Results results) {
+    var run = results.run();
+    var json =
+        object()
+            .put("id", run.id())
+            .put("toolchain", run.toolchain().version())
+            .put("passes", run.pipeline().title());
+    if (run.generatesCode()) {
+      json.put("target", run.target().name());
+    }
+    json.put(
+        "flags", run.generatesCode() ? String.join(" ", run.target().arguments(List.of())) : "");
+    json.put("optFlags", String.join(" ", run.pipeline().allFlags()));
+    if (results.line() != null) {
+      json.put("line", results.line());
+    }
+    return json;
+  }
+
+  private static ObjectNode slot(Spill spill, Run run) {
+    var json =
+        object()
+            .put("function", spill.function().plain())
+            .put("target", spill.target())
+            .put("run", run.id())
+            .put("slot", spill.slot())
+            .put("size", spill.bytes());
+    values(json, spill.values(), spill.function());
+    return json;
+  }
+
+  public static ObjectNode resources(Resources resources, Run run) {
+    var json =
+        object()
+            .put("function", resources.symbol())
+            .put("target", resources.target())
+            .put("run", run.id());
     if (!resources.flags().isEmpty()) {
       json.put("flags", resources.flags());
     }
@@ -97,10 +131,11 @@ public final class JsonReport {
     return json;
   }
 
-  public static ObjectNode frame(Frame frame) {
+  public static ObjectNode frame(Frame frame, Run run) {
     var json =
         object()
             .put("function", frame.function().plain())
+            .put("run", run.id())
             .put("size", frame.size())
             .put("align", frame.align());
     var fields = json.putArray("fields");
@@ -152,6 +187,7 @@ public final class JsonReport {
             file);
     file.functionOf(diagnostic).ifPresent(function -> json.put("function", function.plain()));
     Optional.ofNullable(diagnostic.target()).ifPresent(target -> json.put("target", target));
+    Optional.ofNullable(diagnostic.run()).ifPresent(run -> json.put("run", run));
     if (!diagnostic.related().isEmpty()) {
       json.putArray("related")
           .addAll(

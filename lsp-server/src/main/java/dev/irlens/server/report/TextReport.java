@@ -11,10 +11,9 @@ import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.source.Extract;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Help.Ansi;
@@ -84,7 +83,9 @@ public record TextReport(Ansi ansi) {
                   + frame.size()
                   + " bytes, aligned to "
                   + frame.align()
-                  + "\n");
+                  + " ("
+                  + printable(file.report().runOf(frame).title())
+                  + ")\n");
       var rows = new ArrayList<>(List.of(List.of("offset", "size", "kind", "type", "holds")));
       frame
           .fields()
@@ -114,41 +115,29 @@ public record TextReport(Ansi ansi) {
         .collect(joining(", "));
   }
 
-  /** One table for each target, as their columns differ. */
+  /** One table for each run, as their columns differ. */
   public static String resources(FileReport file) {
     var out = new StringBuilder();
-    file.report().resources().stream()
-        .collect(Collectors.groupingBy(Resources::label, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (target, all) -> {
-              var figures =
-                  all.stream()
-                      .flatMap(each -> each.figures().keySet().stream())
-                      .distinct()
-                      .sorted()
-                      .toList();
-              var rows =
-                  new ArrayList<>(
-                      List.of(
-                          Stream.concat(figures.stream().map(Figure::key), Stream.of("function"))
-                              .toList()));
-              all.forEach(
-                  each ->
-                      rows.add(
-                          Stream.concat(
-                                  figures.stream()
-                                      .map(
-                                          figure ->
-                                              Objects.toString(each.figures().get(figure), "-")),
-                                  Stream.of(each.symbol()))
-                              .toList()));
-              out.append(printable(file.path()))
-                  .append(" on ")
-                  .append(target)
-                  .append('\n')
-                  .append(table(rows).indent(2));
-            });
+    for (var results : file.report().runs()) {
+      if (!results.resources().isEmpty()) {
+        out.append(printable(file.path() + " on " + results.run().title())).append('\n');
+        out.append(table(rows(results.resources())).indent(2));
+      }
+    }
     return out.toString();
+  }
+
+  private static List<List<String>> rows(List<Resources> all) {
+    var figures = new TreeSet<Figure>();
+    all.forEach(each -> figures.addAll(each.figures().keySet()));
+    var rows = new ArrayList<List<String>>();
+    rows.add(Stream.concat(figures.stream().map(Figure::key), Stream.of("function")).toList());
+    for (var each : all) {
+      var values =
+          figures.stream().map(figure -> Objects.toString(each.figures().get(figure), "-"));
+      rows.add(Stream.concat(values, Stream.of(each.symbol())).toList());
+    }
+    return rows;
   }
 
   /** Columns as wide as their content, with numbers to the right. */
@@ -205,7 +194,7 @@ public record TextReport(Ansi ansi) {
   }
 
   /** A file must not get to send escape sequences to the terminal. */
-  private static String printable(String text) {
+  public static String printable(String text) {
     return text.replaceAll("[\\p{Cc}&&[^\\t\\n]]", "?");
   }
 }

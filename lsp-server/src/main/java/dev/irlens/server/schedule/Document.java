@@ -2,17 +2,15 @@ package dev.irlens.server.schedule;
 
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Diagnostic;
-import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.passes.tool.Cancellation;
-import dev.irlens.server.analysis.Report;
-import dev.irlens.server.analysis.Request;
+import dev.irlens.server.query.Store;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One open document. Its own monitor guards all that changes. */
@@ -20,52 +18,31 @@ final class Document {
   /** A first guess at the cost of the whole module, until it has been measured. */
   private static final int CHARACTERS_PER_MILLI = 500;
 
-  /** One run of the background stages. */
-  static final class Work {
-    final Cancellation cancellation = new Cancellation();
-    final Request request;
-    final List<Diagnostic> model;
-
-    /**
-     * The edits to comments and blanks since it started, which its results are moved along with.
-     */
-    final List<Edit> since = new ArrayList<>();
-
-    Work(Request request, List<Diagnostic> model) {
-      this.request = request;
-      this.model = model;
-    }
-
-    Report move(Report report) {
-      var moved = report;
-      for (var edit : since) {
-        moved = moved.move(edit);
-      }
-      return moved;
-    }
-  }
-
   final String uri;
   final @Nullable Path file;
   int version;
   Snapshot snapshot;
   History history;
-  Report report = Report.NONE;
-  List<Resources> earlier = List.of();
+  Store store = new Store();
+  Known known = Known.NOTHING;
 
-  /** The figures of the last report that was complete. */
-  List<Resources> settledResources = List.of();
+  /** By run, the figures of the last report that was complete, and of the one before. */
+  Map<String, List<Resources>> settledFigures = Map.of();
+
+  Map<String, List<Resources>> earlierFigures = Map.of();
 
   /** The model's findings, or none while they are those of an older text. */
   @Nullable List<Diagnostic> model;
 
-  /** Whether the report is still to be brought up to date. */
+  /** Whether what is known is still to be brought up to date. */
   boolean stale = true;
 
   /** Why the text is not held, if it is not. */
   @Nullable Diagnostic refusal;
 
+  /** The only work that may publish. */
   @Nullable Work work;
+
   int lastEdit = -1;
   long sliceMillis;
   long wholeMillis;
@@ -80,48 +57,48 @@ final class Document {
     wholeMillis = text.length() / CHARACTERS_PER_MILLI;
   }
 
-  void apply(Edit edit) {
-    var before = snapshot;
-    snapshot = before.replace(edit.span(), edit.text());
-    history = history.then(before, edit, snapshot);
-    model = null;
-    lastEdit = edit.span().start();
-    if (Trivia.only(before, snapshot, edit)) {
-      if (work != null) {
-        work.since.add(edit);
-      }
-    } else {
-      invalidate();
-      for (var part : before.partsIn(edit.span())) {
-        var name = part.name();
-        var extent =
-            part.section().isFunction()
-                ? part.span()
-                : new Span(part.start(), part.start() + part.section().length());
-        if (edit.span().start() <= extent.end() && extent.start() <= edit.span().end()) {
-          report = report.without(extent, name == null ? Set.of() : Set.of(name));
-        }
-      }
+  /** Applies edits, each of which is worked out on the text that those before it leave. */
+  void apply(List<Function<Snapshot, Edit>> edits) {
+    var first = snapshot;
+
+    for (var editOf : edits) {
+      var before = snapshot;
+      var edit = editOf.apply(before);
+      snapshot = before.replace(edit.span(), edit.text());
+      history = history.then(before, edit, snapshot);
+      lastEdit = edit.span().start();
     }
-    report = report.move(edit);
+    store = new Store();
+    var change = new Change(first, snapshot);
+    var earlier = known;
+    known = earlier.after(change);
+    if (!change.isInvisible() || (!stale && !known.hasAllOf(earlier))) {
+      invalidate();
+    }
   }
 
   /** Ends the work under way, and asks for new. */
   void invalidate() {
     stale = true;
     if (work != null) {
-      work.cancellation.cancel();
+      work.cancel();
       work = null;
     }
   }
 
-  void settle(Report whole) {
-    report = whole;
+  void settle(Known whole) {
+    known = whole;
     stale = false;
     work = null;
-    if (!whole.resources().isEmpty() && !whole.resources().equals(settledResources)) {
-      earlier = settledResources;
-      settledResources = whole.resources();
+    var figures = new HashMap<String, List<Resources>>();
+    whole.report().runs().stream()
+        .filter(each -> !each.resources().isEmpty())
+        .forEach(each -> figures.put(each.run().id(), each.resources()));
+    if (whole.report().stoppedAt() == null
+        && !figures.isEmpty()
+        && !figures.equals(settledFigures)) {
+      earlierFigures = settledFigures;
+      settledFigures = figures;
     }
   }
 }

@@ -1,30 +1,28 @@
 package dev.irlens.server.schedule;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Edit;
-import dev.irlens.model.document.Part;
+import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Processes;
-import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.tool.Trust;
-import dev.irlens.server.analysis.Analysis;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.settings.Settings;
+import dev.irlens.server.work.Priority;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -33,26 +31,20 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns the threads of the server.
+ * Keeps the open documents, and publishes what is known of each.
  *
  * <p>The caller's thread applies edits, which only splits the text. One thread checks the model of
- * the newest version and skips those before it. After a pause that follows the last measured cost,
- * the edited function runs as a slice on the quick pool, and then the whole module on the slow one,
- * which leaves a core free for the next slice. An edit that LLVM could notice cancels both. Every
- * result is published under its document's monitor, and only while its work is still the
- * document's.
+ * the newest version and skips those before it. All that runs LLVM goes through the engine's queue,
+ * as {@link Background} describes. Everything is published under its document's monitor.
  */
 public final class Scheduler {
-  /** A module that takes less is not worth a slice. */
-  private static final long QUICK_MILLIS = 250;
-
-  private static final long SHORTEST_PAUSE = 20;
-  private static final long LONGEST_SLICE_PAUSE = 200;
-  private static final long LONGEST_PAUSE = 1500;
-  private static final long TYPING_PAUSE = 300;
-
   /** While the user types, only so many findings near the edit are sent. */
   private static final int MOST_WHILE_TYPING = 100;
+
+  private enum Typing {
+    MAY_GO_ON,
+    PAUSED
+  }
 
   /** Hears of new findings. */
   public interface Listener {
@@ -70,21 +62,18 @@ public final class Scheduler {
   private final Map<String, Document> documents = new ConcurrentHashMap<>();
   private final ExecutorService modelThread =
       Executors.newSingleThreadExecutor(Processes.daemons("model-%d"));
-  private final ExecutorService quick =
-      Executors.newFixedThreadPool(2, Processes.daemons("quick-%d"));
-  private final ExecutorService slow =
-      Executors.newFixedThreadPool(
-          Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
-          Processes.daemons("slow-%d"));
   private final AtomicLong fileChanges = new AtomicLong();
   private final Watcher watcher = new Watcher(this::fileChanged);
+  private final Background background;
   private volatile Configuration configuration =
       new Configuration(Settings.NONE, new Trust(false, List.of()), List.of());
 
   public Scheduler(Engine engine, Listener listener) {
     this.engine = engine;
     this.listener = listener;
+    background = new Background(engine, watcher, new Outcomes());
     engine.processes().keepSpares();
+    engine.queue().keepACoreFree();
   }
 
   /** Files in the trusted folders are trusted even where the workspace is not. */
@@ -100,10 +89,28 @@ public final class Scheduler {
   public void refresh() {
     for (var document : documents.values()) {
       synchronized (document) {
-        document.invalidate();
-        document.model = null;
+        document.known = document.known.emptied();
+        restart(document);
       }
-      modelThread.execute(() -> checkModel(document));
+    }
+  }
+
+  /** Runs LLVM again on a document if the machine may have been at fault the last time. */
+  public void retry(String uri) {
+    var document = documents.get(uri);
+    if (document == null) {
+      return;
+    }
+    synchronized (document) {
+      boolean troubled =
+          document.known.report().diagnostics().stream()
+              .anyMatch(
+                  each ->
+                      each.isError()
+                          && (each.code() == Code.TOOLCHAIN || each.code() == Code.LIMIT));
+      if (troubled && !document.stale) {
+        restart(document);
+      }
     }
   }
 
@@ -129,17 +136,22 @@ public final class Scheduler {
   private void open(Document document) {
     close(document.uri);
     documents.put(document.uri, document);
-    var first = document.snapshot;
+    background.focusOn(document);
+    if (document.wholeMillis <= Background.QUICK_MILLIS) {
+      modelThread.execute(() -> checkModel(document));
+      return;
+    }
     // A large file is parsed aside, so that typing in the others does not wait for it.
-    (document.wholeMillis > QUICK_MILLIS ? quick : modelThread)
-        .execute(
-            () ->
-                guarded(
-                    document,
-                    () -> {
-                      first.parseAll();
-                      modelThread.execute(() -> checkModel(document));
-                    }));
+    var first = document.snapshot;
+    engine
+        .queue()
+        .submit(
+            background.priority(document, Priority.EDITED_FILE),
+            task -> {
+              guarded(document, first, first::parseAll);
+              modelThread.execute(() -> checkModel(document));
+              return true;
+            });
   }
 
   /** Applies edits, each of which is worked out on the text that those before it leave. */
@@ -148,11 +160,12 @@ public final class Scheduler {
     if (document != null) {
       synchronized (document) {
         document.version = version;
+        if (document.refusal == null) {
+          document.apply(edits);
+        }
         document.model = null;
-        edits.stream()
-            .filter(any -> document.refusal == null)
-            .forEach(edit -> document.apply(edit.apply(document.snapshot)));
       }
+      background.focusOn(document);
       modelThread.execute(() -> checkModel(document));
     }
   }
@@ -192,8 +205,9 @@ public final class Scheduler {
           document.version,
           request,
           document.history,
-          document.report,
-          document.earlier,
+          document.store,
+          document.known.report(),
+          document.earlierFigures,
           !document.stale);
     }
   }
@@ -208,177 +222,106 @@ public final class Scheduler {
     }
     guarded(
         document,
+        view.snapshot(),
         () -> {
           var refusal = document.refusal;
-          var model = refusal != null ? List.of(refusal) : ModelStage.run(view.snapshot());
-          synchronized (document) {
-            if (document.closed
-                || document.version != view.version()
-                || !document.snapshot.equals(view.snapshot())) {
-              return;
-            }
-            document.model = model;
-            publish(document, false);
-            if (document.stale && document.work == null) {
-              start(document, new Document.Work(view(document).request(), model));
-            }
-          }
+          takeModel(
+              document, view, refusal != null ? List.of(refusal) : ModelStage.run(view.snapshot()));
         });
   }
 
-  private void start(Document document, Document.Work work) {
-    document.work = work;
-    var toolchain = document.report.toolchain();
-    var snapshot = work.request.snapshot();
-    var edited =
-        document.lastEdit < 0
-            ? null
-            : snapshot
-                .functionAt(Math.min(document.lastEdit, snapshot.text().length()))
-                .filter(part -> part.name() != null)
-                .orElse(null);
-    if (Diagnostic.anyError(work.model)) {
-      later(
-          document,
-          work,
-          document.lastEdit < 0
-              ? 0
-              : document.wholeMillis > QUICK_MILLIS ? TYPING_PAUSE : SHORTEST_PAUSE,
-          document.wholeMillis > QUICK_MILLIS ? slow : quick,
-          () -> whole(document, work));
-    } else if (edited != null
-        && toolchain != null
-        && document.wholeMillis > QUICK_MILLIS
-        && edited.section().length() < snapshot.text().length() / 2) {
-      later(
-          document,
-          work,
-          // Keys come further apart than the shortest pause, so a cheap slice gains nothing by it.
-          Math.min(document.sliceMillis / 32, LONGEST_SLICE_PAUSE),
-          quick,
-          () -> slice(document, work, edited, toolchain));
-    } else {
-      scheduleWhole(
-          document,
-          work,
-          document.lastEdit < 0 ? 0 : pause(document.wholeMillis / 4, LONGEST_PAUSE));
-    }
-  }
-
-  private void slice(Document document, Document.Work work, Part function, Toolchain toolchain) {
-    long start = System.nanoTime();
-    var result =
-        new Analysis(engine, work.request, work.cancellation)
-            .slice(requireNonNull(function.name()), toolchain);
+  private void takeModel(Document document, View checked, List<Diagnostic> model) {
     synchronized (document) {
-      if (work.equals(document.work)) {
-        document.sliceMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        var moved = document.snapshot.function(requireNonNull(function.name()));
-        if (result.isPresent() && moved.isPresent()) {
-          document.earlier = document.settledResources;
-          document.report = document.report.refreshed(moved.get(), work.move(result.get()));
-          publish(document, false);
-          listener.reported();
-        }
-        scheduleWhole(
-            document, work, result.isEmpty() ? 0 : pause(document.wholeMillis / 4, LONGEST_PAUSE));
+      if (document.closed
+          || document.version != checked.version()
+          || !document.snapshot.equals(checked.snapshot())) {
+        return;
+      }
+      document.model = model;
+      // Blanks alone can break a text for the model, or mend it.
+      boolean wasSound =
+          document.work == null
+              ? document.known.report().stoppedAt() != Stage.MODEL
+              : document.work.isOfSoundText();
+      if (!wasSound || Diagnostic.anyError(model)) {
+        document.invalidate();
+      }
+      publish(document, Typing.MAY_GO_ON);
+      if (document.stale && document.work == null) {
+        background.start(document, new Work(view(document).request(), document.store, model));
       }
     }
   }
 
-  private void scheduleWhole(Document document, Document.Work work, long pause) {
-    later(
-        document,
-        work,
-        pause,
-        document.wholeMillis > QUICK_MILLIS ? slow : quick,
-        () -> whole(document, work));
-  }
-
-  private void whole(Document document, Document.Work work) {
-    long start = System.nanoTime();
-    var analysis = new Analysis(engine, work.request, work.cancellation);
-    var report = analysis.whole(work.model, stage -> {});
-    analysis.dependencies(report).forEach(watcher::watch);
-    synchronized (document) {
-      if (work.equals(document.work)) {
-        if (!Diagnostic.anyError(work.model) && !Diagnostic.anyError(report.diagnostics())) {
-          document.wholeMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        }
-        document.settle(work.move(report).keeping(document.report, work.model));
-        publish(document, true);
-        listener.reported();
-      }
-    }
+  /** The caller holds the document's monitor. */
+  private void restart(Document document) {
+    document.invalidate();
+    document.model = null;
+    modelThread.execute(() -> checkModel(document));
   }
 
   /**
    * Sends all findings once the document is settled and the user has paused, and otherwise the
    * nearest.
    */
-  private void publish(Document document, boolean paused) {
+  private void publish(Document document, Typing typing) {
     var model = document.model;
     if (model == null || document.closed) {
       return;
     }
-    int count = model.size() + document.report.diagnostics().size();
-    boolean complete = !document.stale && (paused || count <= MOST_WHILE_TYPING);
+    int count = model.size() + document.known.report().diagnostics().size();
+    boolean complete = !document.stale && (typing == Typing.PAUSED || count <= MOST_WHILE_TYPING);
     listener.publish(
         view(document),
         complete
-            ? document.report.with(model)
-            : document.report.nearest(model, document.lastEdit, MOST_WHILE_TYPING),
+            ? document.known.report().with(model)
+            : document.known.report().nearest(model, document.lastEdit, MOST_WHILE_TYPING),
         complete);
     if (!document.stale && !complete) {
       int version = document.version;
-      CompletableFuture.delayedExecutor(TYPING_PAUSE, TimeUnit.MILLISECONDS, modelThread)
+      CompletableFuture.delayedExecutor(Background.TYPING_PAUSE, TimeUnit.MILLISECONDS, modelThread)
           .execute(
               () -> {
                 synchronized (document) {
                   if (document.version == version) {
-                    publish(document, true);
+                    publish(document, Typing.PAUSED);
                   }
                 }
               });
     }
   }
 
-  private void later(
-      Document document, Document.Work work, long millis, Executor pool, Runnable task) {
-    CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, pool)
-        .execute(
-            () -> {
-              if (!work.cancellation.isCancelled()) {
-                guarded(document, task);
-              }
-            });
+  /** Does work on one version of the text. */
+  private void guarded(Document document, Snapshot snapshot, Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
+      synchronized (document) {
+        if (document.snapshot.equals(snapshot)) {
+          giveUp(document, fault);
+        }
+      }
+    }
   }
 
   /** A fault of irlens itself ends the work on one version, and says so there. */
-  private void guarded(Document document, Runnable task) {
-    try {
-      task.run();
-    } catch (CancellationException superseded) {
-      // The newer version has work of its own.
-    } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
-      listener.failed(fault);
-      synchronized (document) {
-        document.invalidate();
-        if (fault instanceof OutOfMemoryError && document.model == null) {
-          document.refusal = ModelStage.outOfMemory();
-          document.snapshot = Snapshot.of("");
-        }
-        document.model = requireNonNullElse(document.model, List.of());
-        document.settle(Report.of(null, List.of(ModelStage.failure(fault))));
-        publish(document, true);
-      }
+  private void giveUp(Document document, Throwable fault) {
+    listener.failed(fault);
+    document.invalidate();
+    if (fault instanceof OutOfMemoryError && document.model == null) {
+      document.refusal = ModelStage.outOfMemory();
+      document.snapshot = Snapshot.of("");
+      document.history = History.of(document.snapshot);
     }
+    document.model = requireNonNullElse(document.model, List.of());
+    document.settle(new Known(Report.of(null, List.of(ModelStage.failure(fault))), null, Set.of()));
+    publish(document, Typing.PAUSED);
   }
 
   /** A linker writes for a while, so only the last of a burst of changes counts. */
   private void fileChanged() {
     long change = fileChanges.incrementAndGet();
-    CompletableFuture.delayedExecutor(TYPING_PAUSE, TimeUnit.MILLISECONDS, modelThread)
+    CompletableFuture.delayedExecutor(Background.TYPING_PAUSE, TimeUnit.MILLISECONDS, modelThread)
         .execute(
             () -> {
               if (change == fileChanges.get()) {
@@ -387,7 +330,21 @@ public final class Scheduler {
             });
   }
 
-  private static long pause(long wanted, long longest) {
-    return Math.max(SHORTEST_PAUSE, Math.min(longest, wanted));
+  private final class Outcomes implements Background.Listener {
+    @Override
+    public void learned(Document document) {
+      publish(document, Typing.PAUSED);
+      listener.reported();
+    }
+
+    @Override
+    public void outdated(Document document) {
+      restart(document);
+    }
+
+    @Override
+    public void failed(Document document, Throwable fault) {
+      giveUp(document, fault);
+    }
   }
 }

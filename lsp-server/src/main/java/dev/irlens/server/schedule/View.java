@@ -5,13 +5,16 @@ import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
+import dev.irlens.server.query.Store;
 import java.util.List;
+import java.util.Map;
 
 /**
  * All that is known of one version of a document.
  *
  * @param history the edits that led to this text
- * @param earlier the figures of each function before it was last edited
+ * @param store what has been worked out about this text
+ * @param earlier by run, the figures of each function before it was last edited
  * @param settled whether the report is that of this very text
  */
 public record View(
@@ -19,8 +22,9 @@ public record View(
     int version,
     Request request,
     History history,
+    Store store,
     Report report,
-    List<Resources> earlier,
+    Map<String, List<Resources>> earlier,
     boolean settled) {
   public Snapshot snapshot() {
     return request.snapshot();

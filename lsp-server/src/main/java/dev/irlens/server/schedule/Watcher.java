@@ -3,12 +3,19 @@ package dev.irlens.server.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.irlens.passes.tool.Processes;
+import dev.irlens.passes.tool.Stamp;
+import dev.irlens.server.analysis.Report;
+import dev.irlens.server.analysis.Request;
+import dev.irlens.server.settings.SettingsJson;
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchService;
+import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +30,37 @@ final class Watcher {
     this.changed = changed;
   }
 
-  synchronized void watch(Path file) {
+  /** Watches the files besides the text that a report depends on. */
+  void watchInputs(Request request, Report report, Instant started) {
+    var file = request.file();
+    for (var folder = file == null ? null : file.getParent();
+        folder != null;
+        folder = folder.getParent()) {
+      var settings = folder.resolve(SettingsJson.FILE);
+      if (Files.exists(settings)
+          || request.trust().workspace().stream().anyMatch(settings::startsWith)) {
+        watch(settings);
+      }
+    }
+    var toolchain = report.toolchain();
+    if (toolchain == null) {
+      return;
+    }
+    for (var tool : List.of("opt", "llc")) {
+      Stamp.files(toolchain, tool, List.of()).forEach(this::watch);
+    }
+    for (var results : report.runs()) {
+      // A file that changed during the run is one that a tool writes, and would start it for ever.
+      results.run().files().stream()
+          .filter(named -> named.toFile().lastModified() < started.toEpochMilli())
+          .forEach(this::watch);
+    }
+  }
+
+  private synchronized void watch(Path file) {
+    if (files.contains(file)) {
+      return;
+    }
     try {
       if (service == null) {
         var started = FileSystems.getDefault().newWatchService();

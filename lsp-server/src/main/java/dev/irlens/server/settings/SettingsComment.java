@@ -1,6 +1,7 @@
 package dev.irlens.server.settings;
 
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,17 @@ import java.util.regex.Pattern;
 /** Reads {@code ; irlens: target=gfx90a passes=default<O3>} from the first lines of a file. */
 public final class SettingsComment {
   private static final int FIRST_LINES = 20;
-  private static final Pattern COMMENT = Pattern.compile("\\uFEFF?\\s*;+\\s*irlens:(.*)");
+
+  /** No one writes so many settings, and a line of IR can be as long as the file. */
+  private static final int LONGEST = 1 << 14;
+
+  private static final Pattern COMMENT = Pattern.compile("(?i)\\uFEFF? *;+ *irlens *:(.*)");
+
+  /** Such as the non-breaking space of a web page. */
+  private static final Pattern BLANKS = Pattern.compile("[\\h\\u200B]+");
+
+  private static final Pattern BLANKS_INSIDE_A_WORD =
+      Pattern.compile("(?<=[,;=(<]) | (?=[,;=()<>])");
 
   private SettingsComment() {}
 
@@ -28,24 +39,49 @@ public final class SettingsComment {
         .findFirst();
   }
 
-  private static Map<Settings, Span> words(Snapshot snapshot) {
-    var settings = new LinkedHashMap<Settings, Span>();
+  /** What the comments say, by their line from 0. */
+  public static Map<Integer, String> texts(Snapshot snapshot) {
+    var texts = new LinkedHashMap<Integer, String>();
     var text = snapshot.text();
     for (int line = 0; line < Math.min(FIRST_LINES, text.lineCount()); line++) {
-      var comment = COMMENT.matcher(text.slice(text.line(line)));
+      var span = text.line(line);
+      var start = text.slice(new Span(span.start(), Math.min(span.end(), span.start() + LONGEST)));
+      var comment =
+          COMMENT.matcher(start.contains(";") ? BLANKS.matcher(start).replaceAll(" ") : "");
       if (comment.matches()) {
-        for (var word : comment.group(1).replaceAll("\\s*([,=])\\s*", "$1").strip().split("\\s+")) {
-          settings.putIfAbsent(setting(word, line), text.line(line));
-        }
+        texts.put(line, comment.group(1).strip());
       }
     }
+    return texts;
+  }
+
+  /** The edit that gives the file a setting which it does not have. */
+  public static Edit adding(String setting, Snapshot snapshot) {
+    var text = snapshot.text();
+    var first = texts(snapshot).keySet().stream().findFirst();
+    if (first.isPresent()) {
+      return Edit.insert(text.line(first.get()).end(), " " + setting);
+    }
+    boolean marked = text.length() > 0 && text.slice(new Span(0, 1)).equals("\uFEFF");
+    return Edit.insert(marked ? 1 : 0, "; irlens: " + setting + text.lineEnd());
+  }
+
+  private static Map<Settings, Span> words(Snapshot snapshot) {
+    var settings = new LinkedHashMap<Settings, Span>();
+    texts(snapshot)
+        .forEach(
+            (line, text) -> {
+              for (var word : BLANKS_INSIDE_A_WORD.matcher(text).replaceAll("").split(" ")) {
+                settings.putIfAbsent(setting(word, line), snapshot.text().line(line));
+              }
+            });
     return settings;
   }
 
   private static Settings setting(String word, int line) {
-    if (word.matches("target=.+")) {
+    if (word.matches("(?i)target=.+")) {
       return Settings.of(List.of(word.substring("target=".length()).split(",")), null);
-    } else if (word.matches("passes=.+")) {
+    } else if (word.matches("(?i)passes=.+")) {
       return Settings.of(null, word.substring("passes=".length()).replaceAll("^['\"]|['\"]$", ""));
     }
     throw new SettingsException(

@@ -2,6 +2,7 @@ package dev.irlens.passes.coro;
 
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
 import java.util.Comparator;
@@ -22,12 +23,13 @@ public final class FrameFinder {
       Pattern.compile("(?m)^;? ?\\*\\*\\* IR Dump (?:Before|After) .*$");
 
   private final Extract extract;
-  private final List<String> arguments;
+  private final List<List<String>> steps;
   private final Llvm llvm;
 
-  public FrameFinder(Extract extract, List<String> arguments, Llvm llvm) {
+  /** Looks at the last of some runs of {@code opt}. */
+  public FrameFinder(Extract extract, List<List<String>> steps, Llvm llvm) {
     this.extract = extract;
-    this.arguments = arguments;
+    this.steps = steps;
     this.llvm = llvm;
   }
 
@@ -76,8 +78,17 @@ public final class FrameFinder {
             "-print-after=coro-split",
             "-print-module-scope",
             "-filter-print-funcs=" + filter);
+    int last = steps.size() - 1;
+    var module = Attempt.opt(steps.subList(0, last), List.of(), input, llvm).success();
+    if (module.isEmpty()) {
+      return Optional.empty();
+    }
     var log =
-        llvm.run("opt", Stream.concat(arguments.stream(), flags.stream()).toList(), input).errors();
+        llvm.run(
+                "opt",
+                Stream.concat(steps.get(last).stream(), flags.stream()).toList(),
+                module.get())
+            .errors();
     // The remark is printed while the pass runs, so it ends the dump before it.
     var dumps = DUMP.split(log);
     for (int i = 1; i + 1 < dumps.length; i++) {

@@ -1,8 +1,11 @@
 package dev.irlens.passes.failure;
 
+import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What came of giving an extract to tools. */
 public sealed interface Attempt<T> {
@@ -14,6 +17,19 @@ public sealed interface Attempt<T> {
 
   static Attempt<Outcome> of(String tool, Outcome outcome) {
     return outcome.succeeded() ? new Done<>(outcome) : new Failed<>(Failure.read(tool, outcome));
+  }
+
+  /** Pipes a module through some runs of {@code opt}, each with more flags. */
+  static Attempt<byte[]> opt(List<List<String>> steps, List<String> more, byte[] input, Llvm llvm) {
+    var module = input;
+    for (var step : steps) {
+      var outcome = llvm.run("opt", Stream.concat(step.stream(), more.stream()).toList(), module);
+      if (!outcome.succeeded()) {
+        return new Failed<>(Failure.read("opt", outcome));
+      }
+      module = outcome.output();
+    }
+    return new Done<>(module);
   }
 
   default <U> Attempt<U> then(Function<T, Attempt<U>> next) {

@@ -1,13 +1,14 @@
 package dev.irlens.passes.lit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.passes.tool.Trust;
 import dev.irlens.passes.transform.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * @param pipeline none where {@code llc} reads the file directly
  * @param llcFlags none where the line generates no code
  */
-public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llcFlags) {
+public record Invocation(
+    Span line,
+    Optional<Pipeline> pipeline,
+    Optional<List<String>> llcFlags,
+    MachineVerifier verifier) {
   private static final Pattern HARMLESS =
       Pattern.compile("-(?:(?:mtriple|mcpu|mattr|march)=[\\w.,+-]*|O[0-3])");
   private static final Pattern TAKES_VALUE =
@@ -39,20 +44,23 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
   private static final Pattern PARTIAL =
       Pattern.compile("-(?:run-pass|stop-\\w+|start-\\w+|passes)=.*");
 
+  /** Stands for what irlens cannot or may not run. */
+  private static final Pipeline ONLY_VERIFY = new Pipeline("verify", List.of());
+
   /**
-   * Each with the first line that asks for it. Without trust only the triple, CPU, features, level
-   * and passes are read, as other flags can run code or write files.
+   * In the order of the text. Without trust only the triple, CPU, features, level and passes are
+   * read, as other flags can run code or write files.
    */
-  public static Map<Invocation, Span> in(Script script, boolean trusted, @Nullable Path folder) {
-    var found = new LinkedHashMap<Invocation, Span>();
-    for (var line :
-        script.conditions().containsKey("XFAIL") ? List.<Script.Line>of() : script.lines()) {
+  public static List<Invocation> in(Script script, Trust trust, @Nullable Path folder) {
+    var found = new ArrayList<Invocation>();
+    if (script.conditions().containsKey("XFAIL")) {
+      return found;
+    }
+    for (var line : script.lines()) {
       try {
-        Shell.parse(CONDITIONAL.matcher(line.command()).replaceAll(""))
-            .forEach(
-                pipe ->
-                    of(pipe.commands(), trusted, folder)
-                        .ifPresent(each -> found.putIfAbsent(each, line.span())));
+        for (var pipe : Shell.parse(CONDITIONAL.matcher(line.command()).replaceAll(""))) {
+          of(line.span(), pipe.commands(), trust, folder).ifPresent(found::add);
+        }
       } catch (Shell.Unsupported e) {
         // Its lens says why.
       }
@@ -60,59 +68,75 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
     return found;
   }
 
+  /** Whether its flags and passes could make a tool write a file. */
+  public boolean mayWrite() {
+    var flags = new ArrayList<>(llcFlags.orElse(List.of()));
+    pipeline.ifPresent(passes -> flags.addAll(passes.allFlags()));
+    return !flags.stream().allMatch(HARMLESS.asMatchPredicate())
+        || pipeline.filter(Pipeline::reachesOutside).isPresent();
+  }
+
   private static Optional<Invocation> of(
-      List<Shell.Command> commands, boolean trusted, @Nullable Path folder) {
+      Span line, List<Shell.Command> commands, Trust trust, @Nullable Path folder) {
     var first = commands.get(0);
     if (!first.words().contains("%s")
         && !first.redirections().contains(new Shell.Redirection("<", "%s"))) {
       return Optional.empty();
     }
-    var opt = flagsOf("opt", first, folder);
-    boolean feeds = opt.isPresent() || first.words().get(0).equals("llvm-as");
-    var llc =
-        commands.stream()
-            .skip(feeds ? 1 : 0)
-            .findFirst()
-            .flatMap(command -> flagsOf("llc", command, folder))
-            .filter(flags -> flags.stream().noneMatch(PARTIAL.asMatchPredicate()))
-            .map(flags -> kept(flags, trusted));
-    return opt.isPresent()
-        ? Optional.of(after(opt.get(), llc, trusted))
-        : llc.map(flags -> new Invocation(Optional.empty(), llc));
+    Pipeline pipeline = null;
+    for (var command : commands) {
+      var tool = command.words().get(0);
+      var flags = flagsOf(command, folder);
+      if (tool.equals("llc") && flags.stream().noneMatch(PARTIAL.asMatchPredicate())) {
+        var llcFlags = withTriple(pipeline, kept(flags, trust));
+        return Optional.of(
+            new Invocation(
+                line,
+                Optional.ofNullable(pipeline),
+                Optional.of(llcFlags),
+                MachineVerifier.in(flags)));
+      } else if (tool.equals("opt")) {
+        var step = step(flags, trust).orElse(null);
+        if (step == null) {
+          pipeline = requireNonNullElse(pipeline, ONLY_VERIFY);
+          break;
+        }
+        pipeline = pipeline == null ? step : pipeline.then(step);
+      } else if (!tool.equals("llvm-as") && !tool.equals("llvm-dis")) {
+        break;
+      }
+    }
+    return pipeline == null
+        ? Optional.empty()
+        : Optional.of(
+            new Invocation(line, Optional.of(pipeline), Optional.empty(), MachineVerifier.USUAL));
   }
 
-  /**
-   * Where irlens cannot or may not run what {@code opt} is asked to, nothing but the verifier runs.
-   */
-  private static Invocation after(List<String> opt, Optional<List<String>> llc, boolean trusted) {
-    var passes = passes(opt);
-    var pipeline =
+  /** None where irlens cannot or may not run what {@code opt} is asked to. */
+  private static Optional<Pipeline> step(List<String> flags, Trust trust) {
+    var passes = passes(flags);
+    var step =
         new Pipeline(
-            passes.orElse("verify"),
-            kept(opt, trusted).stream().filter(flag -> !flag.matches("-O\\d")).toList());
+            passes.orElse(ONLY_VERIFY.passes()),
+            kept(flags, trust).stream().filter(flag -> !flag.matches("-O\\d")).toList());
     // The passes of the legacy manager are flags, and do not mix with -passes.
-    boolean legacy = passes.isEmpty() && !kept(opt, true).equals(kept(opt, false));
-    boolean needsTrust =
-        !trusted
-            && (opt.stream().anyMatch(flag -> flag.startsWith("-load"))
-                || pipeline.reachesOutside());
-    if (legacy || needsTrust) {
-      return new Invocation(Optional.of(new Pipeline("verify", List.of())), Optional.empty());
+    boolean legacy = passes.isEmpty() && flags.stream().anyMatch(Invocation::needsTrust);
+    boolean reachesOutside =
+        step.reachesOutside() || flags.stream().anyMatch(flag -> flag.startsWith("-load"));
+    return legacy || (reachesOutside && !trust.granted()) ? Optional.empty() : Optional.of(step);
+  }
+
+  /** The triple that {@code opt} is given goes on to {@code llc} in the module. */
+  private static List<String> withTriple(@Nullable Pipeline before, List<String> llcFlags) {
+    if (before == null || llcFlags.stream().anyMatch(flag -> flag.matches("-m(triple|arch)=.*"))) {
+      return llcFlags;
     }
-    // The triple that opt is given goes on to llc in the module.
-    var triple = pipeline.flags().stream().filter(flag -> flag.startsWith("-mtriple="));
-    return new Invocation(
-        Optional.of(pipeline),
-        llc.map(
-            flags ->
-                flags.stream().anyMatch(flag -> flag.matches("-m(triple|arch)=.*"))
-                    ? flags
-                    : Stream.concat(triple, flags.stream()).toList()));
+    var triples = before.allFlags().stream().filter(flag -> flag.startsWith("-mtriple="));
+    return Stream.concat(triples, llcFlags.stream()).toList();
   }
 
   /** Each flag with one dash, and with its value after an equals sign. */
-  private static Optional<List<String>> flagsOf(
-      String tool, Shell.Command command, @Nullable Path folder) {
+  private static List<String> flagsOf(Shell.Command command, @Nullable Path folder) {
     var flags = new ArrayList<String>();
     var words = new ArrayDeque<>(command.words().subList(1, command.words().size()));
     while (!words.isEmpty()) {
@@ -131,26 +155,31 @@ public record Invocation(Optional<Pipeline> pipeline, Optional<List<String>> llc
                 : flag.replace("%S", folder.toString()).replace("%p", folder.toString()));
       }
     }
-    return command.words().get(0).equals(tool) ? Optional.of(flags) : Optional.empty();
+    return flags;
   }
 
   private static Optional<String> passes(List<String> flags) {
-    return flags.stream()
-        .filter(flag -> flag.matches("-(passes=|p=).+|-O[0-3sz]"))
-        .map(
-            flag ->
-                flag.startsWith("-O")
-                    ? "default<" + flag.substring(1) + ">"
-                    : flag.substring(flag.indexOf('=') + 1))
-        .reduce((earlier, later) -> later);
+    String passes = null;
+    for (var flag : flags) {
+      if (flag.matches("-O[0-3sz]")) {
+        passes = "default<" + flag.substring(1) + ">";
+      } else if (flag.matches("-(passes|p)=.+")) {
+        passes = flag.substring(flag.indexOf('=') + 1);
+      }
+    }
+    return Optional.ofNullable(passes);
   }
 
-  private static List<String> kept(List<String> flags, boolean trusted) {
+  private static List<String> kept(List<String> flags, Trust trust) {
     return flags.stream()
-        .filter(
-            flag ->
-                HARMLESS.matcher(flag).matches()
-                    || (trusted && !flag.contains("%") && !OUTPUT.matcher(flag).matches()))
+        .filter(flag -> HARMLESS.matcher(flag).matches() || (trust.granted() && needsTrust(flag)))
         .toList();
+  }
+
+  /** Whether a flag bears on the result, and is not known to be harmless. */
+  private static boolean needsTrust(String flag) {
+    return !HARMLESS.matcher(flag).matches()
+        && !flag.contains("%")
+        && !OUTPUT.matcher(flag).matches();
   }
 }

@@ -2,26 +2,37 @@ package dev.irlens.passes.lit;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Scratch;
 import dev.irlens.passes.tool.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The result of running a file's RUN lines. */
-public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
+/**
+ * The result of running a file's RUN lines.
+ *
+ * @param faults the findings of each line that fails
+ */
+public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> faults) {
+  public static LitTest skipped(Script script, String reason) {
+    return new LitTest(RunResult.skipAll(script, reason), Map.of());
+  }
+
   public static LitTest run(Snapshot snapshot, Script script, @Nullable Path file, Llvm llvm) {
     var unmet = unmet(script, llvm.toolchain());
     if (unmet.isPresent()) {
-      return new LitTest(RunResult.skipAll(script, unmet.get()), List.of());
+      return skipped(script, unmet.get());
     }
-    var test = new LitTest(new ArrayList<>(), new ArrayList<>());
+    var test = new LitTest(new ArrayList<>(), new LinkedHashMap<>());
     try (var scratch = new Scratch()) {
       var interpreter = new Interpreter(snapshot, file, scratch, llvm);
       boolean filesMissing = false;
@@ -39,7 +50,9 @@ public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
                   .run(line.command())
                   .map(fault -> Faults.explain(fault, line, snapshot, interpreter.copy()))
                   .orElse(List.of());
-          test.diagnostics.addAll(found);
+          if (!found.isEmpty()) {
+            test.faults.put(line.span(), found);
+          }
           var reason =
               found.stream()
                   .findFirst()
@@ -90,23 +103,20 @@ public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
                 i ->
                     results.get(i).status() == RunResult.Status.PASS
                         && (!results.get(i).reason().isEmpty()
-                            || script
-                                .lines()
-                                .get(i)
-                                .command()
-                                .matches("(.*[|&;] *)?(not|split-file) .*")));
+                            || script.lines().get(i).expectsRejection()));
   }
 
   private LitTest inverted() {
     if (results.stream().allMatch(result -> result.status() == RunResult.Status.PASS)) {
       var reason = "The test passes, but XFAIL expects it to fail.";
+      var first = results.get(0).span();
       return new LitTest(
           results.stream()
               .map(
                   result ->
                       new RunResult(result.span(), RunResult.Status.FAIL, reason, result.output()))
               .toList(),
-          List.of(Diagnostic.error(Code.RUN_LINE, results.get(0).span(), reason)));
+          Map.of(first, List.of(Diagnostic.error(Code.RUN_LINE, first, reason))));
     }
     return new LitTest(
         results.stream()
@@ -120,7 +130,7 @@ public record LitTest(List<RunResult> results, List<Diagnostic> diagnostics) {
                             result.output())
                         : result)
             .toList(),
-        List.of());
+        Map.of());
   }
 
   private static Stream<String> conditions(Script script, String word) {

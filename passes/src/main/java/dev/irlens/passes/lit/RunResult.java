@@ -27,8 +27,4 @@ public record RunResult(Span span, Status status, String reason, String output) 
         .map(line -> new RunResult(line.span(), Status.SKIPPED, reason, ""))
         .toList();
   }
-
-  public RunResult at(Span place) {
-    return new RunResult(place, status, reason, output);
-  }
 }

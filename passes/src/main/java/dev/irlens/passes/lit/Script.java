@@ -41,7 +41,16 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
    *
    * @param span the first of its lines
    */
-  public record Line(Span span, String command) {}
+  public record Line(Span span, String command) {
+    boolean expectsRejection() {
+      return command.matches("(.*[|&;] *)?(not|split-file) .*");
+    }
+  }
+
+  /** Whether the test may be about a text that LLVM rejects, or is several files in one. */
+  public boolean expectsRejection() {
+    return conditions.containsKey("XFAIL") || lines.stream().anyMatch(Line::expectsRejection);
+  }
 
   private record Directive(String word, String text, Span span) {
     /** With its place in the whole text, and the line numbers that it asks for. */

@@ -3,7 +3,6 @@ package dev.irlens.passes.tool;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Lets one thread end the work of others, with the processes they wait for. */
@@ -13,7 +12,7 @@ public final class Cancellation {
 
   public void cancel() {
     cancelled = true;
-    actions.forEach(Runnable::run);
+    actions.forEach(this::runOnce);
   }
 
   public boolean isCancelled() {
@@ -27,13 +26,11 @@ public final class Cancellation {
     }
   }
 
-  /** Does work that can also be cancelled alone. What it has left running ends with it. */
-  public <T> T within(Function<Cancellation, T> work) {
-    var part = new Cancellation();
-    try {
-      return during(part::cancel, () -> work.apply(part));
-    } finally {
-      part.cancel();
+  /** Runs an action when the work is cancelled, or now if it has been. */
+  public void onCancel(Runnable action) {
+    actions.add(action);
+    if (cancelled) {
+      runOnce(action);
     }
   }
 
@@ -47,6 +44,12 @@ public final class Cancellation {
       return result;
     } finally {
       actions.remove(onCancel);
+    }
+  }
+
+  private void runOnce(Runnable action) {
+    if (actions.remove(action)) {
+      action.run();
     }
   }
 }

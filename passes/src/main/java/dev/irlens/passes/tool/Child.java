@@ -1,5 +1,6 @@
 package dev.irlens.passes.tool;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -74,11 +75,12 @@ final class Child implements AutoCloseable {
         CompletableFuture.supplyAsync(() -> drain(process.getInputStream(), MOST_OUTPUT), threads);
     var errors =
         CompletableFuture.supplyAsync(() -> drain(process.getErrorStream(), MOST_ERRORS), threads);
-    long deadline =
-        System.nanoTime() + launch.limit().toNanos() * (Limits.countsCpuTime() ? PATIENCE : 1);
+    long millisLeft = launch.limit().toMillis() * (Limits.countsCpuTime() ? PATIENCE : 1);
     try {
       while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        if (System.nanoTime() > deadline) {
+        // On a busy machine a tool waits long for a core, which says nothing about its input.
+        millisLeft -= Limits.countsCpuTime() && wantsACore() ? 0 : POLL_MILLIS;
+        if (millisLeft < 0) {
           stop(Outcome.Ending.TIMED_OUT);
         } else if (residentBytes() > MOST_MEMORY) {
           stop(Outcome.Ending.OUT_OF_MEMORY);
@@ -187,6 +189,15 @@ final class Child implements AutoCloseable {
       // The stream is closed when the process is killed.
     }
     return new byte[0];
+  }
+
+  private boolean wantsACore() {
+    try {
+      var status = Files.readString(Path.of("/proc/" + process.pid() + "/stat"), ISO_8859_1);
+      return status.startsWith("R", status.lastIndexOf(')') + 2);
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private long residentBytes() {

@@ -11,12 +11,24 @@ public final class CommandLine {
 
   /** The commands joined by pipes, the first reading the file. */
   public static String pipe(List<List<String>> commands, String file) {
-    var parts =
-        new ArrayList<>(
-            commands.stream()
-                .map(words -> words.stream().map(CommandLine::quote).collect(joining(" ")))
-                .toList());
-    parts.set(0, parts.get(0) + " < " + quote(file));
+    return joined(commands, " < " + quote(file));
+  }
+
+  /** The same, with the first reading a text that does not hold the marker of its end. */
+  public static String pipeFrom(List<List<String>> commands, String text, String end) {
+    return joined(commands, " <<'" + end + "'")
+        + "\n"
+        + text
+        + (text.endsWith("\n") ? "" : "\n")
+        + end
+        + "\n";
+  }
+
+  private static String joined(List<List<String>> commands, String input) {
+    var parts = new ArrayList<String>();
+    commands.forEach(
+        words -> parts.add(words.stream().map(CommandLine::quote).collect(joining(" "))));
+    parts.set(0, parts.get(0) + input);
     return String.join(" | ", parts);
   }
 

@@ -1,11 +1,6 @@
 package dev.irlens.passes.tool;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.hash.HashCode;
-import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
-import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,17 +17,6 @@ public record Llvm(
     Duration limit,
     Cancellation cancellation,
     Writes writes) {
-  private static final int CACHE_BYTES = 4 << 20;
-  private static final String PLUGIN_FLAG = "--?load(-pass-plugin)?=";
-
-  private record Question(Launch launch, HashCode input) {}
-
-  private static final Cache<Question, Outcome> ANSWERS =
-      Caffeine.newBuilder()
-          .maximumWeight(CACHE_BYTES)
-          .weigher((Question question, Outcome outcome) -> outcome.weight() + 1024)
-          .build();
-
   public Llvm(Toolchain toolchain, Processes processes, Duration limit, Cancellation cancellation) {
     this(toolchain, processes, limit, cancellation, Writes.ANYWHERE);
   }
@@ -70,13 +54,6 @@ public record Llvm(
     return processes.run(Launch.of(command, limit), input, cancellation);
   }
 
-  /** The plugins that arguments load. */
-  public static Stream<File> plugins(List<String> arguments) {
-    return arguments.stream()
-        .filter(flag -> flag.matches(PLUGIN_FLAG + ".*"))
-        .map(flag -> new File(flag.replaceFirst(PLUGIN_FLAG, "")));
-  }
-
   /** The words that run a tool in a terminal. */
   public List<String> command(String tool, List<String> arguments) {
     var program =
@@ -87,18 +64,7 @@ public record Llvm(
   }
 
   private Outcome ask(Launch launch, byte[] input) {
-    var question = new Question(launch, Hashing.murmur3_128().hashBytes(input));
-    var outcome = ANSWERS.getIfPresent(question);
-    if (outcome == null) {
-      outcome =
-          launch.readsInput()
-              ? processes.run(launch, input, cancellation)
-              : processes.runAtOnce(launch, input, cancellation);
-      if (outcome.succeeded() && outcome.weight() < CACHE_BYTES / 4) {
-        ANSWERS.put(question, outcome);
-      }
-    }
-    return outcome;
+    return processes.ask(launch, input, cancellation);
   }
 
   private Launch launch(

@@ -81,7 +81,7 @@ final class Probes {
       throw new BrokenTool(program + " is not executable. Build it again, or use chmod +x.");
     }
     var launch = Launch.of(List.of(program.toString(), "--version"), LIMIT);
-    var banner = processes.runAtOnce(launch, new byte[0], new Cancellation()).text();
+    var banner = processes.run(launch, new byte[0], new Cancellation()).text();
     var version = VERSION.matcher(banner);
     if (!version.find()) {
       throw new BrokenTool(

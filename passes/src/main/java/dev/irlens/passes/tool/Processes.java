@@ -1,7 +1,6 @@
 package dev.irlens.passes.tool;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.LinkedHashMap;
@@ -13,15 +12,13 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Supplier;
 
-/** Runs tools, never more at once than there are cores. Closing it ends them all. */
+/** Runs tools. Closing it ends them all. */
 public final class Processes implements AutoCloseable {
   private static final int MOST_SPARES = 6;
 
-  private final Semaphore cores = new Semaphore(Runtime.getRuntime().availableProcessors(), true);
+  private final AnswerCache answers = new AnswerCache();
   private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tools-%d"));
 
   /** Linux ends a child with the thread that started it, so one lasting thread starts them all. */
@@ -46,39 +43,14 @@ public final class Processes implements AutoCloseable {
     keepsSpares = true;
   }
 
-  /** Whether two tools could start now. An editor keeps a core besides for the next edit. */
-  public boolean hasIdleCore() {
-    return cores.availablePermits() >= (keepsSpares ? 3 : 2);
-  }
-
-  /**
-   * Starts work that waits for tools on another thread. Asking for its result waits, and throws
-   * what the work threw.
-   */
-  public <T> Supplier<T> aside(Supplier<T> work) {
-    var future = CompletableFuture.supplyAsync(work, threads);
-    return () -> {
-      try {
-        return future.join();
-      } catch (CompletionException e) {
-        com.google.common.base.Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
-        throw e;
-      }
-    };
+  /** Runs a tool, unless it has answered the same input lately. */
+  Outcome ask(Launch launch, byte[] input, Cancellation cancellation) {
+    cancellation.check();
+    return answers.get(launch, input, () -> run(launch, input, cancellation));
   }
 
   /** Runs a tool to its end. Files that it names {@code result.*} come back with the outcome. */
   public Outcome run(Launch launch, byte[] input, Cancellation cancellation) {
-    cores.acquireUninterruptibly();
-    try {
-      return runAtOnce(launch, input, cancellation);
-    } finally {
-      cores.release();
-    }
-  }
-
-  /** Runs a tool that takes no time to speak of, without waiting for a core. */
-  Outcome runAtOnce(Launch launch, byte[] input, Cancellation cancellation) {
     try {
       cancellation.check();
       var child = CompletableFuture.supplyAsync(() -> take(launch), starter).join();

@@ -59,7 +59,7 @@ public final class Stamp {
     return files;
   }
 
-  static long of(List<Path> files) {
+  public static long of(List<Path> files) {
     var hash = Hashing.murmur3_128().newHasher();
     for (var file : files) {
       try {

@@ -1,6 +1,7 @@
 package dev.irlens.passes.transform;
 
 import dev.irlens.model.ir.Name;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -41,6 +42,18 @@ public final class Dumps {
     return read(log).stream()
         .reduce((earlier, later) -> later)
         .map(dump -> "; " + dump.heading + "\n" + dump.text);
+  }
+
+  /** The type of a coroutine's frame, its ramp and its clones, from the text of a module. */
+  public static String coroutine(String module, Name ramp, List<Name> clones) {
+    var parts = new ArrayList<String>();
+    module
+        .lines()
+        .filter(line -> line.startsWith("%") && line.contains(ramp.plain() + ".Frame"))
+        .forEach(line -> parts.add(line + "\n"));
+    function(module, ramp).ifPresent(parts::add);
+    clones.forEach(clone -> function(module, clone).ifPresent(parts::add));
+    return String.join("\n", parts);
   }
 
   /** The definition of one function in the text of a module. */

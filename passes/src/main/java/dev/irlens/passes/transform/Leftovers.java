@@ -1,5 +1,6 @@
 package dev.irlens.passes.transform;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +13,7 @@ import dev.irlens.model.flow.Inst;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.dead.DeadCode;
+import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
@@ -30,14 +32,13 @@ final class Leftovers {
   private Leftovers() {}
 
   static List<Diagnostic> find(
-      Extract extract, List<String> arguments, List<Frame> frames, Llvm llvm) {
+      Extract extract, List<List<String>> steps, List<Frame> frames, Llvm llvm) {
     var annotated = extract.annotate();
-    var outcome =
-        Pipeline.opt(arguments, List.of("-S"), annotated.bytes(), llvm).success().orElse(null);
-    if (outcome == null) {
+    var text = Attempt.opt(steps, List.of("-S"), annotated.bytes(), llvm).success().orElse(null);
+    if (text == null) {
       return List.of();
     }
-    var output = Snapshot.of(outcome.text());
+    var output = Snapshot.of(new String(text, UTF_8));
     var deadIn = new LinkedHashMap<Site, Set<Name>>();
     for (var part : output.functions()) {
       var body = Body.of(part);

@@ -1,81 +1,105 @@
 package dev.irlens.passes.transform;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.coro.Coroutines;
 import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.tool.Llvm;
-import dev.irlens.passes.tool.Outcome;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code opt} is to do.
  *
  * @param passes as {@code -passes} takes them, or {@code none}
  * @param flags a target, plugins and the like
+ * @param next the {@code opt} that a RUN line pipes the result into
  */
-public record Pipeline(String passes, List<String> flags) {
+public record Pipeline(String passes, List<String> flags, @Nullable Pipeline next) {
   public static final String NONE = "none";
   public static final String DEFAULT = "default<O2>";
-
   private static final String LOWER_COROUTINES = "coro-early,cgscc(coro-split),coro-cleanup";
+  private static final Pattern REACHES_OUTSIDE =
+      Pattern.compile("(?<![\\w-])(?:dot-|view-|insert-gcov-profiling|profile-filename)");
 
+  /** People write blanks around the commas and brackets, which {@code opt} does not take. */
+  public Pipeline(String passes, List<String> flags) {
+    this(passes.replaceAll("\\h*([,;()<>])\\h*", "$1"), flags, null);
+  }
+
+  public Pipeline then(Pipeline last) {
+    return new Pipeline(passes, flags, next == null ? last : next.then(last));
+  }
+
+  /** With more flags for each {@code opt}. */
   public Pipeline withFlags(List<String> more) {
-    return new Pipeline(passes, Stream.concat(flags.stream(), more.stream()).distinct().toList());
+    return mapFlags(own -> Stream.concat(own.stream(), more.stream()).distinct().toList());
+  }
+
+  public Pipeline mapFlags(UnaryOperator<List<String>> change) {
+    return new Pipeline(passes, change.apply(flags), next == null ? null : next.mapFlags(change));
+  }
+
+  /** The flags of every {@code opt}. */
+  public List<String> allFlags() {
+    return chain().stream().flatMap(each -> each.flags.stream()).distinct().toList();
+  }
+
+  /** The passes as a user reads them, with a bar between those of one {@code opt} and the next. */
+  public String title() {
+    return chain().stream().map(Pipeline::passes).collect(joining("|"));
+  }
+
+  public boolean isNone() {
+    return passes.equals(NONE);
   }
 
   /**
-   * Whether it is one of LLVM's full pipelines, which lower coroutines and clean up after
+   * Whether it ends in one of LLVM's full pipelines, which lower coroutines and clean up after
    * themselves.
    */
   public boolean isStandard() {
-    return passes.matches("default<O[0-3sz]>");
+    return next == null ? passes.matches("default<O[0-3sz]>") : next.isStandard();
   }
 
   /** Whether it has a pass that opens a viewer, or a file whose name the module chooses. */
   public boolean reachesOutside() {
-    return Pattern.compile("(?<![\\w-])(?:dot-|view-|insert-gcov-profiling|profile-filename)")
-        .matcher(passes)
-        .find();
+    return REACHES_OUTSIDE.matcher(title()).find();
   }
 
-  /** The arguments of {@code opt}, or none if it has nothing to do. */
-  public Optional<List<String>> arguments(Snapshot snapshot) {
-    return passes.equals(NONE) ? lowering(snapshot) : Optional.of(running(passes));
+  /** The arguments of each run of {@code opt}. Without passes, only coroutines are lowered. */
+  public List<List<String>> ownSteps(Snapshot snapshot) {
+    return isNone()
+        ? lowering(snapshot)
+        : chain().stream().map(each -> each.running(each.passes)).toList();
   }
 
-  /**
-   * The arguments of each run of {@code opt} before {@code llc}, which cannot take a coroutine that
-   * is not split.
-   */
+  /** Those and what else {@code llc} needs, which cannot take a coroutine that is not split. */
   public List<List<String>> steps(Snapshot snapshot) {
-    var after =
-        isStandard() || passes.equals(NONE) ? Optional.<List<String>>empty() : lowering(snapshot);
-    return Stream.concat(arguments(snapshot).stream(), after.stream()).toList();
+    var steps = new ArrayList<>(ownSteps(snapshot));
+    if (!isStandard() && !isNone()) {
+      steps.addAll(lowering(snapshot));
+    }
+    return steps;
   }
 
   /** Runs all steps, and gives the input of {@code llc}. */
   public Attempt<byte[]> prepare(Snapshot snapshot, byte[] input, Llvm llvm) {
-    Attempt<byte[]> module = new Attempt.Done<>(input);
-    for (var step : steps(snapshot)) {
-      module =
-          module
-              .then(bytes -> opt(step, List.of(), bytes, llvm))
-              .then(outcome -> new Attempt.Done<>(outcome.output()));
-    }
-    return module;
+    return Attempt.opt(steps(snapshot), List.of(), input, llvm);
   }
 
-  public static Attempt<Outcome> opt(
-      List<String> arguments, List<String> more, byte[] input, Llvm llvm) {
-    return Attempt.of(
-        "opt", llvm.run("opt", Stream.concat(arguments.stream(), more.stream()).toList(), input));
+  private List<Pipeline> chain() {
+    return Stream.iterate(this, Objects::nonNull, Pipeline::next).toList();
   }
 
-  private Optional<List<String>> lowering(Snapshot snapshot) {
-    return Coroutines.usedIn(snapshot) ? Optional.of(running(LOWER_COROUTINES)) : Optional.empty();
+  private List<List<String>> lowering(Snapshot snapshot) {
+    return Coroutines.usedIn(snapshot) ? List.of(running(LOWER_COROUTINES)) : List.of();
   }
 
   private List<String> running(String pipeline) {

@@ -8,35 +8,43 @@ import dev.irlens.passes.coro.LargeFrames;
 import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
+import dev.irlens.passes.failure.Printed;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The result of the transform stage.
  *
  * @param survivors what is left once the functions that crash are taken out
  * @param module the input of {@code llc}; none if the stage failed as a whole
+ * @param logs what each step printed
  */
 public record Transform(
-    Extract survivors, Optional<byte[]> module, List<Diagnostic> diagnostics, String remarks) {
+    Extract survivors,
+    Optional<byte[]> module,
+    List<Isolation.Culprit> culprits,
+    List<Diagnostic> diagnostics,
+    List<String> logs) {
+
   /** What takes further runs to learn, which code generation need not wait for. */
   public record Insights(List<Frame> frames, List<Diagnostic> diagnostics) {}
 
-  private static final List<String> REMARKS = List.of("-pass-remarks=coro-split");
+  private static final String REMARKS = "-pass-remarks=coro-split";
+
+  /** The remarks become frames, and {@code llc} tells of an unknown CPU or feature too. */
+  private static final Pattern TOLD_OTHERWISE =
+      Pattern.compile("(?m)^(?:remark: .*Split '|'.*' is not a recognized ).*");
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Output(byte[] module, String remarks) {}
+  private record Output(byte[] module, List<String> logs) {}
 
-  /**
-   * Runs the pipeline. With {@code forCodegen} it also lowers what coroutines the pipeline leaves.
-   */
-  public static Transform run(Extract extract, Pipeline pipeline, boolean forCodegen, Llvm llvm) {
-    var snapshot = extract.snapshot();
-    var steps =
-        forCodegen ? pipeline.steps(snapshot) : pipeline.arguments(snapshot).stream().toList();
+  /** Runs the steps of a pipeline. */
+  public static Transform run(Extract extract, List<List<String>> steps, Llvm llvm) {
     var isolated = new Isolation<Output>(part -> attempt(part, steps, llvm)).run(extract);
     var diagnostics = new ArrayList<>(isolated.limit());
     isolated.culprits().forEach(culprit -> diagnostics.add(explain(culprit, steps, llvm)));
@@ -44,43 +52,48 @@ public record Transform(
     return new Transform(
         isolated.survivors(),
         Optional.ofNullable(output).map(Output::module),
+        isolated.culprits(),
         diagnostics,
-        output == null ? "" : output.remarks);
+        output == null ? List.of() : output.logs);
+  }
+
+  /** What {@code opt} printed that nothing else shows. */
+  public Printed printed() {
+    return Printed.read(TOLD_OTHERWISE.matcher(String.join("", logs)).replaceAll(""));
   }
 
   /** The frames that the pipeline built, and what it left dead. */
   public Insights insights(Pipeline pipeline, Llvm llvm) {
-    var snapshot = survivors.snapshot();
-    var arguments = pipeline.arguments(snapshot).orElse(null);
-    if (module.isEmpty() || arguments == null) {
+    if (module.isEmpty()) {
       return new Insights(List.of(), List.of());
     }
-    var frames = new FrameFinder(survivors, arguments, llvm).find(remarks);
+    var snapshot = survivors.snapshot();
+    var steps = pipeline.ownSteps(snapshot);
+    var frames = new ArrayList<Frame>();
+    for (int i = 0; i < steps.size(); i++) {
+      frames.addAll(new FrameFinder(survivors, steps.subList(0, i + 1), llvm).find(logs.get(i)));
+    }
     var found = new ArrayList<Diagnostic>();
     frames.forEach(frame -> found.addAll(LargeFrames.explain(frame, snapshot)));
-    if (!pipeline.isStandard() && !pipeline.passes().equals(Pipeline.NONE)) {
-      found.addAll(Leftovers.find(survivors, arguments, frames, llvm));
+    if (!pipeline.isStandard() && !pipeline.isNone()) {
+      found.addAll(Leftovers.find(survivors, steps, frames, llvm));
     }
     return new Insights(frames, found);
   }
 
   private static Attempt<Output> attempt(Extract extract, List<List<String>> steps, Llvm llvm) {
-    Attempt<Output> state = new Attempt.Done<>(new Output(extract.bytes(), ""));
-    for (int i = 0; i < steps.size(); i++) {
-      var step = steps.get(i);
-      boolean first = i == 0;
-      state =
-          state.then(
-              before ->
-                  Pipeline.opt(step, REMARKS, before.module, llvm)
-                      .then(
-                          outcome ->
-                              new Attempt.Done<>(
-                                  new Output(
-                                      outcome.output(),
-                                      first ? outcome.errors() : before.remarks))));
+    var module = extract.bytes();
+    var logs = new ArrayList<String>();
+    for (var step : steps) {
+      var outcome =
+          llvm.run("opt", Stream.concat(step.stream(), Stream.of(REMARKS)).toList(), module);
+      if (!outcome.succeeded()) {
+        return new Attempt.Failed<>(Failure.read("opt", outcome));
+      }
+      module = outcome.output();
+      logs.add(outcome.errors());
     }
-    return state;
+    return new Attempt.Done<>(new Output(module, logs));
   }
 
   /**
@@ -94,9 +107,7 @@ public record Transform(
       var input =
           function == null ? culprit.input() : culprit.input().faithfulSlice(List.of(function));
       failure =
-          Pipeline.opt(steps.get(0), List.of("-verify-each"), input.bytes(), llvm)
-              .fault()
-              .orElse(failure);
+          Attempt.opt(steps, List.of("-verify-each"), input.bytes(), llvm).fault().orElse(failure);
     }
     return failure.diagnostic(Code.PASS_CRASH, culprit.input().spanOf(function), function);
   }

@@ -1,5 +1,6 @@
 package dev.irlens.passes.verify;
 
+import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,8 +47,11 @@ final class Transcript {
               Integer.parseInt(message.group(2)),
               message.group(3).equals("error"),
               message.group(4).strip()));
+      // The line of the text follows, with a caret below it unless it is not ASCII.
       if (i + 2 < lines.size() && CARET.matcher(lines.get(i + 2)).matches()) {
         i += 2;
+      } else if (i + 1 < lines.size() && !CharMatcher.ascii().matchesAllOf(lines.get(i + 1))) {
+        i++;
       }
     }
     if (!rejects && !dropsDebugInfo && !crashes) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.passes.tool.Trust;
 import dev.irlens.passes.transform.Pipeline;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class InvocationTest {
+  private static final Trust UNTRUSTED = new Trust(false, List.of());
   private static final List<String> WORDS =
       List.of(
           "opt",
@@ -59,12 +61,14 @@ class InvocationTest {
         ; RUN:   | llc -O0 %{cpu} -amdgpu-flag=1 | FileCheck %s
         ; RUN: not llc < %s
         """));
-    assertThat(Invocation.in(script, false, null).keySet())
+    assertThat(Invocation.in(script, UNTRUSTED, null))
         .containsExactly(
             new Invocation(
+                script.lines().get(0).span(),
                 Optional.of(new Pipeline("sroa,gvn", List.of())),
-                Optional.of(List.of("-O0", "-mcpu=gfx900"))));
-    assertThat(Invocation.in(script, true, null).keySet().iterator().next().llcFlags())
+                Optional.of(List.of("-O0", "-mcpu=gfx900")),
+                MachineVerifier.USUAL));
+    assertThat(Invocation.in(script, new Trust(true, List.of()), null).get(0).llcFlags())
         .contains(List.of("-O0", "-mcpu=gfx900", "-amdgpu-flag=1"));
   }
 
@@ -77,16 +81,17 @@ class InvocationTest {
         "opt -passes=sroa -passes=gvn %s                      ¦ false ¦ gvn            ¦",
         "opt -structurizecfg %s | llc                         ¦ true  ¦ verify         ¦",
         "opt -load-pass-plugin a.so -passes=lower %s | llc    ¦ false ¦ verify         ¦",
+        "opt -passes=sroa %s | opt -O1 | llvm-dis | llc -O0   ¦ false ¦ sroa|default<O1> ¦ -O0",
+        "opt -passes=sroa %s | llvm-extract -func=f | llc     ¦ false ¦ sroa           ¦",
         "llvm-as < %s | llc -O1                               ¦ false ¦                ¦ -O1",
         "llc %s -O1 %if asserts %{ -O0 %} %else %{ -O3 %}     ¦ false ¦                ¦ -O1"
       })
   void takesOnlyWhatItCanRunAlike(String line, boolean trusted, String passes, String llcFlags) {
     var invocation =
-        Invocation.in(Script.read(Snapshot.of("; RUN: " + line)), trusted, null)
-            .keySet()
-            .iterator()
-            .next();
-    assertThat(invocation.pipeline().map(Pipeline::passes).orElse(null)).isEqualTo(passes);
+        Invocation.in(
+                Script.read(Snapshot.of("; RUN: " + line)), new Trust(trusted, List.of()), null)
+            .get(0);
+    assertThat(invocation.pipeline().map(Pipeline::title).orElse(null)).isEqualTo(passes);
     assertThat(invocation.llcFlags().map(flags -> String.join(" ", flags)).orElse(null))
         .isEqualTo(llcFlags);
   }
@@ -127,10 +132,10 @@ class InvocationTest {
             .ints(random.nextInt(9), 0, WORDS.size())
             .mapToObj(WORDS::get)
             .collect(joining(" ", "; RUN: " + WORDS.get(random.nextInt(2)) + " %s ", ""));
-    for (var invocation : Invocation.in(Script.read(Snapshot.of(line)), false, null).keySet()) {
+    for (var invocation : Invocation.in(Script.read(Snapshot.of(line)), UNTRUSTED, null)) {
       assertThat(
               Stream.concat(
-                      invocation.pipeline().stream().map(Pipeline::flags),
+                      invocation.pipeline().stream().map(Pipeline::allFlags),
                       invocation.llcFlags().stream())
                   .flatMap(List::stream))
           .allMatch(flag -> flag.matches("-O\\d|-m(cpu|attr|triple)=[^@]*"));

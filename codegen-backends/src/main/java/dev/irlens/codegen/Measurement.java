@@ -1,0 +1,26 @@
+package dev.irlens.codegen;
+
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.backend.Resources;
+import dev.irlens.codegen.backend.Spill;
+import dev.irlens.codegen.spill.SpillFindings;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.passes.tool.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The figures in the output of {@code llc}, and what they lead to. */
+public record Measurement(
+    List<Resources> resources, List<Spill> spills, List<Diagnostic> diagnostics) {
+  public static final Measurement NOTHING = new Measurement(List.of(), List.of(), List.of());
+
+  public static Measurement of(Job job, Outcome outcome) {
+    var compilation = job.read(outcome);
+    var measured = job.target().backend().measure(compilation);
+    var resources = compilation.resources(measured);
+    var findings = new SpillFindings(compilation, resources);
+    var diagnostics = new ArrayList<>(Objections.place(measured.objections(), compilation));
+    diagnostics.addAll(findings.diagnostics());
+    return new Measurement(resources, findings.spills(), diagnostics);
+  }
+}

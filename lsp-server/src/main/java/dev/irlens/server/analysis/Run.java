@@ -1,0 +1,57 @@
+package dev.irlens.server.analysis;
+
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.backend.Target;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Stamp;
+import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.passes.tool.Writes;
+import dev.irlens.passes.transform.Pipeline;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/**
+ * One way to put a module through LLVM. Every result belongs to one run.
+ *
+ * @param id its target, flags and passes as they were asked for, so that edits, moved RUN lines and
+ *     another toolchain leave it as it is
+ * @param pipeline with the flags that give {@code opt} the target
+ * @param last {@code TRANSFORM} for one that generates no code
+ * @param checks the flag of the machine verifier, if that runs
+ */
+public record Run(
+    String id,
+    Toolchain toolchain,
+    Pipeline pipeline,
+    Target target,
+    Stage last,
+    List<String> checks,
+    Writes writes,
+    Duration limit,
+    List<Path> vendorTools) {
+
+  public boolean generatesCode() {
+    return last.includes(Stage.CODEGEN);
+  }
+
+  /** For a sentence or a heading: "gfx90a -O0 after default<O2>". */
+  public String title() {
+    return generatesCode() ? Job.title(target, pipeline) : pipeline.title();
+  }
+
+  /** The arguments of each run of {@code opt}. */
+  public List<List<String>> steps(Snapshot snapshot) {
+    return generatesCode() ? pipeline.steps(snapshot) : pipeline.ownSteps(snapshot);
+  }
+
+  /**
+   * What its answers depend on besides the text: tools, libraries and the files that flags name.
+   */
+  public List<Path> files() {
+    var files = new LinkedHashSet<>(Stamp.files(toolchain, "opt", pipeline.allFlags()));
+    files.addAll(Stamp.files(toolchain, "llc", target.llcFlags()));
+    return List.copyOf(files);
+  }
+}

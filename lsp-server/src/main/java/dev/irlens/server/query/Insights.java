@@ -1,0 +1,19 @@
+package dev.irlens.server.query;
+
+import dev.irlens.passes.transform.Transform;
+import dev.irlens.server.analysis.Run;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The coroutine frames that a run builds, and what it leaves dead. */
+record Insights(Run run, Scope scope) implements Query<Transform.Insights> {
+  @Override
+  public Transform.Insights answer(Queries queries) {
+    return queries.ask(new Optimised(run, scope)).insights(run.pipeline(), queries.llvm(run));
+  }
+
+  @Override
+  public List<Path> files() {
+    return run.files();
+  }
+}

@@ -1,0 +1,110 @@
+package dev.irlens.server.query;
+
+import dev.irlens.codegen.FileAccess;
+import dev.irlens.codegen.Targets;
+import dev.irlens.codegen.backend.Target;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Fix;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Attribute;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.passes.transform.Pipeline;
+import dev.irlens.server.settings.Choice;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a user should know of a run in order to read its figures. */
+final class Notices {
+  /** Only passes give a function this mark; no frontend does. */
+  private static final String MARK_OF_PASSES = "local_unnamed_addr";
+
+  private Notices() {}
+
+  static List<Diagnostic> before(
+      Snapshot snapshot, Choice choice, Target target, Targets targets, Toolchain toolchain) {
+    if (!choice.generatesCode()) {
+      return List.of();
+    }
+    var notices = new ArrayList<Diagnostic>();
+    var ofTarget =
+        choice
+            .lines()
+            .target()
+            .or(() -> snapshot.settingSpan("triple"))
+            .orElse(snapshot.text().line(0));
+    if (lacksACpu(choice, target)) {
+      notices.add(
+          Diagnostic.of(
+              Code.TOOLCHAIN,
+              Severity.WARNING,
+              ofTarget,
+              "No GPU is named, so LLVM compiles for a generic "
+                  + target.name()
+                  + ", whose code and figures are no real GPU's. Name one with the target setting, or with \"target-cpu\" on the functions."));
+    }
+    var written = targets.tripleOf(choice.llcFlags());
+    if (choice.target() == null && targets.olderSpelling(written).isPresent()) {
+      notices.add(
+          Diagnostic.of(
+              Code.TOOLCHAIN,
+              Severity.INFORMATION,
+              ofTarget,
+              toolchain
+                  + " does not know the triple "
+                  + written
+                  + ", and is given "
+                  + String.join(" ", target.machineFlags())
+                  + " in its place."));
+    }
+    if (choice.passesFrom() == Choice.Source.DEFAULT
+        && choice.lines().runLine().isEmpty()
+        && isOptimised(snapshot)) {
+      notices.add(
+          Diagnostic.of(
+                  Code.TOOLCHAIN,
+                  Severity.INFORMATION,
+                  snapshot.text().line(0),
+                  "This module looks optimised already, and goes through "
+                      + Pipeline.DEFAULT
+                      + " once more, so its figures can differ from its compiler's. With passes=none, llc gets it as it is.")
+              .withFix(new Fix.AddSetting("passes=" + Pipeline.NONE)));
+    }
+    return notices;
+  }
+
+  /** A RUN line that names no CPU means just that. */
+  static boolean lacksACpu(Choice choice, Target target) {
+    return choice.generatesCode()
+        && target.isGenericGpu()
+        && choice.targetFrom() != Choice.Source.RUN_LINE;
+  }
+
+  static Diagnostic of(FileAccess access) {
+    var skipped =
+        access.scope() == FileAccess.Scope.ALL_TOOLS
+            ? "Neither opt nor llc runs"
+            : "No code is generated";
+    return Diagnostic.of(
+        Code.TOOLCHAIN,
+        Severity.WARNING,
+        access.place(),
+        skipped
+            + " for this module, as "
+            + access.reason()
+            + ", and the workspace is not trusted.");
+  }
+
+  private static boolean isOptimised(Snapshot snapshot) {
+    for (var function : snapshot.functions()) {
+      var first = function.section().chunks().get(0).statements().get(0);
+      if (first instanceof Statement.Signature header
+          && Attribute.find(header.suffix(), MARK_OF_PASSES).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

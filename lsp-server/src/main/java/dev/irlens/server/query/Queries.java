@@ -1,0 +1,125 @@
+package dev.irlens.server.query;
+
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.tool.Stamp;
+import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.passes.tool.Trust;
+import dev.irlens.passes.tool.Writes;
+import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.analysis.Request;
+import dev.irlens.server.analysis.Run;
+import dev.irlens.server.settings.Plan;
+import dev.irlens.server.work.Promise;
+import dev.irlens.server.work.Task;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * How one piece of work asks about a text. Each of its queries is answered once, whether or not the
+ * store keeps the answer.
+ */
+public final class Queries {
+  private final Engine engine;
+  private final Request request;
+  private final Store store;
+  private final Task task;
+  private final Map<Query<?>, Object> answered;
+
+  public Queries(Engine engine, Request request, Store store, Task task) {
+    this(engine, request, store, task, new ConcurrentHashMap<>());
+  }
+
+  private Queries(
+      Engine engine, Request request, Store store, Task task, Map<Query<?>, Object> answered) {
+    this.engine = engine;
+    this.request = request;
+    this.store = store;
+    this.task = task;
+    this.answered = answered;
+  }
+
+  @SuppressWarnings("unchecked") // A query is only ever stored with its own answer.
+  public <T> T ask(Query<T> query) {
+    var known = answered.get(query);
+    if (known != null) {
+      return (T) known;
+    }
+    var key = new Store.Key(query, Stamp.of(query.files()));
+    Supplier<T> work =
+        () -> {
+          // Another task of this work may have finished it meanwhile.
+          var late = answered.get(query);
+          var answer = late == null ? query.answer(this) : (T) late;
+          answered.put(query, answer);
+          return answer;
+        };
+    var answer = store.answer(key, query, task, work);
+    answered.put(query, answer);
+    return answer;
+  }
+
+  public Request request() {
+    return request;
+  }
+
+  public Snapshot snapshot() {
+    return request.snapshot();
+  }
+
+  /** The same questions under another setting for the target. */
+  Queries withTarget(String target) {
+    return new Queries(engine, request.withTarget(target), store, task, answered);
+  }
+
+  /** The toolchains to try for a plan, in order. */
+  List<Toolchain> toolchains(Plan plan) {
+    // A folder that the user names on the command line is no choice of the file's author.
+    boolean ownFolder = request.flags().llvm() != null && !plan.llvm().matches("auto|\\d+");
+    var trust = ownFolder ? new Trust(true, List.of()) : request.trust();
+    return engine.toolchains().choose(plan.llvm(), request.file(), trust);
+  }
+
+  Llvm llvm(Toolchain toolchain, Duration limit) {
+    return new Llvm(toolchain, engine.processes(), limit, task.cancellation());
+  }
+
+  Llvm llvm(Run run) {
+    var llvm = llvm(run.toolchain(), run.limit());
+    return run.writes() == Writes.ANYWHERE ? llvm : llvm.confined();
+  }
+
+  /** A run on a part of the text, as the back ends take it. */
+  Job job(Run run, Scope scope) {
+    var extract = scope.of(snapshot()).adapted(run.target().adaptation());
+    return new Job(extract, run.pipeline(), run.target(), llvm(run), run.vendorTools());
+  }
+
+  /** Starts work that another core may take. */
+  <T> Promise<T> fork(Function<Queries, T> work) {
+    return task.fork(part -> work.apply(on(part)));
+  }
+
+  /** Starts what will probably be needed, if a core is idle. */
+  <T> Promise<T> guess(Function<Queries, T> work) {
+    return task.guess(part -> work.apply(on(part)));
+  }
+
+  <T> T get(Promise<T> promise) {
+    return promise.get(task);
+  }
+
+  <T, U> List<U> each(List<T> items, BiFunction<Queries, T, U> work) {
+    return task.each(items, (part, item) -> work.apply(on(part), item));
+  }
+
+  private Queries on(Task part) {
+    return new Queries(engine, request, store, part, answered);
+  }
+}

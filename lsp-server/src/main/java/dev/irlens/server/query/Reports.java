@@ -1,0 +1,183 @@
+package dev.irlens.server.query;
+
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.lit.LitTest;
+import dev.irlens.passes.tool.ToolException;
+import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.passes.verify.Verifier;
+import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.server.analysis.Report;
+import dev.irlens.server.analysis.Results;
+import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.settings.Choice;
+import dev.irlens.server.settings.Plan;
+import dev.irlens.server.settings.SettingsException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the stages in their order, each when those before it found no error. */
+public final class Reports {
+  private static final int LONG_TEXT = 1 << 20;
+
+  /** Hears how the work goes. */
+  public interface Observer {
+    Observer NONE = new Observer() {};
+
+    default void starts(Stage stage) {}
+
+    /** Warnings that should not wait for the runs that they are about. */
+    default void foresees(List<Diagnostic> warnings) {}
+  }
+
+  /** The findings of the model and of LLVM. */
+  public record Checked(List<Diagnostic> model, Report report) {}
+
+  private Reports() {}
+
+  /**
+   * The whole module.
+   *
+   * @param only the id, or words of the ids, of the runs that are wanted; none for all
+   */
+  public static Checked whole(Queries queries, @Nullable String only, Observer observer) {
+    var request = queries.request();
+    // Most texts are valid, so for a long one an idle core does not wait for the model or verifier.
+    var ahead =
+        request.last().includes(Stage.TRANSFORM) && queries.snapshot().text().length() >= LONG_TEXT
+            ? queries.guess(other -> runAhead(other, only))
+            : null;
+    if (ahead == null || !ahead.hasStarted()) {
+      queries.snapshot().parseAll();
+    }
+    var model = ModelStage.run(queries.snapshot());
+    boolean unread =
+        model.stream().anyMatch(each -> each.code() == Code.LIMIT || each.code() == Code.TOOLCHAIN);
+    if (!request.last().includes(Stage.VERIFY) || unread) {
+      return new Checked(model, Report.NONE);
+    }
+    try {
+      var plan = request.plan();
+      observer.starts(Stage.VERIFY);
+      var verdict = queries.ask(Verdict.Of.asPlanned(queries, plan, model));
+      var stoppedAt = stoppedAt(model, verdict);
+      boolean guessedRight =
+          stoppedAt == null && verdict.toolchain().equals(queries.toolchains(plan).get(0));
+      if (ahead != null && !(guessedRight && ahead.hasStarted())) {
+        ahead.cancel();
+      }
+      return new Checked(model, afterVerdict(queries, plan, verdict, stoppedAt, only, observer));
+    } catch (ToolException | SettingsException e) {
+      var place = queries.snapshot().text().line(0);
+      return new Checked(
+          model,
+          Report.of(
+              null,
+              List.of(Diagnostic.error(Code.TOOLCHAIN, place, String.valueOf(e.getMessage())))));
+    }
+  }
+
+  /**
+   * The runs on a slice of a text that the model accepts. Gives nothing if LLVM rejects the slice,
+   * as only the whole module can say where.
+   */
+  public static Optional<List<Results>> slice(
+      Queries queries, Set<Name> roots, Toolchain toolchain) {
+    try {
+      var plan = queries.request().plan();
+      var scope = new Scope(roots);
+      var runs = Runs.of(queries, plan, plan.choices(), toolchain);
+      var results =
+          new RunReader(scope, Stage.CODEGEN, Observer.NONE).readAll(queries, runs.entries());
+      boolean valid =
+          results.stream().noneMatch(each -> Diagnostic.anyError(each.diagnostics()))
+              || Verifier.accepts(
+                  scope.of(queries.snapshot()), queries.llvm(toolchain, plan.limit()));
+      return valid ? Optional.of(RunReader.once(results)) : Optional.empty();
+    } catch (ToolException | SettingsException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static Report afterVerdict(
+      Queries queries,
+      Plan plan,
+      Verdict verdict,
+      @Nullable Stage stoppedAt,
+      @Nullable String only,
+      Observer observer) {
+    var last = queries.request().last();
+    var toolchain = verdict.toolchain();
+    var choices =
+        stoppedAt == null && last.includes(Stage.TRANSFORM) ? plan.choices() : List.<Choice>of();
+    var runs =
+        choices.isEmpty()
+            ? new Runs(List.of(), List.of())
+            : Runs.of(queries, plan, choices, toolchain).only(only);
+    var warnings =
+        runs.entries().stream()
+            .flatMap(entry -> entry.notices().stream())
+            .filter(each -> each.severity() == Severity.WARNING)
+            .distinct()
+            .toList();
+    if (!warnings.isEmpty()) {
+      observer.foresees(warnings);
+    }
+    var results = new RunReader(Scope.WHOLE, last, observer).readAll(queries, runs.entries());
+    var test = runLines(queries, plan, toolchain);
+
+    var merger = new RunLineFindings(test, LitTest.unmet(plan.script(), toolchain));
+    var general = new LinkedHashSet<>(verdict.diagnostics());
+    for (var refused : runs.refused()) {
+      general.addAll(
+          merger.ofRun(
+              List.of(refused.reason()), refused.choice().lines().runLine().stream().toList()));
+    }
+    general.addAll(merger.ofLines(runs.entries(), results));
+    var shown = new ArrayList<Results>();
+    for (int i = 0; i < results.size(); i++) {
+      var own = results.get(i);
+      shown.add(
+          own.withDiagnostics(merger.ofRun(own.diagnostics(), runs.entries().get(i).runLines())));
+    }
+    return new Report(
+        toolchain,
+        stoppedAt,
+        List.copyOf(general),
+        RunReader.once(shown),
+        test.results(),
+        test.expectsErrors(plan.script()));
+  }
+
+  /** They run despite errors, as a test may be about invalid input. */
+  private static LitTest runLines(Queries queries, Plan plan, Toolchain toolchain) {
+    var request = queries.request();
+    if (!request.trust().granted()) {
+      return LitTest.skipped(plan.script(), "the workspace is not trusted");
+    } else if (!request.last().includes(Stage.TRANSFORM) || plan.script().lines().isEmpty()) {
+      return LitTest.skipped(plan.script(), "its stage does not run");
+    }
+    return LitTest.run(
+        queries.snapshot(), plan.script(), request.file(), queries.llvm(toolchain, plan.limit()));
+  }
+
+  private static @Nullable Stage stoppedAt(List<Diagnostic> model, Verdict verdict) {
+    if (Diagnostic.anyError(model)) {
+      return Stage.MODEL;
+    }
+    return Diagnostic.anyError(verdict.diagnostics()) ? Stage.VERIFY : null;
+  }
+
+  private static List<Results> runAhead(Queries queries, @Nullable String only) {
+    var plan = queries.request().plan();
+    var runs = Runs.of(queries, plan, plan.choices(), queries.toolchains(plan).get(0)).only(only);
+    return new RunReader(Scope.WHOLE, queries.request().last(), Observer.NONE)
+        .readAll(queries, runs.entries());
+  }
+}

@@ -1,0 +1,147 @@
+package dev.irlens.server.query;
+
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.ToolException;
+import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.server.analysis.Results;
+import dev.irlens.server.analysis.Run;
+import dev.irlens.server.settings.Plan;
+import dev.irlens.server.settings.SettingsException;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the runs that a command means, in a valid module. What stands in the way is thrown as a
+ * {@link ToolException}.
+ *
+ * @param id the id of a run, or words of it that no other has
+ * @param target picks the file's runs for that target, or else overrides the setting
+ * @param offset picks the run of the RUN line there, if there is one; -1 for none
+ */
+public record RunPicker(@Nullable String id, @Nullable String target, int offset) {
+
+  /** The runs as the findings have them. */
+  public List<Run> all(Queries queries) {
+    return entries(queries, Need.ANY).stream().map(Runs.Entry::run).toList();
+  }
+
+  /**
+   * Those that generate code, or else the others with code generation added; the likeliest first.
+   */
+  public List<Run> withCodegen(Queries queries) {
+    return entries(queries, Need.CODEGEN).stream().map(Runs.Entry::run).toList();
+  }
+
+  /** The same, or why the workspace may not generate code. */
+  public List<Run> toCompile(Queries queries) {
+    var entries = entries(queries, Need.CODEGEN);
+    var first = entries.get(0);
+    if (!first.run().generatesCode()) {
+      throw new ToolException(first.notices().get(first.notices().size() - 1).message());
+    }
+    return entries.stream().map(Runs.Entry::run).toList();
+  }
+
+  /** Of the results that are known, those of the run that is meant first, and then the others. */
+  public List<Results> among(List<Results> known) {
+    Predicate<Results> isMeant =
+        each -> id != null ? each.run().id().equals(id) : each.run().target().name().equals(target);
+    return Stream.concat(known.stream().filter(isMeant), known.stream().filter(isMeant.negate()))
+        .toList();
+  }
+
+  private enum Need {
+    ANY,
+    CODEGEN
+  }
+
+  private List<Runs.Entry> entries(Queries queries, Need need) {
+    var plan = queries.request().plan();
+    var toolchain = toolchainOfValidModule(queries, plan);
+    var runs =
+        Runs.of(
+            queries, plan, plan.choices().isEmpty() ? plan.fallback() : plan.choices(), toolchain);
+    boolean ownRun =
+        id != null
+            && runs.entries().stream().anyMatch(entry -> RunNames.fits(id, entry.run().id()));
+    var picked =
+        id != null && target != null && !ownRun
+            ? List.<Runs.Entry>of()
+            : pick(runs, queries.snapshot());
+    if (picked.isEmpty() && target != null) {
+      return new RunPicker(id, null, offset).entries(queries.withTarget(target), need);
+    } else if (picked.isEmpty()) {
+      throw noRun(runs);
+    } else if (need == Need.ANY) {
+      return picked;
+    }
+    var generating = picked.stream().filter(entry -> entry.choice().generatesCode()).toList();
+    if (!generating.isEmpty()) {
+      return generating;
+    }
+    var extended =
+        Runs.of(
+            queries,
+            plan,
+            picked.stream().map(entry -> entry.choice().generatingCode()).toList(),
+            toolchain);
+    if (extended.entries().isEmpty()) {
+      throw noRun(extended);
+    }
+    return extended.entries();
+  }
+
+  private List<Runs.Entry> pick(Runs runs, Snapshot snapshot) {
+    var entries = runs.entries();
+    if (id != null) {
+      var fitting = runs.only(id);
+      if (fitting.entries().size() > 1) {
+        throw new SettingsException("Several runs fit '" + id + "':" + fitting.listed());
+      }
+      return fitting.entries();
+    }
+    if (target != null) {
+      entries =
+          entries.stream()
+              .filter(entry -> entry.choice().generatesCode())
+              .filter(
+                  entry ->
+                      target.equals(entry.run().target().name())
+                          || target.equals(entry.choice().target()))
+              .toList();
+    }
+    if (offset < 0) {
+      return entries;
+    }
+    var line = snapshot.text().line(snapshot.text().position(offset).line());
+    var ofLine =
+        entries.stream()
+            .filter(entry -> entry.runLines().stream().anyMatch(line::contains))
+            .toList();
+    return ofLine.isEmpty() ? entries : ofLine;
+  }
+
+  private static ToolException noRun(Runs runs) {
+    return new ToolException(runs.refused().get(0).reason().message());
+  }
+
+  private static Toolchain toolchainOfValidModule(Queries queries, Plan plan) {
+    var model = ModelStage.run(queries.snapshot());
+    requireNoError(model, queries.snapshot());
+    var verdict = queries.ask(Verdict.Of.asPlanned(queries, plan, model));
+    requireNoError(verdict.diagnostics(), queries.snapshot());
+    return verdict.toolchain();
+  }
+
+  private static void requireNoError(List<Diagnostic> findings, Snapshot snapshot) {
+    var error = findings.stream().filter(Diagnostic::isError).findFirst().orElse(null);
+    if (error != null) {
+      int line = snapshot.text().position(error.span().start()).line() + 1;
+      throw new ToolException("The module has an error on line " + line + ": " + error.message());
+    }
+  }
+}

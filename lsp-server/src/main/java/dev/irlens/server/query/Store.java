@@ -1,0 +1,76 @@
+package dev.irlens.server.query;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
+import dev.irlens.server.work.Task;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * The answers about one version of a text. Whoever asks what another task is working out waits for
+ * that. It goes with the version, so nothing is ever invalidated.
+ */
+public final class Store {
+  private static final int MOST_BYTES = 2 << 20;
+
+  /** A query, and the state of its files. */
+  record Key(Query<?> query, long stamp) {}
+
+  private record Kept(Object answer, int weight) {}
+
+  private record Pending(Task worker, CompletableFuture<Object> answer) {}
+
+  private final Map<Key, Pending> pending = new ConcurrentHashMap<>();
+
+  /** Most versions last for one keystroke, and are asked nothing. */
+  private final Supplier<Cache<Key, Kept>> kept = Suppliers.memoize(Store::cache);
+
+  @SuppressWarnings("unchecked") // A key is only ever stored with its own query's answer.
+  <T> T answer(Key key, Query<T> query, Task task, Supplier<T> work) {
+    while (true) {
+      var own = new Pending(task, new CompletableFuture<>());
+      var other = pending.putIfAbsent(key, own);
+      if (other == null) {
+        return workOut(key, query, own, work);
+      }
+      try {
+        return (T) task.await(other.answer, other.worker);
+      } catch (CancellationException cancelled) {
+        // If only the other task was cancelled, the work is now this one's.
+        task.cancellation().check();
+      }
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private <T> T workOut(Key key, Query<T> query, Pending own, Supplier<T> work) {
+    T answer;
+    try {
+      var known = kept.get().getIfPresent(key);
+      answer = known == null ? work.get() : (T) known.answer;
+      int weight = query.weight(answer);
+      if (known == null && query.lasts(answer) && weight < MOST_BYTES) {
+        kept.get().put(key, new Kept(answer, weight));
+      }
+    } catch (RuntimeException | Error fault) {
+      pending.remove(key);
+      own.answer.completeExceptionally(fault);
+      throw fault;
+    }
+    pending.remove(key);
+    own.answer.complete(answer);
+    return answer;
+  }
+
+  private static Cache<Key, Kept> cache() {
+    return Caffeine.newBuilder()
+        .maximumWeight(MOST_BYTES)
+        .weigher((Key key, Kept value) -> value.weight)
+        .executor(Runnable::run)
+        .build();
+  }
+}

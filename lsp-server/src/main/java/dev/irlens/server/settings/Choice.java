@@ -1,0 +1,47 @@
+package dev.irlens.server.settings;
+
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.passes.lit.MachineVerifier;
+import dev.irlens.passes.tool.Writes;
+import dev.irlens.passes.transform.Pipeline;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pipeline and the code generation after it, as the settings and the file ask for them.
+ *
+ * @param target none for the one that the file and the flags give {@code llc}
+ * @param writes whether flags of a RUN line could make its tools write files
+ */
+public record Choice(
+    Pipeline pipeline,
+    Source passesFrom,
+    boolean generatesCode,
+    @Nullable String target,
+    List<String> llcFlags,
+    Source targetFrom,
+    MachineVerifier verifier,
+    Writes writes,
+    Lines lines) {
+
+  /** Who made a part of a choice. */
+  public enum Source {
+    DEFAULT,
+    SETTING,
+    RUN_LINE
+  }
+
+  /**
+   * The lines that made it; none for what was chosen outside the file.
+   *
+   * @param runLine the RUN line that it stems from, even where settings replace parts of that
+   */
+  public record Lines(Optional<Span> runLine, Optional<Span> passes, Optional<Span> target) {}
+
+  /** For a command that needs assembly from a test that stops after {@code opt}. */
+  public Choice generatingCode() {
+    return new Choice(
+        pipeline, passesFrom, true, target, llcFlags, targetFrom, verifier, writes, lines);
+  }
+}
