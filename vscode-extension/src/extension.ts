@@ -5,6 +5,7 @@ import { CurrentSource } from "./editor/current-source";
 import { openExample } from "./editor/examples";
 import { Functions, type Subject } from "./editor/functions";
 import { reportFailure, withProgress } from "./editor/notices";
+import { chooseRun } from "./editor/runs";
 import { argumentFor } from "./editor/sources";
 import { takeOffer } from "./offers";
 import { FunctionPanel } from "./panels/function-panel";
@@ -61,8 +62,13 @@ export function activate(context: vscode.ExtensionContext): void {
   const compile = (choose: (document: vscode.TextDocument) => Promise<string | undefined>) =>
     onSource(async ({ document, selection }) => {
       const target = await choose(document);
-      if (target !== undefined) {
-        await assembly.open(document, { ...argumentFor(document, selection.active), target });
+      const run = target === undefined ? undefined : await chooseRun(document, statuses, target);
+      if (target !== undefined && run !== undefined) {
+        await assembly.open(document, {
+          ...argumentFor(document, selection.active),
+          target,
+          ...run,
+        });
       }
     });
 
@@ -75,13 +81,17 @@ export function activate(context: vscode.ExtensionContext): void {
     showSplitFunctions: onFunction(showSplitFunctions),
     showGraph: onFunction((subject) => graph.show(subject)),
     showResources: onFunction((subject) => resources.show(subject)),
-    explorePasses: onFunction((subject) => passes.explore(subject)),
+    explorePasses: onFunction(async (subject) => {
+      const run = await chooseRun(subject.document, statuses);
+      return run && passes.explore(subject, run);
+    }),
     filterPasses: () => passes.search(),
     clearPassFilter: () => passes.narrow(""),
     refreshPasses: () => passes.refresh(),
-    findRemovingPass: onSource(({ document, selection }) =>
-      output.tellRemovingPass(argumentFor(document, selection.active)),
-    ),
+    findRemovingPass: onSource(async ({ document, selection }) => {
+      const run = await chooseRun(document, statuses);
+      return run && output.tellRemovingPass({ ...argumentFor(document, selection.active), ...run });
+    }),
     configure: onSource(({ document }) => showSettingsMenu(document, connection)),
     openExample: (name?: string) => openExample(context.asAbsolutePath("server/examples"), name),
     restart: () => connection.restart(),

@@ -1,15 +1,30 @@
 /** What the server adds to LSP, as docs/protocol.md describes it. */
 
+export interface Run {
+  id: string;
+  title: string;
+  /** Absent for a run that generates no code. */
+  target?: string;
+}
+
+/** An answer that comes from one run. */
+export interface OfRun {
+  run: string;
+  runTitle: string;
+}
+
 export interface Status {
   uri: string;
   version: number;
   state: "working" | "idle";
   toolchain?: string;
   targets?: string[];
+  runs?: Run[];
 }
 
 export interface Argument {
   uri: string;
+  run?: string;
   target?: string;
   position?: { line: number; character: number };
 }
@@ -19,11 +34,13 @@ export interface Text {
   language: string;
 }
 
-export interface Listing extends Text {
+export interface Listing extends Text, OfRun {
   command: string;
   version: number;
   /** For each line of the text, its line of IR. Unlike all other lines, these count from 1. */
   sourceLines: (number | null)[];
+  spillLines: number[];
+  reloadLines: number[];
 }
 
 export interface Field {
@@ -36,7 +53,7 @@ export interface Field {
   places: { name: string; size: number; line: number }[];
 }
 
-export interface Frame {
+export interface Frame extends OfRun {
   function: string;
   size: number;
   align: number;
@@ -54,13 +71,13 @@ export interface Block {
   reloads: number;
 }
 
-export interface Graph {
+export interface Graph extends Partial<OfRun> {
   function: string;
   nodes: Block[];
   edges: { from: number; to: number; label: string }[];
 }
 
-export interface ResourceRow {
+export interface ResourceRow extends OfRun {
   function: string;
   target: string;
   flags?: string;
@@ -100,14 +117,14 @@ export interface Toolchain {
 export interface Results {
   "irlens.compile": Listing;
   "irlens.frame": Frame;
-  "irlens.splitFunctions": Text;
+  "irlens.splitFunctions": Text & OfRun;
   "irlens.graph": Graph;
   "irlens.resources": Resources;
-  "irlens.passes": { function: string; passes: PassChange[] };
-  "irlens.passRemoving": Text;
-  "irlens.runLineOutput": Text;
-  "irlens.crashInput": Text;
-  "irlens.crashLog": Text;
+  "irlens.passes": OfRun & { function: string; passes: PassChange[] };
+  "irlens.passRemoving": Text & OfRun;
+  "irlens.runLineOutput": Text & Partial<OfRun>;
+  "irlens.crashInput": Text & OfRun;
+  "irlens.crashLog": Text & OfRun;
   "irlens.crashCommand": Text;
   "irlens.reduce": Text;
   "irlens.toolchains": { toolchains: Toolchain[] };

@@ -99,7 +99,7 @@ describe("the installed extension", { skip: missing }, () => {
 
   it("charts the pressure, and lists the registers", async () => {
     await code.run("irlens: Show Resources and Register Pressure");
-    await expectShown(code.webview.locator("h2"), "gfx908");
+    await expectShown(code.webview.locator("h2"), "gfx908 after default<O2>");
     await expectShown(code.webview.locator("td.costly"), /^\d+$/);
     await code.goTo(7);
     await expectShown(code.webview.locator(".reading"), "Line 7:");
@@ -194,6 +194,17 @@ describe("the installed extension", { skip: missing }, () => {
     await code.run("View: Revert and Close Editor");
   });
 
+  it("asks which of several runs is meant, and opens a lens's own", async () => {
+    await code.open("two-runs.ll");
+    await code.source.locator(".codelens-decoration a", { hasText: "gfx90a -O0:" }).click();
+    await expectShown(code.beside.locator(".breadcrumbs-control"), "gfx90a -O0 without opt");
+    await expectShown(code.line(code.beside, "v_mov_b32_e32"));
+    await code.goTo(5);
+    await code.run("irlens: Explore Passes");
+    await code.pick("gfx90a -O0 without opt");
+    await expectShown(code.page.locator(".sidebar"), "@k on gfx90a -O0 without opt");
+  });
+
   it("applies a target from the status item without a restart", async () => {
     await code.open("dead-code.ll");
     await code.status.click();
@@ -209,7 +220,7 @@ describe("the installed extension", { skip: missing }, () => {
     assert.notEqual(await colour("RUN:"), await colour("In a trusted workspace"));
   });
 
-  it("runs no RUN line until the workspace is trusted", async () => {
+  it("runs no RUN line until the workspace is trusted, and lets none write a file", async () => {
     const written = join(code.folder, "written-by-run-line.txt");
     const lens = code.source.locator(".codelens-decoration a");
     await code.open("writes-a-file.ll");
@@ -218,7 +229,7 @@ describe("the installed extension", { skip: missing }, () => {
 
     await code.trust();
     await expectShown(lens, "Passes");
-    assert.equal(existsSync(written), true);
+    assert.equal(existsSync(written), false);
     await lens.filter({ hasText: "Passes" }).click();
     await expectShown(code.beside.locator(".tab"), "writes-a-file.run.txt");
   });

@@ -46,7 +46,7 @@ export class AssemblyView implements vscode.Disposable {
 
   draw(): void {
     const editors = editorsOf(this.uri);
-    editors.forEach((editor) => this.marks.paint(editor, this.failure));
+    editors.forEach((editor) => this.marks.paint(editor, this.listing, this.failure));
     this.link();
     if (this.wanted && editors.length > 0) {
       this.wanted = false;

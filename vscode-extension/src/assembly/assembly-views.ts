@@ -46,7 +46,12 @@ export class AssemblyViews implements vscode.Disposable {
     const listing = await withProgress(`Compiling for ${target}`, (token) =>
       this.connection.ask("irlens.compile", argument, token),
     );
-    const uri = this.texts.uriFor(`${stemOf(source)}.${target}`, listing.language, argument.uri);
+    const uri = this.texts.uriFor(
+      `${stemOf(source)}.${target}`,
+      listing.language,
+      `${argument.uri} ${listing.run}`,
+      listing.runTitle,
+    );
     this.forget(uri);
     const view = new AssemblyView(uri, source, argument, listing, this.connection, this.texts);
     this.views.set(uri.toString(), view);

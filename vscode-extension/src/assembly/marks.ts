@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { linesCommented } from "./spill-lines";
+import type { Listing } from "../protocol";
 
 /** The colours on one view's assembly and on its IR. */
 export class Marks implements vscode.Disposable {
@@ -18,14 +18,12 @@ export class Marks implements vscode.Disposable {
   private tinted = new Set<number>();
 
   /** Marks spills and reloads, and dims a listing that could not be renewed. */
-  paint(editor: vscode.TextEditor, failure: string | undefined): void {
-    const lines = editor.document.getText().split("\n");
-    const spills = linesCommented("Spill", lines);
-    const reloads = linesCommented("Reload", lines);
+  paint(editor: vscode.TextEditor, listing: Listing, failure: string | undefined): void {
+    const { spillLines: spills, reloadLines: reloads } = listing;
     this.tinted = new Set([...spills, ...reloads]);
     editor.setDecorations(this.spill, spills.map(rangeOf));
     editor.setDecorations(this.reload, reloads.map(rangeOf));
-    const range = new vscode.Range(0, 0, lines.length, 0);
+    const range = new vscode.Range(0, 0, editor.document.lineCount, 0);
     const explain = (reason: string) =>
       new vscode.MarkdownString("**Out of date.** ").appendText(reason);
     editor.setDecorations(

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { Functions, Subject } from "../editor/functions";
 import { withoutLinks, withProgress } from "../editor/notices";
-import type { PassChange } from "../protocol";
+import type { OfRun, PassChange } from "../protocol";
+import type { RunChoice } from "../editor/runs";
 import type { Connection } from "../server/connection";
 import type { ReadOnlyTexts } from "../text/read-only-texts";
 import { OPEN_DIFF, PassTree, type Step } from "./pass-tree";
@@ -13,7 +14,8 @@ export class PassExplorer implements vscode.Disposable {
     treeDataProvider: this.tree,
   });
   private readonly listeners: vscode.Disposable;
-  private run: { subject: Subject; version: number; changes: PassChange[] } | undefined;
+  private run: (OfRun & { subject: Subject; version: number; changes: PassChange[] }) | undefined;
+  private choice: RunChoice = {};
   private runs = 0;
   private filter = "";
   private matches = 0;
@@ -33,13 +35,15 @@ export class PassExplorer implements vscode.Disposable {
     );
   }
 
-  async explore(subject: Subject): Promise<void> {
+  async explore(subject: Subject, choice: RunChoice): Promise<void> {
     const { version } = subject.document;
-    const argument = await this.functions.argumentFor(subject);
-    const { passes } = await withProgress(`Running the passes on ${subject.name}`, (token) =>
-      this.connection.ask("irlens.passes", argument, token),
+    const argument = { ...(await this.functions.argumentFor(subject)), ...choice };
+    const { passes, run, runTitle } = await withProgress(
+      `Running the passes on ${subject.name}`,
+      (token) => this.connection.ask("irlens.passes", argument, token),
     );
-    this.run = { subject, version, changes: passes };
+    this.run = { subject, version, changes: passes, run, runTitle };
+    this.choice = choice;
     this.runs++;
     this.narrow(this.filter);
     await vscode.commands.executeCommand("setContext", "irlens.hasPasses", true);
@@ -48,7 +52,7 @@ export class PassExplorer implements vscode.Disposable {
 
   async refresh(): Promise<void> {
     if (this.run !== undefined) {
-      await this.explore(this.run.subject);
+      await this.explore(this.run.subject, this.choice);
     }
   }
 
@@ -75,10 +79,10 @@ export class PassExplorer implements vscode.Disposable {
 
   private describe(): void {
     if (this.run !== undefined) {
-      const { subject, version, changes } = this.run;
+      const { subject, version, changes, runTitle } = this.run;
       this.view.description = subject.name;
       this.view.message = [
-        `Passes that changed ${withoutLinks(subject.name)}: ${changes.length}.`,
+        `Passes that changed ${withoutLinks(`${subject.name} on ${runTitle}`)}: ${changes.length}.`,
         ...(this.filter === "" ? [] : [`With "${this.filter}" in the name: ${this.matches}.`]),
         ...(version === subject.document.version ? [] : ["The file has been edited since."]),
       ].join(" ");

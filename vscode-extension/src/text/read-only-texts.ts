@@ -29,9 +29,14 @@ export class ReadOnlyTexts implements vscode.TextDocumentContentProvider, vscode
     );
   }
 
-  /** The key tells apart texts that have the same title. */
-  uriFor(title: string, language: string, key: string): vscode.Uri {
-    const path = `/${title.replaceAll(/[/\\]/g, "_")}.${ENDINGS[language] ?? "txt"}`;
+  /**
+   * The key tells apart texts that have the same title. The run stands as the folder, which the
+   * editor shows above the text, and on tabs that would otherwise look alike.
+   */
+  uriFor(title: string, language: string, key: string, run?: string): vscode.Uri {
+    const name = `${title}.${ENDINGS[language] ?? "txt"}`;
+    const parts = run === undefined ? [name] : [run, name];
+    const path = parts.map((part) => `/${part.replaceAll(/[/\\]/g, "_")}`).join("");
     return vscode.Uri.from({ scheme: this.scheme, path, query: key });
   }
 

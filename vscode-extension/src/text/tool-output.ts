@@ -25,10 +25,10 @@ export class ToolOutput {
     argument: Argument,
   ): Promise<void> {
     const { title, progress } = VIEWS[command];
-    const { text, language } = await withProgress(progress, (token) =>
+    const { text, language, runTitle } = await withProgress(progress, (token) =>
       this.connection.ask(command, argument, token),
     );
-    const uri = this.texts.uriFor(`${stemOf(source)}.${title}`, language, argument.uri);
+    const uri = this.texts.uriFor(`${stemOf(source)}.${title}`, language, argument.uri, runTitle);
     this.texts.set(uri, text === "" ? "The tools printed nothing.\n" : text);
     await vscode.window.showTextDocument(uri, {
       viewColumn: columnBeside(source),
@@ -52,9 +52,10 @@ export class ToolOutput {
   }
 
   async tellRemovingPass(argument: Argument): Promise<void> {
-    const { text } = await withProgress("Following the instruction through the passes", (token) =>
-      this.connection.ask("irlens.passRemoving", argument, token),
+    const { text, runTitle } = await withProgress(
+      "Following the instruction through the passes",
+      (token) => this.connection.ask("irlens.passRemoving", argument, token),
     );
-    inform(text);
+    inform(`${text} (${runTitle})`);
   }
 }

@@ -15,7 +15,9 @@ function drawFrame(root: Root, frame: Frame): Picture {
   header
     .append("span")
     .classed("faint", true)
-    .text(`${count(frame.size, "byte")}, aligned to ${frame.align}, ${padding} of padding`);
+    .text(
+      `${count(frame.size, "byte")}, aligned to ${frame.align}, ${padding} of padding · ${frame.runTitle}`,
+    );
   header
     .append("div")
     .classed("actions", true)

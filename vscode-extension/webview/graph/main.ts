@@ -84,7 +84,9 @@ function drawGraph(root: Root, graph: Graph): Picture {
   const superseded = new AbortController();
   layOut(graph, superseded.signal).then(
     (layout) => {
-      summary.text(`${count(graph.nodes.length, "block")}, ${count(graph.edges.length, "edge")}`);
+      const counts = `${count(graph.nodes.length, "block")}, ${count(graph.edges.length, "edge")}`;
+      const spilling = graph.nodes.some(({ spills, reloads }) => spills + reloads > 0);
+      summary.text(spilling && graph.runTitle ? `${counts} · spills on ${graph.runTitle}` : counts);
       drawLayout(svg, graph, layout);
       size.width = layout.width ?? 1;
       size.height = layout.height ?? 1;

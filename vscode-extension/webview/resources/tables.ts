@@ -1,7 +1,7 @@
 import type { ResourceRow } from "../../src/protocol";
 import { linkTo, type Root } from "../host";
 
-const NOT_FIGURES = ["function", "target", "flags", "line"];
+const NOT_FIGURES = ["function", "target", "flags", "line", "run", "runTitle"];
 
 /** A figure that is not here is shown under its key. */
 const HEADINGS: Partial<Record<string, string>> = {
@@ -27,7 +27,7 @@ const HEADINGS: Partial<Record<string, string>> = {
 /** The column that the user sorted by, which outlasts the redrawing after an edit. */
 let sortedBy = "function";
 
-/** One table for each target, as they do not measure the same things. */
+/** One table for each run, as they do not measure the same things. */
 export function drawTables(root: Root, rows: ResourceRow[], current: string | undefined): void {
   if (rows.length === 0) {
     root
@@ -35,12 +35,11 @@ export function drawTables(root: Root, rows: ResourceRow[], current: string | un
       .classed("faint", true)
       .text("There are no figures: LLVM has generated no code for this text.");
   }
-  const labelOf = ({ target, flags }: ResourceRow) => (flags ? `${target} ${flags}` : target);
-  for (const label of new Set(rows.map(labelOf))) {
-    root.append("h2").text(label);
+  for (const [run, title] of new Map(rows.map((row) => [row.run, row.runTitle]))) {
+    root.append("h2").text(title);
     drawTable(
       root,
-      rows.filter((row) => labelOf(row) === label),
+      rows.filter((row) => row.run === run),
       current,
     );
   }
