@@ -3,6 +3,7 @@ package dev.irlens.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,6 +43,7 @@ class CorpusFramesTest {
       }
       remaining.removeAll(expected.keySet());
       var reports = Run.report("frames", "--llvm", llvm, "--passes", PASSES, expected.keySet());
+      reports.forEach(CorpusFramesTest::keepFirstRun);
       assertLaidOutAsBy(opts.get(llvm), Corpus.sample(reports, Corpus.stride()));
       for (var report : reports) {
         var file = Path.of(report.path("path").asText());
@@ -66,6 +68,12 @@ class CorpusFramesTest {
         "Corpus frames: %d, with a name or a role for %d of %d bytes%n", count, named, all);
     assertThat(count).isGreaterThan(100);
     assertThat(named * 100).isGreaterThanOrEqualTo(all * 95);
+  }
+
+  /** A later RUN line may give a frame of its own, for another triple. */
+  private static void keepFirstRun(JsonNode report) {
+    var first = Run.with(report, "frames", "run", report.at("/frames/0/run").asText());
+    ((ObjectNode) report).putArray("frames").addAll(first);
   }
 
   private static void assertLaidOutAsBy(Path opt, List<JsonNode> reports) {

@@ -178,6 +178,18 @@ class TargetsTest {
         .contains("This release of ptxas", "[toolchain]");
   }
 
+  /** The script stands in for a release of ptxas that knows PTX up to 7.8. */
+  @Test
+  void anOlderPtxasStillGivesRegistersForWhatItKnows(@TempDir Path cuda) {
+    var script =
+        "#!/bin/sh\nif grep -q '^.version 8' \"$4\"; then\n echo \"ptxas $4, line 5; fatal   : Unsupported .version 8.0; current version is '7.8'\" >&2; exit 255\nfi\nexec '%s' \"$@\"\n"
+            .formatted(Needs.tool("ptxas"));
+    assertThat(Run.write(cuda.resolve("ptxas"), script).toFile().setExecutable(true)).isTrue();
+    var report = Run.check("--cuda", cuda, CASES.resolve("ptxas-version-from-features.ll"));
+    assertThat(report.path("diagnostics")).isEmpty();
+    assertThat(report.at("/resources/0/registers").asInt()).isPositive();
+  }
+
   @Test
   void whatNoReaderUnderstandsIsShownOnce(@TempDir Path tools) {
     var toolchain = FakeToolchain.create(tools, "echo 'odd words' >&2; echo 'odd words' >&2");

@@ -93,8 +93,10 @@ class WorkloadTest {
   void thePtxIsThatOfLlcAndItsFiguresThoseOfPtxas(@TempDir Path folder) {
     var file = Workloads.get("gemm-nvptx.ll");
     var ptx = folder.resolve("gemm.ptx");
+    var version = Run.read(file).replaceFirst("(?s).*?\\+(ptx\\d+).*", "$1");
     Run.irlens("compile", "--llvm", "22", "-o", ptx, file).ok();
-    assertThat(Run.read(ptx)).isEqualTo(PlainTools.compile(file, "-mcpu=sm_80").out());
+    assertThat(Run.read(ptx))
+        .isEqualTo(PlainTools.compile(file, "-mcpu=sm_80", "-mattr=+" + version).out());
     var ptxas =
         Run.of(Needs.tool("ptxas"), "-v", "-arch=sm_80", ptx, "-o", folder.resolve("gemm.cubin"))
             .ok();
@@ -122,7 +124,7 @@ class WorkloadTest {
     var report = Run.check("--cuda", empty, Run.example("local-memory.ll"));
     assertThat(report.at("/resources/0").fieldNames())
         .toIterable()
-        .containsExactly("function", "target", "localBytes");
+        .containsExactly("function", "target", "run", "localBytes");
     assertThat(Run.coded(report, "toolchain"))
         .singleElement()
         .asString()

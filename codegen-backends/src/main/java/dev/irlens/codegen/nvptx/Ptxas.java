@@ -153,7 +153,24 @@ final class Ptxas {
     return run(ptx, Stream.concat(flags.stream(), Stream.of("-c")).toList());
   }
 
+  /**
+   * Compilers ask for the latest version of PTX, which an older assembler refuses even if it knows
+   * all the instructions.
+   */
   private Optional<Outcome> run(String ptx, List<String> flags) {
+    var outcome = runAsItIs(ptx, flags);
+    var latest = outcome.flatMap(PtxasLog::latestVersionIfTooNew);
+    if (latest.isEmpty()) {
+      return outcome;
+    }
+    var older =
+        runAsItIs(ptx.replaceFirst("(?m)^\\.version .*", ".version " + latest.get()), flags);
+    return older
+        .filter(each -> each.succeeded() || PtxasLog.lacksAFunction(each))
+        .or(() -> outcome);
+  }
+
+  private Optional<Outcome> runAsItIs(String ptx, List<String> flags) {
     return find("ptxas")
         .map(
             ptxas -> {

@@ -9,6 +9,7 @@ import dev.irlens.passes.failure.Printed;
 import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +30,9 @@ final class PtxasLog {
   private static final Pattern OTHER_RELEASE =
       Pattern.compile("Value '.*' is not defined for option 'gpu-name'|Unsupported \\.version.*");
 
+  private static final Pattern TOO_NEW =
+      Pattern.compile("Unsupported \\.version .*; current version is '(\\d+\\.\\d+)'");
+
   private static final String UNRESOLVED = "Unresolved extern function";
   private static final Pattern EXTERN =
       Pattern.compile("(?m)^\\.extern \\.func +(?:\\([^)]*\\) +)?([\\w$]+)");
@@ -39,6 +43,14 @@ final class PtxasLog {
 
   static boolean lacksAFunction(Outcome outcome) {
     return (outcome.errors() + outcome.text()).contains(UNRESOLVED);
+  }
+
+  static Optional<String> latestVersionIfTooNew(Outcome outcome) {
+    return TOO_NEW
+        .matcher(outcome.errors() + outcome.text())
+        .results()
+        .map(found -> found.group(1))
+        .findFirst();
   }
 
   static List<Backend.Objection> objections(Outcome outcome, String target) {
