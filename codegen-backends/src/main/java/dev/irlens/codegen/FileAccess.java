@@ -47,6 +47,10 @@ public record FileAccess(Span place, String reason, Scope scope) {
   private static final Pattern HOLE =
       Pattern.compile("\\$\\{[^}]*}|\\$\\d+|\\$\\((?:[^$]|\\$(?!\\)))*+\\$\\)|\\\\\\(\\)");
 
+  /** Such a word is a directive only if the name of a global begins it. */
+  private static final Pattern ONLY_OPERANDS =
+      Pattern.compile("(?<![^\\s,])(?:\\$\\d+|\\$\\{\\d+(?::\\w+)?})++(?![^\\s,])");
+
   private static final Pattern WORD_WITH_HOLES = Pattern.compile("[\\w.\\x00]{2,}");
 
   /** The text of some assembly, and why it is suspect if it is. */
@@ -64,7 +68,7 @@ public record FileAccess(Span place, String reason, Scope scope) {
                 snapshot
                     .symbols()
                     .names(Name.Space.GLOBAL)
-                    .filter(name -> DIRECTIVE.matcher(name.plain()).find())
+                    .filter(name -> DIRECTIVE.matcher(name.plain()).find() || beginsAReader(name))
                     .findFirst()
                     .map(name -> "the name " + name + " could make its assembly read a file"));
     snapshot.forEachFound(
@@ -115,15 +119,22 @@ public record FileAccess(Span place, String reason, Scope scope) {
   static Optional<String> reason(String assembly) {
     var directive = DIRECTIVE.matcher(assembly);
     if (directive.find()) {
-      return Optional.of("its assembly reads a file by " + directive.group());
+      return Optional.of("its assembly may read a file by " + directive.group());
     } else if (MACRO.matcher(assembly).find() || maySpellAReader(assembly)) {
       return Optional.of("its assembly puts directives together, which could read a file");
     }
     return Optional.empty();
   }
 
+  private static boolean beginsAReader(Name name) {
+    var printed = name.plain().replace("\1", "").toLowerCase(Locale.ROOT);
+    return printed.startsWith(".")
+        && READERS.stream().anyMatch(reader -> reader.startsWith(printed));
+  }
+
   private static boolean maySpellAReader(String assembly) {
-    var withHoles = HOLE.matcher(assembly.replace("${:uid}", "0")).replaceAll("\0");
+    var plain = ONLY_OPERANDS.matcher(assembly.replace("${:uid}", "0")).replaceAll(" ");
+    var withHoles = HOLE.matcher(plain).replaceAll("\0");
     for (var word : WORD_WITH_HOLES.matcher(withHoles).results().map(MatchResult::group).toList()) {
       var parts = word.toLowerCase(Locale.ROOT).split("\0+", -1);
       var pattern = Arrays.stream(parts).map(Pattern::quote).collect(joining(".*"));

@@ -14,11 +14,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What the functions of a module say of their CPU. {@code llc} reads that for each one alone. */
-record ModuleCpu(Optional<String> name, Set<String> features) {
+record ModuleCpu(List<String> names, Set<String> features) {
   private static final Pattern ATTRIBUTE =
       Pattern.compile("\"target-(cpu|features)\"\\s*=\\s*\"([^\"]*)\"");
 
-  /** The first CPU that a function with a body names, and the features of them all. */
+  /** The CPUs and features that the functions with a body name. */
   static ModuleCpu of(Snapshot snapshot) {
     var cpus = new LinkedHashSet<String>();
     var features = new LinkedHashSet<String>();
@@ -32,7 +32,12 @@ record ModuleCpu(Optional<String> name, Set<String> features) {
         }
       }
     }
-    return new ModuleCpu(cpus.stream().findFirst(), features);
+    return new ModuleCpu(List.copyOf(cpus), features);
+  }
+
+  /** The one that is taken for the module. */
+  Optional<String> name() {
+    return names.stream().findFirst();
   }
 
   private static void read(String text, Set<String> cpus, Set<String> features) {

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 public final class TargetLayout {
   private static final Pattern PRINTED = Pattern.compile("target datalayout = \"([^\"]*)\"");
   private static final Pattern POINTER = Pattern.compile("(?:^|-)p[ue]*(\\d{1,8}):");
+  private static final String SHORT_POINTERS = "-nvptx-short-ptr";
   private static final List<Type> SCALARS =
       List.of(
           new Type.Int(16),
@@ -35,11 +36,65 @@ public final class TargetLayout {
 
   public static Optional<Diagnostic> check(Job job) {
     var snapshot = job.snapshot();
-    var own = snapshot.setting("datalayout").orElse(null);
-    if (own == null
-        || (job.target().adaptation() instanceof Retargeting to && to.family() != null)) {
+    if (job.target().adaptation() instanceof Retargeting to && to.family() != null) {
       return Optional.empty();
     }
+    var own = snapshot.setting("datalayout").orElse(null);
+    if (own == null) {
+      return ofOptWithoutATarget(job);
+    }
+    var wanted = layoutOf(job, List.of()).orElse(own);
+    var text = snapshot.text().toString();
+    var differences = wanted.equals(own) ? List.<String>of() : differences(own, wanted, text);
+    if (differences.isEmpty()) {
+      return Optional.empty();
+    }
+    var message =
+        "This layout contradicts that of %s: %s. Passes go by this one and llc by the target's, so the code can be wrong."
+            .formatted(job.target().name(), String.join("; ", differences));
+    boolean curedByShortPointers =
+        job.target().triple().startsWith("nvptx")
+            && layoutOf(job, List.of(SHORT_POINTERS))
+                .filter(other -> differences(own, other, text).isEmpty())
+                .isPresent();
+    if (curedByShortPointers) {
+      message += " With the llc flag " + SHORT_POINTERS + " they agree.";
+    }
+    return Optional.of(
+        Diagnostic.of(Code.DATA_LAYOUT, Severity.WARNING, placeOf(snapshot), message)
+            .withFix(new Fix.UseLayout(wanted)));
+  }
+
+  /**
+   * A RUN line may name a triple for {@code llc} alone, and its {@code opt} then folds offsets
+   * blindly.
+   */
+  private static Optional<Diagnostic> ofOptWithoutATarget(Job job) {
+    var snapshot = job.snapshot();
+    if (job.pipeline().isNone()
+        || snapshot.setting("triple").isPresent()
+        || job.pipeline().allFlags().stream()
+            .anyMatch(flag -> flag.matches("--?(mtriple|data-layout)=.*"))) {
+      return Optional.empty();
+    }
+    var text = snapshot.text().toString();
+    if (!text.contains("getelementptr")) {
+      return Optional.empty();
+    }
+    var differences =
+        layoutOf(job, List.of()).map(wanted -> differences("", wanted, text)).orElse(List.of());
+    if (differences.isEmpty()) {
+      return Optional.empty();
+    }
+    var message =
+        "opt is given no target, and its default layout contradicts that of %s: %s. So the code can be wrong. Give opt the -mtriple of llc."
+            .formatted(job.target().name(), String.join("; ", differences));
+    return Optional.of(
+        Diagnostic.of(Code.DATA_LAYOUT, Severity.WARNING, snapshot.text().line(0), message));
+  }
+
+  /** The one that {@code llc} gives a module for the job's target. */
+  private static Optional<String> layoutOf(Job job, List<String> moreFlags) {
     var flags =
         new ArrayList<>(List.of("-mtriple=" + job.target().triple(), "-stop-after=finalize-isel"));
     flags.addAll(job.target().machineFlags());
@@ -47,21 +102,12 @@ public final class TargetLayout {
     job.target().llcFlags().stream()
         .filter(flag -> flag.matches("--?(target-abi|nvptx-short-ptr)\\b.*"))
         .forEach(flags::add);
-    var printed = PRINTED.matcher(job.llvm().ask("llc", flags).text());
-    if (!printed.find() || printed.group(1).equals(own)) {
-      return Optional.empty();
-    }
-    var wanted = printed.group(1);
-    var differences = differences(own, wanted, snapshot.text().toString());
-    if (differences.isEmpty()) {
-      return Optional.empty();
-    }
-    var message =
-        "This layout contradicts that of %s: %s. Passes go by this one and llc by the target's, so the code can be wrong."
-            .formatted(job.target().name(), String.join("; ", differences));
-    return Optional.of(
-        Diagnostic.of(Code.DATA_LAYOUT, Severity.WARNING, placeOf(snapshot), message)
-            .withFix(new Fix.UseLayout(wanted)));
+    flags.addAll(moreFlags);
+    return PRINTED
+        .matcher(job.llvm().ask("llc", flags).text())
+        .results()
+        .map(found -> found.group(1))
+        .findFirst();
   }
 
   /** Only those that bear on something that the text has. */

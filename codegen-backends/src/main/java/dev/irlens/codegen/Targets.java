@@ -124,6 +124,11 @@ public final class Targets {
     return Backends.of(triple).olderSpelling(triple).filter(older -> !knows(triple, null));
   }
 
+  /** The CPUs that the functions name, in the order of the text. */
+  public List<String> cpusOfFunctions() {
+    return own.names();
+  }
+
   /** The triple that the module and these flags ask for. */
   public String tripleOf(List<String> flags) {
     var triple =

@@ -110,6 +110,26 @@ class KeptFindingsTest {
       assertThat(buffer.replace("  ret", "  typo\n  ret").settledCodes())
           .containsExactly("syntax", "verifier");
       assertThat(buffer.replace(" alwaysinline", "").settledCodes()).containsExactly("syntax");
+
+      // This one is shown on the function that is used, and mended in its user.
+      buffer.become(
+          """
+          define void @used() {
+          entry:
+            ret void
+          }
+          define ptr @user() {
+            ret ptr blockaddress(@used, %entry)
+          }
+          define i32 @third() {
+            ret i32 0
+          }
+          """);
+      assertThat(buffer.settledCodes()).containsExactly("verifier");
+      assertThat(buffer.replace("i32 0", "i32 %typo").settledCodes())
+          .containsExactly("verifier", "undefined");
+      assertThat(buffer.replace("blockaddress(@used, %entry)", "null").settledCodes())
+          .containsExactly("undefined");
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -157,6 +158,90 @@ class RunsTest {
   }
 
   @Test
+  void eachRunHasItsOwnFrameInCommandsAndBaselines() {
+    var lines = "; RUN: opt -passes='default<O2>' %s\n; RUN: opt -passes='default<O0>' %s\n";
+    var text = lines + Run.read(Run.example("coroutine.ll"));
+    // Only the optimising pipeline drops memory that is never read.
+    var grown =
+        text.replaceFirst("(?m)^  %buffer = alloca.*\n", "$0  %unread = alloca [4096 x i8]\n")
+            .replaceFirst(
+                "(?m)^  .*@llvm.coro.suspend\\(.*\n",
+                "  store i8 1, ptr %unread\n$0  store i8 2, ptr %unread\n");
+    var file = Run.write(folder.resolve("a.ll"), text);
+    var baseline =
+        Run.write(
+            folder.resolve("old.json"),
+            Run.irlens("check", "--llvm", "bundled", "--format", "json", file).ok().out());
+    assertThat(Run.errors(Run.check("--llvm", "bundled", "--baseline", baseline, file))).isEmpty();
+    Run.write(file, grown);
+    assertThat(
+            Run.coded(Run.check("--llvm", "bundled", "--baseline", baseline, file), "regression"))
+        .singleElement()
+        .matches(each -> each.path("run").asText().contains("O0"));
+
+    try (var editor = new Editor(Map.of("llvm", "bundled"))) {
+      var buffer = editor.open(grown);
+      buffer.settled();
+      var secondLine = Map.of("line", 1, "character", 5);
+      assertThat(buffer.command("frame", "function", "lines").path("size").asInt())
+          .isLessThan(4096);
+      assertThat(
+              buffer
+                  .command("frame", "function", "lines", "run", "default<O0>")
+                  .path("size")
+                  .asInt())
+          .isGreaterThan(4096);
+      assertThat(
+              buffer
+                  .command("frame", "function", "lines", "position", secondLine)
+                  .path("size")
+                  .asInt())
+          .isGreaterThan(4096);
+      var unknown = buffer.commandParams("frame", "function", "lines", "run", "nonsense");
+      assertThat(Editor.await(editor.ask("workspace/executeCommand", unknown)).toString())
+          .contains("does not pick one");
+
+      buffer
+          .become("; irlens: target=x86-64,aarch64\n" + Run.read(Run.example("coroutine.ll")))
+          .settled();
+      assertThat(buffer.lenses()).filteredOn(lens -> lens.startsWith("Frame")).hasSize(1);
+      assertThat(
+              buffer.command("frame", "function", "lines", "run", "aarch64").path("run").asText())
+          .startsWith("aarch64");
+    }
+  }
+
+  @Test
+  void runsThatDifferInAnyFlagDifferInTheirTitles() {
+    var line = "; RUN: opt -passes=sroa %s %%s | llc -mtriple=amdgcn -mcpu=gfx906 %s\n";
+    var text =
+        line.formatted("-unroll-threshold=0", "")
+            + line.formatted("-unroll-threshold=9", "")
+            + line.formatted("-unroll-threshold=9", "-global-isel")
+            + KERNEL;
+    var out =
+        Run.irlens(
+                "resources",
+                "--trust",
+                "--llvm",
+                "bundled",
+                Run.write(folder.resolve("a.ll"), text))
+            .out();
+    assertThat(out)
+        .contains(
+            "on gfx906 after sroa -unroll-threshold=0\n",
+            "on gfx906 after sroa -unroll-threshold=9\n",
+            "on gfx906 -global-isel after sroa\n");
+  }
+
+  @Test
+  void aRunThatIsRefusedSaysWhyWhenItIsAskedFor() {
+    var file = Run.write(folder.resolve("a.ll"), "; irlens: target=nosuch,gfx908\n" + KERNEL);
+    assertThat(Run.irlens("check", "--run", "nosuch", file).out()).contains("knows no target");
+    assertThat(Run.irlens("compile", "--run", "nosuch", file).err()).contains("knows no target");
+  }
+
+  @Test
   void aBadTargetLeavesTheGoodOneItsFiguresAndCommands() {
     try (var editor = new Editor(Map.of("llvm", "bundled"))) {
       var buffer = editor.open("; irlens: target=gfx9999,gfx90a\n" + KERNEL);
@@ -245,9 +330,9 @@ class RunsTest {
   }
 
   @Test
-  void aFileThatAFlagNamesIsReadAgainWhenItChanges() {
+  void aFileThatAFlagNamesIsReadAgainWhenItChangesGoesOrAppears() throws Exception {
     Needs.tool("opt-22");
-    var kept = Run.write(folder.resolve("kept.txt"), "a\n");
+    var kept = Run.write(folder.resolve("build/kept.txt"), "a\n");
     var settings =
         Map.of(
             "trusted",
@@ -268,7 +353,25 @@ class RunsTest {
       Run.write(kept, "b\n");
       buffer.settled();
       assertThat(functions.get()).containsExactly("b");
+
+      Files.delete(kept);
+      Files.delete(kept.getParent());
+      awaitFunctions(functions);
+      Files.createDirectory(kept.getParent());
+      Run.write(kept, "a\n");
+      awaitFunctions(functions, "a");
+      Run.write(kept, "b\n");
+      awaitFunctions(functions, "b");
     }
+  }
+
+  /** Nothing tells the server of a change but the file system, in its own time. */
+  private static void awaitFunctions(Supplier<List<String>> functions, String... expected)
+      throws InterruptedException {
+    for (int tries = 0; tries < 600 && !functions.get().equals(List.of(expected)); tries++) {
+      Thread.sleep(100);
+    }
+    assertThat(functions.get()).containsExactly(expected);
   }
 
   private static String llc(String flags, String text) {

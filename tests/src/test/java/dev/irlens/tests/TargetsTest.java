@@ -63,6 +63,109 @@ class TargetsTest {
   }
 
   @Test
+  void aRunLineThatGivesOnlyLlcATripleIsWarnedOfWhatOptFolds() {
+    var body = Run.read(CASES.resolve("layout-none.ll"));
+    var line = "; A test.\n; RUN: opt %s -passes=instcombine %%s | llc -mtriple=x86_64-linux\n";
+    assertThat(checked(line.formatted("") + body)).contains(":2:", "opt is given no target");
+    assertThat(checked(line.formatted("-mtriple=x86_64-linux") + body))
+        .doesNotContain("[data-layout]");
+  }
+
+  @Test
+  void aLayoutWithShortPointersNamesTheFlagThatCuresIt() {
+    var text =
+        """
+        target datalayout = "e-p3:32:32-i64:64"
+        target triple = "nvptx64-nvidia-cuda"
+        define void @f(ptr addrspace(3) %p) "target-cpu"="sm_80" {
+          ret void
+        }
+        """;
+    assertThat(checked(text)).contains("With the llc flag -nvptx-short-ptr they agree");
+    assertThat(checked(text, "--llc-flag=-nvptx-short-ptr")).doesNotContain("[data-layout]");
+  }
+
+  @Test
+  void aTestThatStopsLlcEarlyIsNotCompiledForTheHost() {
+    var text =
+        """
+        ; RUN: llc -mtriple=amdgcn -mcpu=gfx90a -stop-after=finalize-isel < %s
+        define i32 @f() {
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          ret i32 %id
+        }
+        declare i32 @llvm.amdgcn.workitem.id.x()
+        """;
+    assertThat(checked(text)).doesNotContain("error:");
+    assertThat(Run.irlens("compile", folder.resolve("a.ll")).ok().out()).contains("gfx90a");
+  }
+
+  @Test
+  void functionsThatNameDifferentGpusAreWarnedOf() {
+    var function = "define void @%s() \"target-cpu\"=\"%1$s\" {\n  ret void\n}\n";
+    var text =
+        "target triple = \"amdgcn-amd-amdhsa\"\n"
+            + function.formatted("gfx90a")
+            + function.formatted("gfx1100");
+    assertThat(checked(text)).contains("different GPUs (gfx90a, gfx1100)", "compiled as gfx90a");
+    assertThat(checked(text, "--target", "gfx1100")).doesNotContain("different GPUs");
+  }
+
+  @Test
+  void linesThatDifferInTheMachineVerifierGetItInEitherOrder() {
+    var off = "; RUN: llc -mcpu=gfx900 -verify-machineinstrs=0 < %s\n";
+    var on = off.replace("=0 <", " <");
+    var body = Run.read(CASES.resolve("amdgpu-machine-verifier.ll"));
+    assertThat(checked(off + on + body)).contains("[machine-verifier]");
+    assertThat(checked(on + off + body)).contains("[machine-verifier]");
+  }
+
+  @Test
+  void anUnknownCpuIsReportedOnItsOwnRunLine() {
+    var line = "; RUN: llc -mtriple=x86_64 -mcpu=%s < %%s\n";
+    assertThat(checked(line.formatted("znver3") + line.formatted("znver99") + FUNCTION))
+        .containsPattern("a.ll:2:.*does not know the CPU znver99");
+  }
+
+  @Test
+  void ptxasDoesNotBlameTheModuleForOpenClOrForItsOwnLimits() {
+    Needs.tool("ptxas");
+    var text =
+        """
+        target triple = "%s"
+        define ptx_kernel void @k() "target-cpu"="sm_80" {
+          call void @other()
+          ret void
+        }
+        declare void @other()
+        """;
+    assertThat(checked(text.formatted("nvptx64-nvidia-nvcl")))
+        .containsPattern("a.ll:3:.*nothing defines @other")
+        .doesNotContain("error:");
+    assertThat(checked(text.formatted("nvptx-nvidia-cuda")))
+        .contains("This release of ptxas cannot")
+        .doesNotContain("error:", "ptxas warns");
+  }
+
+  @Test
+  void operandsSideBySideAreOrdinaryAssembly() {
+    var text =
+        """
+        define void @f() {
+          call void asm sideeffect "# ${0:c}${1:c}", "i,i"(i32 1, i32 2)
+          ret void
+        }
+        """;
+    assertThat(checked(text)).doesNotContain("not trusted");
+    assertThat(checked("@.inc = global i8 0\n" + text)).contains("not trusted");
+  }
+
+  private String checked(String text, String... flags) {
+    var file = Run.write(folder.resolve("a.ll"), text);
+    return Run.irlens("check", "--llvm", "bundled", flags, file).out();
+  }
+
+  @Test
   void theFiguresAreThoseOfTheAssembly() {
     Needs.tool("opt-22");
     var file = Workloads.get("gemm-amdgcn.ll");

@@ -49,8 +49,8 @@ final class Ptxas {
     }
     var target = job.target().label();
     var objections = new ArrayList<>(PtxasLog.objections(assembled.outcome, target));
-    if (assembled.lacksAFunction) {
-      objections.addAll(PtxasLog.unresolved(ptx, target));
+    if (assembled.lacksAFunction || PtxasLog.lacksAFunction(assembled.outcome)) {
+      objections.addAll(PtxasLog.unresolved(ptx, assembled.outcome.errors(), target));
     }
     var log =
         assembled.outcome.succeeded() ? assembled.outcome.errors() + assembled.outcome.text() : "";

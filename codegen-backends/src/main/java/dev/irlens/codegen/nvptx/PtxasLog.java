@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads what {@code ptxas} objects to. */
 final class PtxasLog {
@@ -28,12 +29,16 @@ final class PtxasLog {
 
   /** This {@code ptxas} is older or newer than the PTX, which is no fault of the module. */
   private static final Pattern OTHER_RELEASE =
-      Pattern.compile("Value '.*' is not defined for option 'gpu-name'|Unsupported \\.version.*");
+      Pattern.compile(
+          "Value '.*' is not defined for option 'gpu-name'|Unsupported \\.version.*|32-Bit compilation is no longer supported.*");
 
   private static final Pattern TOO_NEW =
       Pattern.compile("Unsupported \\.version .*; current version is '(\\d+\\.\\d+)'");
 
   private static final String UNRESOLVED = "Unresolved extern function";
+  private static final Pattern NAMED_UNRESOLVED = Pattern.compile(UNRESOLVED + " '([^']+)'");
+  private static final Pattern SAID_OTHERWISE =
+      Pattern.compile("Ptx assembly aborted|" + UNRESOLVED);
   private static final Pattern EXTERN =
       Pattern.compile("(?m)^\\.extern \\.func +(?:\\([^)]*\\) +)?([\\w$]+)");
   private static final Set<String> FROM_THE_DRIVER =
@@ -74,12 +79,13 @@ final class PtxasLog {
                     + target
                     + ", so only local memory is reported: "
                     + message.group(3)));
-      } else if (!message.group(3).startsWith("Ptx assembly aborted") && found.size() < MOST) {
+      } else if (!SAID_OTHERWISE.matcher(message.group(3)).lookingAt() && found.size() < MOST) {
         found.add(objection(message, target));
       }
     }
     var rest = Printed.read(String.join("\n", unread)).rest();
     if (!outcome.succeeded()
+        && !lacksAFunction(outcome)
         && found.stream().noneMatch(each -> each.severity() == Severity.ERROR)) {
       found.add(
           new Backend.Objection(
@@ -96,10 +102,16 @@ final class PtxasLog {
   /**
    * The first call of each function that the module only declares. {@code ptxas} names just one.
    */
-  static List<Backend.Objection> unresolved(String ptx, String target) {
+  static List<Backend.Objection> unresolved(String ptx, String log, String target) {
     var found = new ArrayList<Backend.Objection>();
     var lines = ptx.lines().toList();
-    for (var symbol : EXTERN.matcher(ptx).results().map(extern -> extern.group(1)).toList()) {
+    // For OpenCL a declaration is not marked as external.
+    var symbols =
+        Stream.concat(EXTERN.matcher(ptx).results(), NAMED_UNRESOLVED.matcher(log).results())
+            .map(match -> match.group(1))
+            .distinct()
+            .toList();
+    for (var symbol : symbols) {
       if (!FROM_THE_DRIVER.contains(symbol) && found.size() < MOST) {
         found.add(
             new Backend.Objection(

@@ -36,7 +36,7 @@ class PtxasLogTest {
     for (var call :
         List.of(
             "\t{\n\tcall.uni (retval0), sinf, (param0);\n", "\tcall.uni (retval0), \n\tsinf, \n")) {
-      assertThat(PtxasLog.unresolved(head + call, "sm_80"))
+      assertThat(PtxasLog.unresolved(head + call, "", "sm_80"))
           .singleElement()
           .matches(found -> found.line() == 4 && found.text().contains("@sinf"));
     }

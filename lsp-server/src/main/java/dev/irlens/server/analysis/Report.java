@@ -68,8 +68,14 @@ public record Report(
     return ofAllRuns(Results::resources);
   }
 
+  /** Each once, however many runs agree on it. */
   public List<Frame> frames() {
-    return ofAllRuns(Results::frames);
+    return ofAllRuns(Results::frames).stream().distinct().toList();
+  }
+
+  /** The runs that agree on a frame. It is shown under the first. */
+  public List<Run> runsOf(Frame frame) {
+    return runs.stream().filter(each -> each.frames().contains(frame)).map(Results::run).toList();
   }
 
   public List<Spill> spills() {
@@ -82,11 +88,7 @@ public record Report(
   }
 
   public Run runOf(Frame frame) {
-    return runs.stream()
-        .filter(each -> each.frames().contains(frame))
-        .findFirst()
-        .orElseThrow()
-        .run();
+    return runsOf(frame).get(0);
   }
 
   /** All that the user sees: the model's findings and these, in the order of the text. */

@@ -3,6 +3,7 @@ package dev.irlens.server.analysis;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.backend.Target;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.SearchPath;
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.tool.Writes;
@@ -52,6 +53,11 @@ public record Run(
   public List<Path> files() {
     var files = new LinkedHashSet<>(Stamp.files(toolchain, "opt", pipeline.allFlags()));
     files.addAll(Stamp.files(toolchain, "llc", target.llcFlags()));
+    if (target.triple().startsWith("nvptx")) {
+      for (var tool : List.of("ptxas", "nvdisasm")) {
+        vendorTools.forEach(folder -> SearchPath.program(folder, tool).ifPresent(files::add));
+      }
+    }
     return List.copyOf(files);
   }
 }

@@ -42,19 +42,17 @@ public final class Lenses {
     var places = new HashMap<Name, Span>();
     view.snapshot().functions().forEach(part -> places.putIfAbsent(part.name(), part.nameSpan()));
     var runs = view.report().runs();
-    for (var results : runs) {
-      var run = results.run();
-      for (var frame : results.frames()) {
-        var place = places.get(frame.function());
-        if (place != null) {
-          var title =
-              "Frame: "
-                  + frame.size()
-                  + " bytes"
-                  + BESIDE
-                  + (runs.size() == 1 ? pipeline(run) : run.title());
-          lenses.add(new Action(title, Action.Kind.SPLIT_FUNCTIONS, place, null, run.id()));
-        }
+    for (var frame : view.report().frames()) {
+      var run = view.report().runOf(frame);
+      var place = places.get(frame.function());
+      if (place != null) {
+        var title =
+            "Frame: "
+                + frame.size()
+                + " bytes"
+                + BESIDE
+                + (runs.size() == 1 ? pipeline(run) : run.title());
+        lenses.add(new Action(title, Action.Kind.SPLIT_FUNCTIONS, place, null, run.id()));
       }
     }
     for (var results : runs) {

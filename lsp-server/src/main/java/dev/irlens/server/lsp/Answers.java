@@ -173,7 +173,7 @@ record Answers(
   }
 
   private JsonNode graph() {
-    var known = picker.among(in.view().report().runs());
+    var known = picker.among(in.view().report().runs(), in.snapshot());
     var spilling = known.stream().filter(each -> each.run().generatesCode()).findFirst();
     var spills = spilling.map(Results::spills).orElse(List.of());
     ObjectNode graph = JSON.valueToTree(FlowGraph.of(in.snapshot(), spills, function()));
@@ -224,7 +224,7 @@ record Answers(
 
   private FrameOfRun knownFrame() {
     var name = function().name();
-    for (var results : picker.among(in.view().report().runs())) {
+    for (var results : picker.among(in.view().report().runs(), in.snapshot())) {
       for (var frame : results.frames()) {
         if (frame.function().equals(name)) {
           return new FrameOfRun(results.run(), frame);

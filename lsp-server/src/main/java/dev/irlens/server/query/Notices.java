@@ -45,6 +45,19 @@ final class Notices {
                   + target.name()
                   + ", whose code and figures are no real GPU's. Name one with the target setting, or with \"target-cpu\" on the functions."));
     }
+    var cpus = targets.cpusOfFunctions();
+    if (target.backend().isGpu()
+        && cpus.size() > 1
+        && choice.target() == null
+        && choice.targetFrom() != Choice.Source.RUN_LINE) {
+      notices.add(
+          Diagnostic.of(
+              Code.TOOLCHAIN,
+              Severity.WARNING,
+              ofTarget,
+              "The functions name different GPUs (%s), but a module is for one. It is compiled as %s, so the errors and figures of the other functions may be no real GPU's. The target setting gives all of them one GPU."
+                  .formatted(String.join(", ", cpus), target.name())));
+    }
     var written = targets.tripleOf(choice.llcFlags());
     if (choice.target() == null && targets.olderSpelling(written).isPresent()) {
       notices.add(

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.irlens.codegen.backend.Target;
+import dev.irlens.passes.transform.Pipeline;
 import dev.irlens.server.settings.Choice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How runs are named, for scripts and for people. */
@@ -38,14 +41,47 @@ final class RunNames {
 
   /** The target's label, with the flags in which it differs from others of the same label. */
   static String label(Target target, List<Target> all) {
-    var alike = all.stream().filter(other -> other.label().equals(target.label())).toList();
+    var alike =
+        all.stream()
+            .filter(other -> other.label().equals(target.label()))
+            .map(RunNames::flagsOf)
+            .toList();
     var words = new ArrayList<>(List.of(target.label()));
-    for (var flag : target.machineFlags()) {
-      if (!alike.stream().allMatch(other -> other.machineFlags().contains(flag))) {
-        words.add(flag);
-      }
-    }
+    words.addAll(notInAll(flagsOf(target), alike));
     return String.join(" ", words);
+  }
+
+  /** The flags of {@code opt} in which a choice differs from others that would have its title. */
+  static List<String> tellingFlags(Choice choice, List<Choice> ofSameTarget) {
+    var alike =
+        ofSameTarget.stream()
+            .map(Choice::pipeline)
+            .filter(other -> other.allPasses().equals(choice.pipeline().allPasses()))
+            .map(Pipeline::allFlags)
+            .toList();
+    return notInAll(choice.pipeline().allFlags(), alike);
+  }
+
+  /** The label has the level already. */
+  private static List<String> flagsOf(Target target) {
+    return Stream.concat(target.machineFlags().stream(), target.llcFlags().stream())
+        .filter(flag -> !flag.matches("-O\\d"))
+        .distinct()
+        .toList();
+  }
+
+  private static List<String> notInAll(List<String> flags, List<List<String>> others) {
+    return flags.stream()
+        .filter(flag -> !others.stream().allMatch(other -> other.contains(flag)))
+        .toList();
+  }
+
+  /** The one whose id some words are, or else those whose ids have the words. */
+  static <T> List<T> picked(String words, List<T> all, Function<T, String> idOf) {
+    var exact = all.stream().filter(each -> idOf.apply(each).equals(words)).toList();
+    return exact.isEmpty()
+        ? all.stream().filter(each -> fits(words, idOf.apply(each))).toList()
+        : exact;
   }
 
   /** Whether some words pick a run: they are its id, or are all among the words of that. */

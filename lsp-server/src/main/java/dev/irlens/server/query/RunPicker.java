@@ -1,5 +1,7 @@
 package dev.irlens.server.query;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.ToolException;
@@ -10,8 +12,6 @@ import dev.irlens.server.analysis.Run;
 import dev.irlens.server.settings.Plan;
 import dev.irlens.server.settings.SettingsException;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,12 +46,28 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
     return entries.stream().map(Runs.Entry::run).toList();
   }
 
-  /** Of the results that are known, those of the run that is meant first, and then the others. */
-  public List<Results> among(List<Results> known) {
-    Predicate<Results> isMeant =
-        each -> id != null ? each.run().id().equals(id) : each.run().target().name().equals(target);
-    return Stream.concat(known.stream().filter(isMeant), known.stream().filter(isMeant.negate()))
-        .toList();
+  /**
+   * Of the results that are known, those of the runs that are meant. Neither a target nor a place
+   * that picks no run rules any out.
+   */
+  public List<Results> among(List<Results> known, Snapshot snapshot) {
+    if (id != null && !known.isEmpty()) {
+      var fitting = RunNames.picked(id, known, results -> results.run().id());
+      if (fitting.size() != 1) {
+        var ids = known.stream().map(results -> "\n  " + results.run().id()).collect(joining());
+        throw new SettingsException("'" + id + "' does not pick one of the file's runs:" + ids);
+      }
+      return fitting;
+    }
+    var ofTarget =
+        known.stream().filter(each -> each.run().target().name().equals(target)).toList();
+    var candidates = ofTarget.isEmpty() ? known : ofTarget;
+    if (offset < 0) {
+      return candidates;
+    }
+    Integer line = snapshot.text().position(offset).line() + 1;
+    var ofLine = candidates.stream().filter(each -> line.equals(each.line())).toList();
+    return ofLine.isEmpty() ? candidates : ofLine;
   }
 
   private enum Need {
@@ -99,7 +115,9 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
     var entries = runs.entries();
     if (id != null) {
       var fitting = runs.only(id);
-      if (fitting.entries().size() > 1) {
+      if (fitting.entries().isEmpty()) {
+        throw noRun(fitting);
+      } else if (fitting.entries().size() > 1) {
         throw new SettingsException("Several runs fit '" + id + "':" + fitting.listed());
       }
       return fitting.entries();

@@ -25,10 +25,10 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
     return queries.each(entries, this::read);
   }
 
-  /** Gives a finding or a frame that several runs agree on once, under the first of them. */
+  /** Gives a finding that several runs agree on once, under the first of them. */
   static List<Results> once(List<Results> runs) {
     var findings = new HashSet<Diagnostic>();
-    var frames = new HashSet<Frame>();
+
     var all = new ArrayList<Results>();
     for (var results : runs) {
       var run = results.run();
@@ -37,10 +37,7 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
               .filter(findings::add)
               .map(each -> each.withRun(run.id()))
               .toList();
-      var ownFrames = results.frames().stream().filter(frames::add).toList();
-      all.add(
-          new Results(
-              run, results.line(), ownFindings, results.resources(), ownFrames, results.spills()));
+      all.add(results.withDiagnostics(ownFindings));
     }
     return all;
   }
@@ -123,12 +120,17 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
     return straight || scope.roots() != null
         ? Optional.empty()
         : TargetLayout.check(queries.job(entry.run(), scope))
+            .map(each -> each.fix() == null ? onRunLine(each, entry) : each)
             .map(each -> each.withTarget(entry.run().target().name()));
   }
 
-  /** A refusal of passes or a target belongs on the line that chose them. */
+  private static Diagnostic onRunLine(Diagnostic found, Runs.Entry entry) {
+    return found.movedTo(entry.choice().lines().runLine().orElse(found.span()), found.related());
+  }
+
+  /** A complaint about passes or a target belongs on the line that chose them. */
   private static Diagnostic placed(Diagnostic found, Optional<Span> choice) {
-    return found.code() == Code.TOOLCHAIN && found.isError()
+    return found.code() == Code.TOOLCHAIN && found.severity() != Severity.INFORMATION
         ? found.movedTo(choice.orElse(found.span()), found.related())
         : found;
   }

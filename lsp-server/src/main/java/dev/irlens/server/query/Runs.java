@@ -20,6 +20,7 @@ import dev.irlens.server.settings.Plan;
 import dev.irlens.server.settings.SettingsException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,10 @@ record Runs(List<Entry> entries, List<Refused> refused) {
         var id = RunNames.id(choice, target, queries.request().file());
         var draft =
             drafts.computeIfAbsent(id, none -> new Draft(choice, target, new ArrayList<>()));
+        // Lines that differ only in the machine verifier share a run, which then has it.
+        if (checksOf(draft.choice, target).isEmpty() && !checksOf(choice, target).isEmpty()) {
+          drafts.put(id, new Draft(choice, target, draft.runLines));
+        }
         choice.lines().runLine().ifPresent(draft.runLines::add);
       } catch (ToolException e) {
         var place = choice.lines().target().orElse(snapshot.text().line(0));
@@ -97,7 +102,8 @@ record Runs(List<Entry> entries, List<Refused> refused) {
               new Run(
                   id,
                   toolchain,
-                  pipelineOf(choice, target),
+                  pipelineOf(choice, target)
+                      .toldApartBy(RunNames.tellingFlags(choice, alike(draft, drafts.values()))),
                   target,
                   last,
                   checksOf(choice, target),
@@ -114,17 +120,28 @@ record Runs(List<Entry> entries, List<Refused> refused) {
     if (id == null || entries.isEmpty()) {
       return this;
     }
-    var exact = entries.stream().filter(entry -> entry.run.id().equals(id)).toList();
-    var fitting = entries.stream().filter(entry -> RunNames.fits(id, entry.run.id())).toList();
-    if (fitting.isEmpty() && exact.isEmpty()) {
+    var picked = RunNames.picked(id, entries, entry -> entry.run.id());
+    var ofRefusedTarget = refused.stream().filter(each -> id.equals(each.choice.target())).toList();
+    if (picked.isEmpty() && ofRefusedTarget.isEmpty()) {
       throw new SettingsException("The file has no run '" + id + "'. Its runs are:" + listed());
     }
-    return new Runs(exact.isEmpty() ? fitting : exact, List.of());
+    return new Runs(picked, ofRefusedTarget);
   }
 
   /** The ids, each on a line of its own. */
   String listed() {
     return entries.stream().map(entry -> "\n  " + entry.run.id()).collect(joining());
+  }
+
+  /** The choices whose titles can differ from a draft's in the pipeline alone. */
+  private static List<Choice> alike(Draft draft, Collection<Draft> all) {
+    return all.stream()
+        .filter(other -> other.choice.generatesCode() == draft.choice.generatesCode())
+        .filter(
+            other ->
+                !draft.choice.generatesCode() || other.target.label().equals(draft.target.label()))
+        .map(Draft::choice)
+        .toList();
   }
 
   private static Target targetOf(Choice choice, Targets targets) {

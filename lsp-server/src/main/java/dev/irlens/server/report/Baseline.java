@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +91,13 @@ public final class Baseline {
               if (!frames.containsKey(subject)) {
                 lost.add(subject);
               }
+              var said = new HashSet<String>();
               Counterparts.of(frames.get(subject), old)
-                  .forEach((row, olds) -> grown(row, olds, whole).ifPresent(found::add));
+                  .forEach(
+                      (row, olds) ->
+                          grown(row, olds, whole)
+                              .filter(each -> said.add(each.message()))
+                              .ifPresent(found::add));
             });
     if (!lost.isEmpty()) {
       found.add(

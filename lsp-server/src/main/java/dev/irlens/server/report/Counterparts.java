@@ -25,7 +25,7 @@ final class Counterparts {
     var oldLeft = new ArrayList<>(baseline);
     var newLeft = new ArrayList<Row<T>>();
     for (var row : rows) {
-      var same = baseline.stream().filter(old -> old.path("run").asText().equals(row.run)).toList();
+      var same = baseline.stream().filter(old -> isOf(row.run, old)).toList();
       oldLeft.removeAll(same);
       if (same.isEmpty()) {
         newLeft.add(row);
@@ -48,6 +48,11 @@ final class Counterparts {
       pairs.put(row, oldLeft.size() == distinct.size() ? List.of(oldLeft.get(place)) : unmatched);
     }
     return pairs;
+  }
+
+  private static boolean isOf(String run, JsonNode old) {
+    return old.path("run").asText().equals(run)
+        || old.path("alsoIn").valueStream().anyMatch(other -> other.asText().equals(run));
   }
 
   private static boolean hasSameFigures(Row<?> row, JsonNode old) {

@@ -44,10 +44,16 @@ public final class JsonReport {
       var run = results.run();
       runs.add(run(results));
       results.resources().forEach(each -> resources.add(resources(each, run)));
-      results.frames().forEach(each -> frames.add(frame(each, run)));
+
       results.spills().stream()
           .filter(each -> each.slot() >= 0)
           .forEach(each -> spills.add(slot(each, run)));
+    }
+    for (var frame : report.frames()) {
+      var agreeing = report.runsOf(frame);
+      var row = frame(frame, agreeing.get(0));
+      agreeing.stream().skip(1).forEach(run -> row.withArrayProperty("alsoIn").add(run.id()));
+      frames.add(row);
     }
     var lines = json.putArray("runLines");
     for (var line : report.runLines()) {
@@ -84,7 +90,7 @@ public final class JsonReport {
         object()
             .put("id", run.id())
             .put("toolchain", run.toolchain().version())
-            .put("passes", run.pipeline().title());
+            .put("passes", run.pipeline().allPasses());
     if (run.generatesCode()) {
       json.put("target", run.target().name());
     }

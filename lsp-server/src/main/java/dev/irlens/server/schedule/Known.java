@@ -31,9 +31,10 @@ import org.jspecify.annotations.Nullable;
 record Known(Report report, @Nullable UseGraph uses, Set<Name> changed) {
   static final Known NOTHING = new Known(Report.NONE, null, Set.of());
 
-  /** These may lie in a function that was inlined into the one that they are about. */
+  /** These may lie in a function that is used by, or was inlined into, the one that causes them. */
   private static final Set<Code> OF_CALLERS =
       EnumSet.of(
+          Code.VERIFIER,
           Code.SPILLED_VALUE,
           Code.STACK_MEMORY,
           Code.COROUTINE_FRAME,

@@ -79,6 +79,19 @@ final class Watcher {
     }
   }
 
+  /** A clean rebuild removes a folder and makes it anew, which its parent sees. */
+  private void lost(Path folder) {
+    files.removeIf(file -> folder.equals(file.getParent()));
+    var outermost = folder;
+    for (var parent = folder.getParent();
+        parent != null && Files.notExists(parent);
+        parent = parent.getParent()) {
+      outermost = parent;
+    }
+    watch(outermost);
+    changed.run();
+  }
+
   private void listen(WatchService events) {
     try {
       while (true) {
@@ -90,7 +103,9 @@ final class Watcher {
                         && files.contains(((Path) key.watchable()).resolve(name)))) {
           changed.run();
         }
-        key.reset();
+        if (!key.reset()) {
+          lost((Path) key.watchable());
+        }
       }
     } catch (InterruptedException | ClosedWatchServiceException e) {
       Thread.currentThread().interrupt();

@@ -28,6 +28,8 @@ public record Invocation(
     MachineVerifier verifier) {
   private static final Pattern HARMLESS =
       Pattern.compile("-(?:(?:mtriple|mcpu|mattr|march)=[\\w.,+-]*|O[0-3])");
+  private static final Pattern TARGET_OF_OPT =
+      Pattern.compile("-(?:mtriple|mcpu|mattr)=[\\w.,+-]*");
   private static final Pattern TAKES_VALUE =
       Pattern.compile(
           "-(?:mtriple|mcpu|mattr|march|passes|p|o|load|load-pass-plugin|filetype|run-pass|stop-\\w+|start-\\w+)");
@@ -95,6 +97,11 @@ public record Invocation(
                 Optional.ofNullable(pipeline),
                 Optional.of(llcFlags),
                 MachineVerifier.in(flags)));
+      } else if (tool.equals("llc")) {
+        // The file is meant for this line's target, and so is not to be compiled for the host.
+        var target = flags.stream().filter(TARGET_OF_OPT.asMatchPredicate()).toList();
+        pipeline = requireNonNullElse(pipeline, ONLY_VERIFY.withFlags(target));
+        break;
       } else if (tool.equals("opt")) {
         var step = step(flags, trust).orElse(null);
         if (step == null) {

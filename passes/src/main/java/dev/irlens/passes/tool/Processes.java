@@ -90,8 +90,8 @@ public final class Processes implements AutoCloseable {
     }
     try {
       spares.put(launch, start(launch));
-    } catch (ToolException e) {
-      // The run that needs the tool reports this.
+    } catch (ToolException | CancellationException e) {
+      // The run that needs the tool reports this, unless the server is ending.
     }
   }
 

@@ -34,8 +34,8 @@ public final class Stamp {
   }
 
   /**
-   * The tool, the shared libraries of its build, and the existing files and the contents of the
-   * folders that the arguments name. Some of those may be the tool's own outputs.
+   * The tool, the shared libraries of its build, and the files, there or not, and the contents of
+   * the folders that the arguments name. Some of those may be the tool's own outputs.
    */
   public static List<Path> files(Toolchain toolchain, String tool, List<String> arguments) {
     var files = new ArrayList<Path>();
@@ -77,7 +77,7 @@ public final class Stamp {
   /** The folders at the top, such as {@code /tmp}, are nobody's input and never stay the same. */
   private static List<Path> filesAt(Path path) {
     if (!Files.isDirectory(path) || path.getNameCount() < 2) {
-      return Files.isRegularFile(path) ? List.of(path) : List.of();
+      return Files.isRegularFile(path) || Files.notExists(path) ? List.of(path) : List.of();
     }
     try (var below = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
       return below.limit(Mirror.MOST_FILES).filter(Files::isRegularFile).toList();

@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param passes as {@code -passes} takes them, or {@code none}
  * @param flags a target, plugins and the like
  * @param next the {@code opt} that a RUN line pipes the result into
+ * @param telling the flags that its title needs to differ from another's
  */
-public record Pipeline(String passes, List<String> flags, @Nullable Pipeline next) {
+public record Pipeline(
+    String passes, List<String> flags, @Nullable Pipeline next, List<String> telling) {
   public static final String NONE = "none";
   public static final String DEFAULT = "default<O2>";
   private static final String LOWER_COROUTINES = "coro-early,cgscc(coro-split),coro-cleanup";
@@ -30,11 +32,11 @@ public record Pipeline(String passes, List<String> flags, @Nullable Pipeline nex
 
   /** People write blanks around the commas and brackets, which {@code opt} does not take. */
   public Pipeline(String passes, List<String> flags) {
-    this(passes.replaceAll("\\h*([,;()<>])\\h*", "$1"), flags, null);
+    this(passes.replaceAll("\\h*([,;()<>])\\h*", "$1"), flags, null, List.of());
   }
 
   public Pipeline then(Pipeline last) {
-    return new Pipeline(passes, flags, next == null ? last : next.then(last));
+    return new Pipeline(passes, flags, next == null ? last : next.then(last), telling);
   }
 
   /** With more flags for each {@code opt}. */
@@ -43,7 +45,12 @@ public record Pipeline(String passes, List<String> flags, @Nullable Pipeline nex
   }
 
   public Pipeline mapFlags(UnaryOperator<List<String>> change) {
-    return new Pipeline(passes, change.apply(flags), next == null ? null : next.mapFlags(change));
+    return new Pipeline(
+        passes, change.apply(flags), next == null ? null : next.mapFlags(change), telling);
+  }
+
+  public Pipeline toldApartBy(List<String> telling) {
+    return new Pipeline(passes, flags, next, telling);
   }
 
   /** The flags of every {@code opt}. */
@@ -52,8 +59,12 @@ public record Pipeline(String passes, List<String> flags, @Nullable Pipeline nex
   }
 
   /** The passes as a user reads them, with a bar between those of one {@code opt} and the next. */
-  public String title() {
+  public String allPasses() {
     return chain().stream().map(Pipeline::passes).collect(joining("|"));
+  }
+
+  public String title() {
+    return Stream.concat(Stream.of(allPasses()), telling.stream()).collect(joining(" "));
   }
 
   public boolean isNone() {
@@ -70,7 +81,7 @@ public record Pipeline(String passes, List<String> flags, @Nullable Pipeline nex
 
   /** Whether it has a pass that opens a viewer, or a file whose name the module chooses. */
   public boolean reachesOutside() {
-    return REACHES_OUTSIDE.matcher(title()).find();
+    return REACHES_OUTSIDE.matcher(allPasses()).find();
   }
 
   /** The arguments of each run of {@code opt}. Without passes, only coroutines are lowered. */
