@@ -14,11 +14,11 @@ public record Measurement(
     List<Resources> resources, List<Spill> spills, List<Diagnostic> diagnostics) {
   public static final Measurement NOTHING = new Measurement(List.of(), List.of(), List.of());
 
-  public static Measurement of(Job job, Outcome outcome) {
+  public static Measurement of(Job job, Outcome outcome, long largestQuietStack) {
     var compilation = job.read(outcome);
     var measured = job.target().backend().measure(compilation);
     var resources = compilation.resources(measured);
-    var findings = new SpillFindings(compilation, resources);
+    var findings = new SpillFindings(compilation, resources, largestQuietStack);
     var diagnostics = new ArrayList<>(Objections.place(measured.objections(), compilation));
     diagnostics.addAll(findings.diagnostics());
     return new Measurement(resources, findings.spills(), diagnostics);

@@ -8,6 +8,7 @@ import dev.irlens.codegen.backend.Target;
 import dev.irlens.codegen.cpu.X86;
 import dev.irlens.codegen.nvptx.Nvptx;
 import dev.irlens.codegen.spill.MachineIrProbe;
+import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
@@ -40,12 +41,12 @@ import dev.irlens.server.features.Outline;
 import dev.irlens.server.features.Regions;
 import dev.irlens.server.query.Store;
 import dev.irlens.server.schedule.View;
+import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -117,14 +118,25 @@ public enum Fuzz {
         new Request(
             snapshot, null, Settings.NONE, Settings.NONE, new Trust(false, List.of()), Stage.MODEL);
     var view =
-        new View("", 1, request, History.of(snapshot), new Store(), Report.NONE, Map.of(), true);
+        new View(
+            "",
+            1,
+            request,
+            History.of(snapshot),
+            new Store(),
+            Report.NONE,
+            Map.of(),
+            true,
+            FindingSettings.NONE);
     for (int offset : List.of(text.length() / 4, text.length() / 2, text.length())) {
-      Hovers.at(view, offset, name -> Optional.empty());
+      Hovers.at(view, offset);
+      new DebugInfo(snapshot).lineAt(offset);
       Completions.at(snapshot, offset);
       CallSignature.at(snapshot, offset);
       Regions.around(snapshot, offset);
       fixes.rewrites(offset, Fixes.Trigger.ASKED);
     }
+    view.selection().of(found);
     var all = new Span(0, text.length());
     Outline.of(snapshot);
     Regions.folds(snapshot);

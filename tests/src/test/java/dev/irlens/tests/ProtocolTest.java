@@ -36,7 +36,7 @@ class ProtocolTest {
                     "initialize",
                     "initialize",
                     "workspace/symbol",
-                    "textDocument/declaration",
+                    "textDocument/typeDefinition",
                     "$/unknown",
                     "shutdown",
                     "workspace/symbol")

@@ -4,12 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Real compiler output, made with clang when first asked for. */
+/** Real compiler output, made when first asked for. */
 final class Workloads {
   private static final String CXX =
       "clang++-22 -std=c++20 -stdlib=libc++ -Xclang -disable-llvm-passes tasks.cpp ";
@@ -17,12 +18,22 @@ final class Workloads {
       "clang-22 -cl-std=CL2.0 -cl-no-stdinc -nogpulib -fno-discard-value-names gemm.cl -target ";
   private static final Map<String, String> COMMANDS =
       Map.of(
-          "tasks.ll", CXX + "-fno-discard-value-names",
-          "tasks-numbered-debug.ll", CXX + "-fdiscard-value-names -g",
-          "tasks-large.ll", CXX + "-fno-discard-value-names -g -DLARGE",
-          "gemm-amdgcn.ll", CL + "amdgcn-amd-amdhsa -mcpu=gfx1100",
-          "gemm-amdgcn-large.ll", CL + "amdgcn-amd-amdhsa -mcpu=gfx1100 -DMANY",
-          "gemm-nvptx.ll", CL + "nvptx64-nvidia-cuda -march=sm_80");
+          "tasks.ll",
+          CXX + "-fno-discard-value-names",
+          "tasks-numbered-debug.ll",
+          CXX + "-fdiscard-value-names -g",
+          "tasks-large.ll",
+          CXX + "-fno-discard-value-names -g -DLARGE",
+          "gemm-amdgcn.ll",
+          CL + "amdgcn-amd-amdhsa -mcpu=gfx1100",
+          "gemm-amdgcn-large.ll",
+          CL + "amdgcn-amd-amdhsa -mcpu=gfx1100 -DMANY",
+          "limits-amdgcn.ll",
+          "clang-22 -cl-std=CL2.0 -cl-no-stdinc -nogpulib -g limits.cl -target amdgcn-amd-amdhsa -mcpu=gfx90a",
+          "future.ll",
+          "rustc --edition 2021 -g --emit=llvm-ir future.rs",
+          "gemm-nvptx.ll",
+          CL + "nvptx64-nvidia-cuda -march=sm_80");
 
   private Workloads() {}
 
@@ -36,7 +47,12 @@ final class Workloads {
       file.toFile().getParentFile().mkdirs();
 
       Run.of(
-              new ProcessBuilder(Run.words(words, "-S", "-emit-llvm", "-O2", "-o", file))
+              new ProcessBuilder(
+                      Run.words(
+                          words,
+                          words[0].equals("rustc") ? List.of() : List.of("-S", "-emit-llvm", "-O2"),
+                          "-o",
+                          file))
                   .directory(Run.RESOURCES.resolve("workloads").toFile()),
               "")
           .ok();

@@ -13,6 +13,7 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Block;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,18 +38,22 @@ public final class SpillFindings {
    */
   private static final int MOST_TRACED_ON_CPUS = 4;
 
+  private static final int MOST_FRAMES_TRACED = 16;
+
   private final Set<String> attempted = new HashSet<>();
   private final Compilation compilation;
   private final Snapshot snapshot;
   private final Backend backend;
+  private final SourceNames names;
   private final List<Diagnostic> diagnostics = new ArrayList<>();
   private final List<Spill> spills = new ArrayList<>();
 
   /** An inlined value is reported for the first function that spills it. */
   private final Set<Site> reported = new HashSet<>();
 
-  public SpillFindings(Compilation compilation, List<Resources> all) {
+  public SpillFindings(Compilation compilation, List<Resources> all, long largestQuietStack) {
     this.compilation = compilation;
+    names = new SourceNames(compilation.job().snapshot());
     snapshot = compilation.job().snapshot();
     backend = compilation.job().target().backend();
     var reports = new HashMap<String, Backend.SpillReport>();
@@ -69,6 +75,16 @@ public final class SpillFindings {
             .toList();
     wanted.forEach(each -> attempted.add(each.symbol()));
     var stacks = trace(wanted);
+    if (!backend.isGpu()) {
+      explainFrames(
+          all.stream()
+              .filter(
+                  each ->
+                      each.function() != null
+                          && each.orZero(Figure.STACK_BYTES) > largestQuietStack)
+              .toList(),
+          stacks);
+    }
     for (var resources : all) {
       var function = resources.function();
       var stack = stacks.get(resources.symbol());
@@ -82,7 +98,7 @@ public final class SpillFindings {
             .forEach(
                 (site, size) -> {
                   if (reported.add(site)) {
-                    StackMemory.explain(snapshot, site, size, resources)
+                    StackMemory.explain(snapshot, site, names.nameOf(site), size, resources)
                         .ifPresent(diagnostics::add);
                   }
                 });
@@ -96,6 +112,32 @@ public final class SpillFindings {
 
   public List<Spill> spills() {
     return spills;
+  }
+
+  /**
+   * A function's frame depends on what is inlined into it, which only the whole module may show.
+   */
+  private void explainFrames(List<Resources> large, Map<String, StackReader.Stack> known) {
+    var job = compilation.job();
+    var stacks = new HashMap<>(known);
+    var largest =
+        large.stream()
+            .sorted(Comparator.comparingLong(each -> -each.orZero(Figure.STACK_BYTES)))
+            .limit(MOST_FRAMES_TRACED)
+            .toList();
+    Predicate<Resources> untraced =
+        each ->
+            !stacks.containsKey(each.symbol())
+                || !StackFrames.fits(stacks.get(each.symbol()), each);
+    var functions = largest.stream().filter(untraced).map(Resources::function).distinct().toList();
+    if (!functions.isEmpty()) {
+      stacks.putAll(StackReader.read(compilation, job.extract().slice(functions)));
+    }
+    if (job.extract().roots() == null && largest.stream().anyMatch(untraced)) {
+      stacks.putAll(StackReader.read(compilation, job.extract()));
+    }
+    large.forEach(
+        each -> diagnostics.add(StackFrames.explain(each, stacks.get(each.symbol()), job, names)));
   }
 
   private boolean usesMemory(Resources resources) {
@@ -134,10 +176,20 @@ public final class SpillFindings {
     spills.addAll(slots);
     var message =
         new StringBuilder(Name.plain(Name.Space.GLOBAL, resources.symbol()) + " " + report.text());
+    var bySite = new LinkedHashMap<Site, List<Spill>>();
+    for (var slot : slots) {
+      slot.values().stream()
+          .map(Annotated.Origin::site)
+          .distinct()
+          .forEach(site -> bySite.computeIfAbsent(site, none -> new ArrayList<>()).add(slot));
+    }
     var remedy = Remedies.find(resources, compilation);
     remedy.ifPresent(
         found ->
             message.append('\n').append("With " + found.attribute() + " " + found.effect() + "."));
+    new SpillGroups(snapshot, names)
+        .describe(bySite.keySet())
+        .ifPresent(groups -> message.append('\n').append(groups));
     long untraced =
         slots.stream().filter(slot -> slot.slot() >= 0 && slot.values().isEmpty()).count();
     if (report.toMemory() && stack == null) {
@@ -163,14 +215,6 @@ public final class SpillFindings {
                 message.toString())
             .withRelated(loops(slots))
             .withFix(remedy.orElse(null)));
-    var bySite = new LinkedHashMap<Site, List<Spill>>();
-    slots.forEach(
-        slot ->
-            slot.values().stream()
-                .map(Annotated.Origin::site)
-                .distinct()
-                .forEach(
-                    site -> bySite.computeIfAbsent(site, none -> new ArrayList<>()).add(slot)));
     bySite.forEach(
         (site, holding) -> {
           if (reported.add(site)) {
@@ -192,8 +236,7 @@ public final class SpillFindings {
             Code.SPILLED_VALUE,
             Severity.HINT,
             span,
-            (exact ? "" : "A value made from ")
-                + site.value()
+            SourceNames.capitalised((exact ? "" : "a value made from ") + names.nameOf(site))
                 + " is spilled"
                 + within
                 + " on "
@@ -201,6 +244,7 @@ public final class SpillFindings {
                 + ", to "
                 + where
                 + " bytes.")
+        .quieted()
         .withRelated(
             slots.stream()
                 .flatMap(slot -> slot.reloads().stream())

@@ -11,6 +11,7 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.passes.dead.DeadCode;
+import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class StackMemory {
   private StackMemory() {}
 
   static Optional<Diagnostic> explain(
-      Snapshot snapshot, Site site, long size, Resources resources) {
+      Snapshot snapshot, Site site, String name, long size, Resources resources) {
     return site.inst(snapshot)
         .filter(inst -> inst.opcode() == Opcode.ALLOCA)
         .map(
@@ -47,7 +48,7 @@ final class StackMemory {
                       Code.STACK_MEMORY,
                       Severity.WARNING,
                       alloca.span().shift(start),
-                      site.value()
+                      SourceNames.capitalised(name)
                           + " takes "
                           + size
                           + " bytes of "

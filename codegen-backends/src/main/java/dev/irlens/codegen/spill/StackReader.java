@@ -33,8 +33,9 @@ final class StackReader {
    * The stack of one function.
    *
    * @param allocas the size of each of the user's allocas that stays in memory
+   * @param bytes of all its objects together
    */
-  record Stack(List<Spill> spills, Map<Site, Long> allocas) {}
+  record Stack(List<Spill> spills, Map<Site, Long> allocas, long bytes) {}
 
   private final Annotated first;
   private final Snapshot optimised;
@@ -121,7 +122,10 @@ final class StackReader {
             .ifPresent(origin -> allocas.merge(origin.site(), object.size(), Long::sum));
       }
     }
-    return new Stack(spills, allocas);
+    return new Stack(
+        spills,
+        allocas,
+        machine.stack().stream().mapToLong(MachineFunction.StackObject::size).sum());
   }
 
   private Optional<Annotated.Origin> value(String node) {

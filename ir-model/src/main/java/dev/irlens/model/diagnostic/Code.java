@@ -1,6 +1,8 @@
 package dev.irlens.model.diagnostic;
 
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The kinds of diagnostic. Scripts rely on their ids, so none is ever renamed. */
 public enum Code {
@@ -25,10 +27,15 @@ public enum Code {
   SPILL,
   SPILLED_VALUE,
   STACK_MEMORY,
+  STACK_FRAME,
   REGRESSION,
   TOOLCHAIN,
   TIMEOUT,
   LIMIT;
+
+  public static Optional<Code> of(String id) {
+    return Arrays.stream(values()).filter(code -> code.id().equals(id)).findFirst();
+  }
 
   public String id() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');

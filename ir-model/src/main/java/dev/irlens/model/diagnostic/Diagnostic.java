@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param target the target it holds for, if it does not hold for all
  * @param run the id of the run that found it, if one did
  * @param fix what would mend it, where its producer knows
+ * @param source what the module's debug information gives for its place
+ * @param quiet whether it is left out of lists unless all findings are asked for
  */
 public record Diagnostic(
     Code code,
@@ -21,7 +23,9 @@ public record Diagnostic(
     List<Related> related,
     @Nullable String target,
     @Nullable String run,
-    @Nullable Fix fix) {
+    @Nullable Fix fix,
+    @Nullable SourceLine source,
+    boolean quiet) {
 
   /** Another place that explains the finding. */
   public record Related(String message, Span span) {}
@@ -34,7 +38,7 @@ public record Diagnostic(
           .thenComparing(Diagnostic::message);
 
   public static Diagnostic of(Code code, Severity severity, Span span, String message) {
-    return new Diagnostic(code, severity, message, span, List.of(), null, null, null);
+    return new Diagnostic(code, severity, message, span, List.of(), null, null, null, null, false);
   }
 
   public static Diagnostic error(Code code, Span span, String message) {
@@ -50,19 +54,20 @@ public record Diagnostic(
   }
 
   public Diagnostic withCode(Code other) {
-    return new Diagnostic(other, severity, message, span, related, target, run, fix);
+    return new Diagnostic(other, severity, message, span, related, target, run, fix, source, quiet);
   }
 
   public Diagnostic withSeverity(Severity other) {
-    return new Diagnostic(code, other, message, span, related, target, run, fix);
+    return new Diagnostic(code, other, message, span, related, target, run, fix, source, quiet);
   }
 
   public Diagnostic withMessage(String other) {
-    return new Diagnostic(code, severity, other, span, related, target, run, fix);
+    return new Diagnostic(code, severity, other, span, related, target, run, fix, source, quiet);
   }
 
   public Diagnostic withFix(@Nullable Fix other) {
-    return new Diagnostic(code, severity, message, span, related, target, run, other);
+    return new Diagnostic(
+        code, severity, message, span, related, target, run, other, source, quiet);
   }
 
   public Diagnostic withRelated(Span where, String what) {
@@ -71,15 +76,25 @@ public record Diagnostic(
 
   public Diagnostic withRelated(List<Related> more) {
     var all = Stream.concat(related.stream(), more.stream()).toList();
-    return new Diagnostic(code, severity, message, span, all, target, run, fix);
+    return new Diagnostic(code, severity, message, span, all, target, run, fix, source, quiet);
   }
 
   public Diagnostic withTarget(String name) {
-    return new Diagnostic(code, severity, message, span, related, name, run, fix);
+    return new Diagnostic(code, severity, message, span, related, name, run, fix, source, quiet);
   }
 
   public Diagnostic withRun(String id) {
-    return new Diagnostic(code, severity, message, span, related, target, id, fix);
+    return new Diagnostic(code, severity, message, span, related, target, id, fix, source, quiet);
+  }
+
+  public Diagnostic withSource(SourceLine other) {
+    return new Diagnostic(code, severity, message, span, related, target, run, fix, other, quiet);
+  }
+
+  public Diagnostic quieted() {
+    return quiet
+        ? this
+        : new Diagnostic(code, severity, message, span, related, target, run, fix, source, true);
   }
 
   /** Adds "Did you mean ...?" to the message, and keeps the text for a quick fix. */
@@ -94,7 +109,7 @@ public record Diagnostic(
 
   /** The same finding at another place, with other related places. */
   public Diagnostic movedTo(Span place, List<Related> others) {
-    return new Diagnostic(code, severity, message, place, others, target, run, fix);
+    return new Diagnostic(code, severity, message, place, others, target, run, fix, source, quiet);
   }
 
   public Diagnostic shift(int delta) {

@@ -10,6 +10,7 @@ import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
+import dev.irlens.passes.names.Demangling;
 import dev.irlens.passes.tool.Toolchain;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -35,7 +36,8 @@ public record Report(
     List<Diagnostic> general,
     List<Results> runs,
     List<RunResult> runLines,
-    boolean expectsErrors) {
+    boolean expectsErrors,
+    Demangling names) {
 
   public static final Report NONE = of(null, List.of());
   private static final Set<Code> REJECTIONS =
@@ -49,15 +51,16 @@ public record Report(
           Code.COROUTINE);
 
   public static Report of(@Nullable Toolchain toolchain, List<Diagnostic> diagnostics) {
-    return new Report(toolchain, null, diagnostics, List.of(), List.of(), false);
+    return new Report(toolchain, null, diagnostics, List.of(), List.of(), false, Demangling.NONE);
   }
 
   public Report withFindings(List<Diagnostic> otherGeneral, List<Results> otherRuns) {
-    return new Report(toolchain, stoppedAt, otherGeneral, otherRuns, runLines, expectsErrors);
+    return new Report(
+        toolchain, stoppedAt, otherGeneral, otherRuns, runLines, expectsErrors, names);
   }
 
   public Report withRunLines(List<RunResult> others) {
-    return new Report(toolchain, stoppedAt, general, runs, others, expectsErrors);
+    return new Report(toolchain, stoppedAt, general, runs, others, expectsErrors, names);
   }
 
   public List<Diagnostic> diagnostics() {
@@ -91,38 +94,49 @@ public record Report(
     return runsOf(frame).get(0);
   }
 
-  /** All that the user sees: the model's findings and these, in the order of the text. */
-  public List<Diagnostic> with(List<Diagnostic> model) {
-    return shown(Stream.concat(model.stream(), diagnostics().stream()));
+  /** Only what stays true whatever becomes of the text and the settings. */
+  public Report emptied() {
+    return new Report(toolchain, null, List.of(), List.of(), List.of(), false, names);
+  }
+
+  /** All that the user gets of the model's findings and these, in the order of the text. */
+  public List<Diagnostic> with(List<Diagnostic> model, Selection selection) {
+    return sorted(selected(model, selection));
   }
 
   /**
    * So many of those findings: errors, then warnings, then the others, each the nearest to an
    * offset first.
    */
-  public List<Diagnostic> nearest(List<Diagnostic> model, int offset, int most) {
+  public List<Diagnostic> nearest(
+      List<Diagnostic> model, Selection selection, int offset, int most) {
     var order =
         Comparator.comparingLong(
             (Diagnostic each) -> {
-              long gravity = Math.min(each.severity().ordinal(), Severity.INFORMATION.ordinal());
+              long gravity =
+                  Math.min(
+                      each.quiet() ? Severity.HINT.ordinal() : each.severity().ordinal(),
+                      Severity.INFORMATION.ordinal());
               return (gravity << Integer.SIZE) + Math.abs(each.span().start() - offset);
             });
-    return shown(
-        Ordering.from(order).leastOf(Iterables.concat(model, diagnostics()), most).stream());
+    return sorted(Ordering.from(order).leastOf(selected(model, selection), most));
   }
 
   private <T> List<T> ofAllRuns(Function<Results, List<T>> part) {
     return runs.stream().flatMap(each -> part.apply(each).stream()).toList();
   }
 
-  private List<Diagnostic> shown(Stream<Diagnostic> found) {
-    return found
-        .map(
-            each ->
-                expectsErrors && each.isError() && REJECTIONS.contains(each.code())
-                    ? each.excused("The RUN lines expect this.")
-                    : each)
-        .sorted(Diagnostic.IN_TEXT_ORDER)
-        .toList();
+  private List<Diagnostic> selected(List<Diagnostic> model, Selection selection) {
+    return selection.of(Iterables.transform(Iterables.concat(model, diagnostics()), this::excused));
+  }
+
+  private Diagnostic excused(Diagnostic finding) {
+    return expectsErrors && finding.isError() && REJECTIONS.contains(finding.code())
+        ? finding.excused("The RUN lines expect this.")
+        : finding;
+  }
+
+  private static List<Diagnostic> sorted(List<Diagnostic> findings) {
+    return findings.stream().sorted(Diagnostic.IN_TEXT_ORDER).toList();
   }
 }

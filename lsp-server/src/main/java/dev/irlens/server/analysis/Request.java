@@ -2,6 +2,7 @@ package dev.irlens.server.analysis;
 
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Trust;
+import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.Plan;
 import dev.irlens.server.settings.Settings;
 import java.nio.file.Path;
@@ -24,6 +25,11 @@ public record Request(
   public Request withTarget(String target) {
     return new Request(
         snapshot, file, Settings.of(List.of(target), null).over(flags), editor, trust, last);
+  }
+
+  /** Reads the settings on findings anew. */
+  public FindingSettings findings() {
+    return Plan.findings(file, flags, editor);
   }
 
   /** Reads the settings anew, or throws a {@link SettingsException}. */

@@ -8,6 +8,7 @@ import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.tool.Writes;
 import dev.irlens.passes.transform.Pipeline;
+import dev.irlens.server.settings.FindingSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -31,7 +32,8 @@ public record Run(
     List<String> checks,
     Writes writes,
     Duration limit,
-    List<Path> vendorTools) {
+    List<Path> vendorTools,
+    FindingSettings.Thresholds thresholds) {
 
   public boolean generatesCode() {
     return last.includes(Stage.CODEGEN);

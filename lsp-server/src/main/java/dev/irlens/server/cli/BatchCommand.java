@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
@@ -11,14 +12,17 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
+import dev.irlens.server.analysis.Selection;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.Reports;
 import dev.irlens.server.query.Store;
 import dev.irlens.server.report.FileReport;
 import dev.irlens.server.report.JsonReport;
+import dev.irlens.server.report.Locate;
 import dev.irlens.server.report.SarifReport;
 import dev.irlens.server.report.TextReport;
+import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.SettingsException;
 import dev.irlens.server.work.Priority;
 import dev.irlens.server.work.Task;
@@ -33,8 +37,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
@@ -85,32 +89,48 @@ abstract class BatchCommand implements Callable<Integer> {
   @Nullable Stage stage;
 
   @Option(
+      names = "--locate",
+      paramLabel = "WHERE",
+      description =
+          "With source, text and SARIF point at the line in the file's debug information. Default: ir.")
+  Locate locate = Locate.IR;
+
+  @Option(
       names = "--run",
       paramLabel = "ID",
       description = "Only the runs with this id, or with these words in theirs. Default: all.")
   @Nullable String run;
 
   /** A file's result, without its text, which many files together would make too large to keep. */
-  private record Result(String text, @Nullable ObjectNode json, int status) {}
+  private record Result(String text, @Nullable ObjectNode json, int status, int leftOut) {}
 
   abstract Stage defaultStage();
 
-  abstract String text(FileReport file, TextReport printer);
+  /** What the command prints after the findings. */
+  abstract String text(FileReport file);
 
-  /** What to do to each report before it is judged and printed. */
-  UnaryOperator<FileReport> amendment() {
-    return UnaryOperator.identity();
+  /** What else is found in a report before it is judged and printed. */
+  Function<FileReport, List<Diagnostic>> comparison() {
+    return file -> List.of();
+  }
+
+  /** The findings that the command prints, of which some may be quiet. */
+  List<Diagnostic> relevant(FileReport file) {
+    return file.diagnostics().stream()
+        .filter(each -> each.isError() || each.code() == Code.TOOLCHAIN)
+        .toList();
   }
 
   @Override
   public Integer call() {
     var engine = Main.engine();
     var fails = failCondition();
-    var amend = amendment();
+    var compare = comparison();
     var files = shardOf(Inputs.expand(inputs));
     options.validate(engine);
     var json = new ArrayList<ObjectNode>();
     int status = 0;
+    int leftOut = 0;
     try (var progress = new Progress()) {
       var started = new AtomicInteger();
       var pending = new ArrayList<CompletableFuture<Result>>();
@@ -129,7 +149,7 @@ abstract class BatchCommand implements Callable<Integer> {
                   name,
                   request ->
                       Reports.whole(new Queries(engine, request, new Store(), task), run, observer),
-                  amend,
+                  compare,
                   fails,
                   observer);
             };
@@ -140,11 +160,20 @@ abstract class BatchCommand implements Callable<Integer> {
         progress.print(result.status == Main.UNUSABLE ? Main.ERR : Main.OUT, result.text);
         Optional.ofNullable(result.json).ifPresent(json::add);
         status = Math.max(status, result.status);
+        leftOut += result.leftOut;
       }
+    }
+    if (leftOut > 0) {
+      Main.OUT.println(
+          leftOut
+              + (leftOut == 1 ? " finding is" : " findings are")
+              + " not shown; --show all shows every one.");
     }
     if (format != Format.TEXT) {
       Main.OUT.println(
-          (format == Format.JSON ? JsonReport.of(json) : SarifReport.of(json, Main.version()))
+          (format == Format.JSON
+                  ? JsonReport.of(json)
+                  : SarifReport.of(json, Main.version(), locate))
               .toPrettyString());
     }
     return status;
@@ -153,25 +182,38 @@ abstract class BatchCommand implements Callable<Integer> {
   private Result result(
       String name,
       Function<Request, Reports.Checked> check,
-      UnaryOperator<FileReport> amend,
+      Function<FileReport, List<Diagnostic>> compare,
       Predicate<Diagnostic> fails,
       Reports.Observer observer) {
     var path = name.equals(Inputs.STANDARD_INPUT) ? "<stdin>" : name;
     FileReport file;
+    boolean showsAll = false;
     try {
       observer.starts(Stage.MODEL);
       var snapshot = Inputs.read(name);
       var request =
           options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
       var result = check.apply(request);
+      var report = result.report();
+      var regressions = compare.apply(new FileReport(path, snapshot, List.of(), report));
+      var settings = request.findings();
+      var selected =
+          report.with(
+              Stream.concat(result.model().stream(), regressions.stream()).toList(),
+              new Selection(snapshot, settings));
+      showsAll = settings.showsAll();
+      // Only what is printed is worth finding in the debug information.
+      boolean wantsSources = format != Format.TEXT || locate == Locate.SOURCE;
       file =
-          amend.apply(
-              new FileReport(
-                  path, snapshot, result.report().with(result.model()), result.report()));
+          new FileReport(
+              path,
+              snapshot,
+              wantsSources ? new DebugInfo(snapshot).locate(selected) : selected,
+              report);
     } catch (Inputs.TooLarge e) {
       file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.tooLarge()), Report.NONE);
     } catch (Inputs.Unreadable e) {
-      return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE);
+      return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE, 0);
     } catch (CancellationException e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError | LinkageError fault) {
@@ -186,17 +228,19 @@ abstract class BatchCommand implements Callable<Integer> {
       file = new FileReport(path, Snapshot.of(""), List.of(failure), Report.NONE);
     }
     int status = file.diagnostics().stream().anyMatch(fails) ? Main.FINDINGS : 0;
-    return format == Format.TEXT
-        ? new Result(text(file, new TextReport(Ansi.AUTO)), null, status)
-        : new Result("", JsonReport.file(file), status);
-  }
-
-  /** What keeps a file's figures from being complete. */
-  static FileReport obstacles(FileReport file) {
-    return file.withDiagnostics(
-        file.diagnostics().stream()
-            .filter(each -> each.isError() || each.code() == Code.TOOLCHAIN)
-            .toList());
+    if (format != Format.TEXT) {
+      return new Result("", JsonReport.file(file), status, 0);
+    }
+    var printer = new TextReport(Ansi.AUTO, locate);
+    var relevant = relevant(file);
+    var printed =
+        Digest.of(
+            relevant,
+            file.diagnostics(),
+            fails,
+            showsAll ? FindingSettings.Show.ALL : FindingSettings.Show.DEFAULT);
+    var text = printer.diagnostics(file.withDiagnostics(printed.findings())) + text(file);
+    return new Result(text, null, status, printed.leftOut());
   }
 
   private Predicate<Diagnostic> failCondition() {

@@ -8,8 +8,8 @@ import dev.irlens.server.report.Baseline;
 import dev.irlens.server.report.FileReport;
 import dev.irlens.server.report.TextReport;
 import java.nio.file.Path;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,23 +29,19 @@ final class CheckCommand extends BatchCommand {
   }
 
   @Override
-  UnaryOperator<FileReport> amendment() {
-    if (baseline == null) {
-      return super.amendment();
-    }
-    var old = new Baseline(baseline);
-    return file ->
-        file.withDiagnostics(
-            Stream.concat(file.diagnostics().stream(), old.compare(file).stream())
-                .sorted(Diagnostic.IN_TEXT_ORDER)
-                .toList());
+  Function<FileReport, List<Diagnostic>> comparison() {
+    return baseline == null ? super.comparison() : new Baseline(baseline)::compare;
   }
 
   @Override
-  String text(FileReport file, TextReport printer) {
-    return printer.diagnostics(file)
-        + (options.trusted && requireNonNullElse(stage, defaultStage()).includes(Stage.TRANSFORM)
-            ? TextReport.skippedRunLines(file)
-            : "");
+  List<Diagnostic> relevant(FileReport file) {
+    return file.diagnostics();
+  }
+
+  @Override
+  String text(FileReport file) {
+    boolean linesRun =
+        options.trusted && requireNonNullElse(stage, defaultStage()).includes(Stage.TRANSFORM);
+    return linesRun ? TextReport.skippedRunLines(file) : "";
   }
 }

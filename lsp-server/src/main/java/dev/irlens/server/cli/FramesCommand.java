@@ -14,9 +14,8 @@ final class FramesCommand extends BatchCommand {
   }
 
   @Override
-  String text(FileReport file, TextReport printer) {
+  String text(FileReport file) {
     boolean none = file.report().frames().isEmpty() && !Diagnostic.anyError(file.diagnostics());
-    return printer.diagnostics(obstacles(file))
-        + (none ? file.path() + ": the pipeline splits no coroutine.\n" : TextReport.frames(file));
+    return none ? file.path() + ": the pipeline splits no coroutine.\n" : TextReport.frames(file);
   }
 }

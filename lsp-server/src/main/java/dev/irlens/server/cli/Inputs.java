@@ -2,11 +2,8 @@ package dev.irlens.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.ir.Name;
 import dev.irlens.server.analysis.ModelStage;
-import dev.irlens.server.settings.SettingsException;
 import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.FileInputStream;
@@ -95,14 +92,6 @@ final class Inputs {
     } catch (IOException e) {
       throw new Unreadable("Cannot read " + withName(name, e));
     }
-  }
-
-  /** A function by its name, with or without the sigil. */
-  static Name function(Snapshot snapshot, String name) {
-    return snapshot
-        .functionCalled(name)
-        .map(Part::name)
-        .orElseThrow(() -> new SettingsException("The file defines no function " + name + "."));
   }
 
   static void refuseToOverwrite(String input, @Nullable Path output) {

@@ -7,11 +7,14 @@ import dev.irlens.passes.tool.Trust;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.Settings;
 import dev.irlens.server.settings.SettingsException;
 import dev.irlens.server.settings.SettingsJson;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -61,11 +64,40 @@ final class Options {
       description = "The CPU time that each tool gets. Default: 120.")
   @Nullable Integer timeoutSeconds;
 
+  @Option(
+      names = "--severity",
+      split = ",",
+      paramLabel = "CODE=LEVEL",
+      description = "The severity of a code: off, hint, information, warning or error. Repeatable.")
+  Map<String, String> severity = new LinkedHashMap<>();
+
+  @Option(
+      names = "--show",
+      paramLabel = "WHAT",
+      description = "With all, quiet findings are printed too.")
+  FindingSettings.@Nullable Show show;
+
+  @Option(
+      names = "--stack-frame-threshold",
+      paramLabel = "BYTES",
+      description = "The largest stack frame that gets no finding. Default: 4096.")
+  @Nullable Integer stackFrameThreshold;
+
+  @Option(
+      names = "--coroutine-frame-threshold",
+      paramLabel = "BYTES",
+      description = "The largest coroutine frame that gets no finding. Default: 1024.")
+  @Nullable Integer coroutineFrameThreshold;
+
   @Option(names = "--trust", description = "Run RUN lines, and honour all of irlens.json.")
   boolean trusted;
 
   /** Refuses at once what would otherwise be reported for every file. */
   void validate(Engine engine) {
+    var thresholds = findings().thresholds();
+    if (thresholds.stackFrame() <= 0 || thresholds.coroutineFrame() <= 0) {
+      throw new SettingsException("A threshold must be above 0.");
+    }
     if (timeoutSeconds != null && timeoutSeconds <= 0) {
       throw new SettingsException("--timeout must be above 0.");
     }
@@ -80,6 +112,11 @@ final class Options {
     }
   }
 
+  private FindingSettings findings() {
+    return new FindingSettings(
+        FindingSettings.severities(severity), show, stackFrameThreshold, coroutineFrameThreshold);
+  }
+
   Request request(Snapshot snapshot, @Nullable Path file, Stage last) {
     var flags =
         optFlags == null
@@ -88,7 +125,7 @@ final class Options {
     return new Request(
         snapshot,
         file,
-        new Settings(targets, passes, llvm, flags, llcFlags, cuda, timeoutSeconds),
+        new Settings(targets, passes, llvm, flags, llcFlags, cuda, timeoutSeconds, findings()),
         Settings.NONE,
         new Trust(trusted, Trust.workspaceOf(file)),
         last);

@@ -2,11 +2,12 @@ package dev.irlens.server.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.transform.PassExplorer;
+import dev.irlens.server.query.Demangled;
 import dev.irlens.server.query.Passes;
+import dev.irlens.server.query.Queries;
 import dev.irlens.server.report.TextReport;
 import dev.irlens.server.settings.SettingsException;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class PassesCommand extends FileCommand {
         ask(
             snapshot,
             queries ->
-                queries.ask(new Passes(first(picker().withCodegen(queries)), chosen(snapshot))));
+                queries.ask(new Passes(first(picker().withCodegen(queries)), chosen(queries))));
     if (before != null) {
       Main.OUT.print(nth(changes, before).before());
     }
@@ -83,14 +84,15 @@ final class PassesCommand extends FileCommand {
     return 0;
   }
 
-  private Name chosen(Snapshot snapshot) {
+  private Name chosen(Queries queries) {
+    var snapshot = queries.snapshot();
     if (function == null && snapshot.functions().size() != 1) {
       throw new SettingsException(
           input + " has " + snapshot.functions().size() + " functions. Name one with --function.");
     }
     return function == null
         ? requireNonNull(snapshot.functions().get(0).name())
-        : Inputs.function(snapshot, function);
+        : Demangled.function(queries, function);
   }
 
   private static PassExplorer.Change nth(List<PassExplorer.Change> changes, int number) {

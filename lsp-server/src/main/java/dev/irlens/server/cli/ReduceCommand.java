@@ -1,6 +1,7 @@
 package dev.irlens.server.cli;
 
 import dev.irlens.server.query.Crash;
+import dev.irlens.server.query.Demangled;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,7 +31,6 @@ final class ReduceCommand extends FileCommand {
     String reduced;
     try (var progress = new Progress()) {
       progress.set("looking for the crash");
-      var name = function == null ? null : Inputs.function(snapshot, function);
       var saved =
           output == null || output.toString().equals("-")
               ? "reduced.ll"
@@ -39,7 +39,10 @@ final class ReduceCommand extends FileCommand {
           ask(
               snapshot,
               queries ->
-                  Crash.first(queries, picker().all(queries), name)
+                  Crash.first(
+                          queries,
+                          picker().all(queries),
+                          function == null ? null : Demangled.function(queries, function))
                       .reduce(saved, lines -> progress.set("reducing: " + lines + " lines left")));
     }
     Inputs.write(output, reduced);

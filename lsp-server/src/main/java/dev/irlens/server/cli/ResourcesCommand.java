@@ -16,11 +16,10 @@ final class ResourcesCommand extends BatchCommand {
   }
 
   @Override
-  String text(FileReport file, TextReport printer) {
+  String text(FileReport file) {
     boolean none = file.report().resources().isEmpty() && !Diagnostic.anyError(file.diagnostics());
-    return printer.diagnostics(obstacles(file))
-        + (none
-            ? file.path() + ": no code is generated for any function.\n"
-            : TextReport.resources(file));
+    return none
+        ? file.path() + ": no code is generated for any function.\n"
+        : TextReport.resources(file);
   }
 }

@@ -19,6 +19,7 @@ import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Quoted;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.server.settings.Ignores;
 import dev.irlens.server.settings.SettingsComment;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -72,6 +73,25 @@ public final class Fixes {
     }
     fixes.removeIf(Rewrite::isEmpty);
     return fixes;
+  }
+
+  /** The comments that would silence a finding. An error is to be mended. */
+  public static List<Rewrite> ignoring(Diagnostic finding, Ignores ignores) {
+    var code = finding.code();
+    int offset = finding.span().start();
+    if (finding.isError()) {
+      return List.of();
+    }
+    var everywhere =
+        new Rewrite("Ignore " + code.id() + " in this file", List.of(ignores.everywhere(code)));
+    // A finding on the very start is about the file.
+    if (offset == 0) {
+      return List.of(everywhere);
+    }
+    var scope = ignores.opensAFunction(offset) ? " in this function" : " on this line";
+    return List.of(
+        new Rewrite("Ignore " + code.id() + scope, List.of(ignores.onLine(code, offset))),
+        everywhere);
   }
 
   /** Unless asked for, they are offered on a function's header only, and not on every line. */

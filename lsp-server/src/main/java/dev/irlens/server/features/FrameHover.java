@@ -9,6 +9,7 @@ import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.passes.coro.Coroutines;
 import dev.irlens.passes.coro.Frame;
+import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Site;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
@@ -39,6 +40,7 @@ record FrameHover(View view, Part function, Body body, Markdown out) {
             + frame.align()
             + "** "
             + Markdown.escape("(" + view.report().runOf(frame).title() + ")"));
+    var names = new SourceNames(view.snapshot());
     var rows = new ArrayList<>(List.of(List.of("offset", "size", "type", "value")));
     for (var field : frame.fields()) {
       var values =
@@ -46,7 +48,8 @@ record FrameHover(View view, Part function, Body body, Markdown out) {
               .map(
                   value ->
                       (value.exact() ? "" : "derived from ")
-                          + Markdown.code(value.site().value())
+                          + SourceHover.of(value.site(), names, out)
+                              .orElse(Markdown.code(value.site().value()))
                           + (value.site().function().equals(frame.function()) ? "" : " (inlined)")
                           + (field.isShared() ? " (" + value.bytes() + ")" : ""))
               .collect(joining(", "));

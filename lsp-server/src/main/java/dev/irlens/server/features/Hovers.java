@@ -3,6 +3,7 @@ package dev.irlens.server.features;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Snapshot;
@@ -21,7 +22,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What is said of the token under the pointer. */
@@ -33,20 +33,18 @@ public final class Hovers {
 
   private final View view;
   private final Snapshot snapshot;
-  private final Function<Name, Optional<String>> demangler;
-  private final Markdown out = new Markdown();
+  private final Markdown out;
 
-  private Hovers(View view, Function<Name, Optional<String>> demangler) {
+  private Hovers(View view) {
     this.view = view;
     this.snapshot = view.snapshot();
-    this.demangler = demangler;
+    out = new Markdown(view.request().file());
   }
 
-  public static Optional<Shown> at(
-      View view, int offset, Function<Name, Optional<String>> demangler) {
+  public static Optional<Shown> at(View view, int offset) {
     return view.snapshot()
         .statementAt(offset)
-        .flatMap(placed -> new Hovers(view, demangler).describe(placed, offset));
+        .flatMap(placed -> new Hovers(view).describe(placed, offset));
   }
 
   private Optional<Shown> describe(Placed placed, int offset) {
@@ -66,6 +64,15 @@ public final class Hovers {
       global(named.referent().name());
     } else if (token != null) {
       word(placed, tokens, token);
+      if (function != null
+          && placed.statement() instanceof Statement.Instruction inst
+          && inst.opcodeSpan().shift(placed.base()).equals(token.span())) {
+        var source = new DebugInfo(snapshot).of(function);
+        new SourceHover(source, out)
+            .instruction(
+                requireNonNull(
+                    source.body().instructionFrom(placed.span().start() - function.start())));
+      }
     }
     boolean onOperand =
         named != null
@@ -116,6 +123,7 @@ public final class Hovers {
                   : ", in block " + Markdown.code(inst.block()))
               + ".");
     }
+    new SourceHover(new DebugInfo(snapshot).of(inner.function()), out).value(local);
     var name = inner.function().name();
     if (name != null) {
       var site = inst == null ? new Site(name, -1, local.name()) : Site.of(name, inst);
@@ -132,12 +140,18 @@ public final class Hovers {
       out.block("llvm", snapshot.text().slice(placed.span()).replaceFirst("\\s*\\{$", ""));
     }
     if (name.space() == Name.Space.GLOBAL) {
-      demangler.apply(name).ifPresent(plain -> out.block("cpp", plain));
+      view.report().names().full(name).ifPresent(plain -> out.block("cpp", plain));
       Glossary.intrinsic(name).ifPresent(entry -> out.add(entry.markdown()));
     } else if (name.space() == Name.Space.TYPE) {
       TypeHover.describe(snapshot, new Type.Named(name), out);
     } else if (name.space() == Name.Space.METADATA && placed != null) {
       MetadataHover.describe(snapshot, placed, out);
+    }
+    if (function != null) {
+      new DebugInfo(snapshot)
+          .of(function)
+          .place()
+          .ifPresent(place -> out.add("From " + out.link(place) + "."));
     }
     if (coroutine) {
       new FrameHover(view, requireNonNull(function), Body.of(function), out).frame();

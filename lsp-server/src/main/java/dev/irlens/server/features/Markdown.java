@@ -2,6 +2,8 @@ package dev.irlens.server.features;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.irlens.model.diagnostic.SourceLine;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,6 +16,21 @@ public final class Markdown {
   private static final int LONGEST_CODE = 120;
 
   private final List<String> paragraphs = new ArrayList<>();
+
+  /** The file that relative links count from. */
+  private final @Nullable Path module;
+
+  Markdown(@Nullable Path module) {
+    this.module = module;
+  }
+
+  /** A link to a line of the source, or its bare name where there can be none. */
+  String link(SourceLine place) {
+    var label = escape(place.toString());
+    return SourceLinks.uri(place, module)
+        .map(uri -> "[" + label + "](" + uri + "#L" + place.line() + ")")
+        .orElse(label);
+  }
 
   static String escape(String text) {
     return text.replaceAll("[\\\\`*_\\[\\]<>|&~#!$@]|(?<=\\w):(?=//)|(?<=www)\\.", "\\\\$0")

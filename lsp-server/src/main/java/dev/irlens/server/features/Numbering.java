@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import dev.irlens.model.binding.Bindings;
+import dev.irlens.model.debug.DebugInfo;
+import dev.irlens.model.debug.Variable;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.History;
@@ -52,17 +54,35 @@ final class Numbering {
   }
 
   List<Edit> nameAll() {
+    var source = new DebugInfo(snapshot).of(function);
     var names = new HashMap<Local, Name>();
     var taken = new HashSet<Name>();
     body.unresolved().forEach(ref -> taken.add(ref.name()));
     for (var local : body.locals()) {
       if (local.name().isNumbered()) {
-        var name = unused(stemOf(local) + local.name().spelling(), taken);
+        var variable =
+            source.variablesOf(local).stream().filter(each -> !each.inferred()).findFirst();
+        var name =
+            unused(
+                variable
+                    .flatMap(each -> stemOf(each, local, taken))
+                    .orElse(stemOf(local) + local.name().spelling()),
+                taken);
         taken.add(name);
         names.put(local, name);
       }
     }
     return names.isEmpty() ? List.of() : recount(names, Set.of());
+  }
+
+  /** The first value of a variable gets its name, and later ones their number besides. */
+  private Optional<String> stemOf(Variable variable, Local local, Set<Name> taken) {
+    var stem = variable.fullName().replace("[", ".").replace("]", "");
+    if (!stem.matches("[A-Za-z_$][\\w$.]*")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        unused(stem, taken).spelling().equals(stem) ? stem : stem + "." + local.name().spelling());
   }
 
   /** A name that nothing in the function has. */

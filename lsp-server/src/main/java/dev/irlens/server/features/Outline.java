@@ -4,10 +4,13 @@ import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
+import dev.irlens.model.ir.Name;
 import dev.irlens.model.syntax.Piece;
+import dev.irlens.passes.names.Demangling;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entities of a module. All but the blocks come from the splitter, so they are there before any
@@ -23,7 +26,12 @@ public final class Outline {
    * @param kind {@code IN_BODY} for a block
    */
   public record Entry(
-      String name, Piece.Kind kind, Span span, Span nameSpan, List<Entry> children) {}
+      String name,
+      @Nullable Name symbol,
+      Piece.Kind kind,
+      Span span,
+      Span nameSpan,
+      List<Entry> children) {}
 
   private Outline() {}
 
@@ -31,9 +39,26 @@ public final class Outline {
     return entries(snapshot, snapshot.text().length() <= LARGEST_WITH_BLOCKS);
   }
 
-  /** The entities whose names have the letters of the query in them, in order. */
-  public static Stream<Entry> matching(Snapshot snapshot, String query) {
-    return entries(snapshot, false).stream().filter(entry -> Fuzzy.matches(query, entry.name));
+  /**
+   * The entities whose names have the letters of the query in them, in order, each under the name
+   * that fits: the source's or else its symbol.
+   */
+  public static List<Entry> matching(Snapshot snapshot, Demangling names, String query) {
+    var found = new ArrayList<Entry>();
+    for (var entry : entries(snapshot, false)) {
+      var brief =
+          Optional.ofNullable(entry.symbol)
+              .flatMap(names::brief)
+              .filter(text -> Fuzzy.matches(query, text));
+      if (brief.isPresent()) {
+        found.add(
+            new Entry(
+                brief.get(), entry.symbol, entry.kind, entry.span, entry.nameSpan, List.of()));
+      } else if (Fuzzy.matches(query, entry.name)) {
+        found.add(entry);
+      }
+    }
+    return found;
   }
 
   private static List<Entry> entries(Snapshot snapshot, boolean withBlocks) {
@@ -44,6 +69,7 @@ public final class Outline {
         entries.add(
             new Entry(
                 function.toString(),
+                function,
                 Piece.Kind.DEFINE,
                 part.span(),
                 part.nameSpan(),
@@ -57,6 +83,7 @@ public final class Outline {
             entries.add(
                 new Entry(
                     name.name().toString(),
+                    name.name(),
                     piece.kind(),
                     piece.span().shift(part.start()),
                     name.span().shift(part.start()),
@@ -75,6 +102,7 @@ public final class Outline {
             block ->
                 new Entry(
                     block.label().name().spelling(),
+                    null,
                     Piece.Kind.IN_BODY,
                     block.span().shift(function.start()),
                     block.label().span().shift(function.start()),

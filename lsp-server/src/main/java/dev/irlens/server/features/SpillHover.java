@@ -37,7 +37,8 @@ record SpillHover(View view, Markdown out) {
               "" + slot.slot(),
               "" + slot.bytes(),
               Markdown.escape(each.run.title()),
-              Markdown.code(slot.function()),
+              Markdown.code(
+                  view.report().names().brief(slot.function()).orElse(slot.function().toString())),
               reloads.isEmpty()
                   ? "no line that is known"
                   : Hovers.lines(view.snapshot().text(), reloads.stream())));

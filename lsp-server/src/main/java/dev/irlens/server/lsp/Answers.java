@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.irlens.model.debug.Variable;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.flow.Local;
+import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
+import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.tool.ToolException;
@@ -18,13 +21,16 @@ import dev.irlens.server.analysis.Results;
 import dev.irlens.server.analysis.Run;
 import dev.irlens.server.features.FlowGraph;
 import dev.irlens.server.features.Pressure;
+import dev.irlens.server.features.SourceLinks;
 import dev.irlens.server.query.Assembly;
 import dev.irlens.server.query.Crash;
+import dev.irlens.server.query.Demangled;
 import dev.irlens.server.query.Passes;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
 import dev.irlens.server.query.SplitFunctions;
 import dev.irlens.server.report.JsonReport;
+import dev.irlens.server.report.JsonRows;
 import dev.irlens.server.work.Priority;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +144,7 @@ record Answers(
   private JsonNode passes() {
     var name = requireNonNull(function().name());
     var run = picker.withCodegen(queries).get(0);
-    return of(run, JSON.createObjectNode())
+    return titled(name, of(run, JSON.createObjectNode()))
         .put("function", name.toString())
         .set("passes", JSON.valueToTree(queries.ask(new Passes(run, name))));
   }
@@ -155,21 +161,48 @@ record Answers(
   private JsonNode frame() {
     var known = knownFrame();
     var fields = known.frame.fields();
-    var result = of(known.run, JsonReport.frame(known.frame, known.run));
+    var names = new SourceNames(in.snapshot());
+    var result =
+        titled(known.frame.function(), of(known.run, json().frame(known.frame, known.run)));
     for (int i = 0; i < fields.size(); i++) {
       var places = ((ObjectNode) result.path("fields").path(i)).putArray("places");
       for (var value : fields.get(i).values()) {
         var span = value.site().span(in.snapshot());
         if (span.isPresent()) {
-          places
-              .addObject()
-              .put("name", String.valueOf(value.site().value()))
-              .put("size", value.size())
-              .put("line", lineOf(span.get()));
+          var place =
+              places
+                  .addObject()
+                  .put("name", String.valueOf(value.site().value()))
+                  .put("size", value.size())
+                  .put("line", lineOf(span.get()));
+          addSource(place, value.site(), names);
         }
       }
     }
     return result;
+  }
+
+  /** What the source calls a value, and a link to there. */
+  private void addSource(ObjectNode place, Site site, SourceNames names) {
+    var variable = names.variable(site);
+    var temporary = names.temporary(site);
+    variable.ifPresent(
+        each -> place.put("variable", (each.inferred() ? "probably " : "") + each.fullName()));
+    temporary.ifPresent(each -> place.put("temporary", each.type()));
+    var source =
+        variable
+            .map(Variable::place)
+            .or(() -> temporary.map(SourceNames.Temporary::place))
+            .orElse(null);
+    if (source != null) {
+      var link =
+          place.putObject("source").put("label", source.toString()).put("line", source.line() - 1);
+      SourceLinks.uri(source, in.view().request().file()).ifPresent(uri -> link.put("uri", uri));
+    }
+  }
+
+  private JsonRows json() {
+    return new JsonRows(new SourceNames(in.snapshot()), in.view().report().names());
   }
 
   private JsonNode graph() {
@@ -177,6 +210,7 @@ record Answers(
     var spilling = known.stream().filter(each -> each.run().generatesCode()).findFirst();
     var spills = spilling.map(Results::spills).orElse(List.of());
     ObjectNode graph = JSON.valueToTree(FlowGraph.of(in.snapshot(), spills, function()));
+    titled(requireNonNull(function().name()), graph);
     return spilling.map(each -> of(each.run(), graph)).orElse(graph);
   }
 
@@ -186,7 +220,8 @@ record Answers(
     var rows = result.putArray("resources");
     for (var results : in.view().report().runs()) {
       for (var each : results.resources()) {
-        var row = of(results.run(), JsonReport.resources(each, results.run()));
+        var row = of(results.run(), json().resources(each, results.run()));
+        in.view().report().names().brief(each.symbol()).ifPresent(brief -> row.put("title", brief));
         rows.add(row.put("line", lineOf(whole.spanOf(each.function()))));
       }
     }
@@ -238,20 +273,21 @@ record Answers(
   }
 
   private Part function() {
-    var missing =
-        named != null
-            ? "The file defines no function " + named + "."
-            : "Put the cursor in a function.";
-    return chosen().orElseThrow(() -> new ToolException(missing));
+    return chosen().orElseThrow(() -> new ToolException("Put the cursor in a function."));
   }
 
   private Optional<Part> chosen() {
     if (named != null) {
-      return in.snapshot().functionCalled(named);
+      return in.snapshot().function(Demangled.function(queries, named));
     }
     return picker.offset() < 0
         ? Optional.empty()
         : in.snapshot().functionAt(picker.offset()).filter(part -> part.name() != null);
+  }
+
+  private ObjectNode titled(Name function, ObjectNode result) {
+    in.view().report().names().brief(function).ifPresent(brief -> result.put("title", brief));
+    return result;
   }
 
   private int lineOf(Span span) {

@@ -105,7 +105,9 @@ final class Assists {
             text.line(text.position(asked.end()).line()).end());
     var fixes = new Fixes(snapshot, in.view().history());
     var actions = new LinkedHashMap<String, CodeAction>();
-    in.view().report().with(ModelStage.run(snapshot)).stream()
+    var ignoring = new LinkedHashMap<String, CodeAction>();
+    var selection = in.view().selection();
+    in.view().report().with(ModelStage.run(snapshot), selection).stream()
         .filter(each -> each.span().start() <= lines.end() && lines.start() <= each.span().end())
         .limit(MOST_FIXED)
         .forEach(
@@ -123,6 +125,10 @@ final class Assists {
                 action.setCommand(in.command(each));
                 actions.putIfAbsent(each.title(), fixing(in, found, action));
               }
+              for (var fix : Fixes.ignoring(found, selection.ignores())) {
+                ignoring.putIfAbsent(
+                    fix.title(), fixing(in, found, edit(in, fix, CodeActionKind.QuickFix)));
+              }
             });
     var context = Optional.ofNullable(params.getContext());
     boolean automatic =
@@ -132,6 +138,8 @@ final class Assists {
         .rewrites(asked.start(), automatic ? Fixes.Trigger.AUTOMATIC : Fixes.Trigger.ASKED)
         .forEach(
             fix -> actions.putIfAbsent(fix.title(), edit(in, fix, CodeActionKind.RefactorRewrite)));
+    // What mends a finding comes before what hides it.
+    actions.putAll(ignoring);
     var only = context.map(CodeActionContext::getOnly).orElse(List.of(""));
     return actions.values().stream()
         .filter(action -> only.stream().anyMatch(action.getKind()::startsWith));

@@ -1,6 +1,7 @@
 package dev.irlens.server.lsp;
 
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.SourceLine;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.LineColumn;
@@ -8,11 +9,13 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.document.Text;
 import dev.irlens.model.syntax.Piece;
 import dev.irlens.server.features.Action;
+import dev.irlens.server.features.SourceLinks;
 import dev.irlens.server.schedule.View;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +97,12 @@ record Convert(View view) {
     return new Location(view.uri(), range(span));
   }
 
+  Optional<Location> location(SourceLine source) {
+    var position = new Position(source.line() - 1, Math.max(0, source.column() - 1));
+    return SourceLinks.uri(source, view.request().file())
+        .map(uri -> new Location(uri, new Range(position, position)));
+  }
+
   List<TextEdit> edits(List<Edit> edits) {
     return edits.stream()
         .sorted(Edit.IN_ORDER)
@@ -110,7 +119,9 @@ record Convert(View view) {
         new org.eclipse.lsp4j.Diagnostic(
             range(found.span()),
             found.message(),
-            DiagnosticSeverity.forValue(found.severity().ordinal() + 1),
+            found.quiet() && !view.findings().showsAll()
+                ? DiagnosticSeverity.Hint
+                : DiagnosticSeverity.forValue(found.severity().ordinal() + 1),
             "irlens",
             found.code().id());
     HELP.ifPresent(
@@ -120,13 +131,19 @@ record Convert(View view) {
     if (found.code().marksDeadCode()) {
       result.setTags(List.of(DiagnosticTag.Unnecessary));
     }
-    if (!found.related().isEmpty()) {
-      result.setRelatedInformation(
-          found.related().stream()
-              .map(
-                  other ->
-                      new DiagnosticRelatedInformation(location(other.span()), other.message()))
-              .toList());
+    var related = new ArrayList<DiagnosticRelatedInformation>();
+    found
+        .related()
+        .forEach(
+            other ->
+                related.add(
+                    new DiagnosticRelatedInformation(location(other.span()), other.message())));
+    Optional.ofNullable(found.source())
+        .flatMap(this::location)
+        .ifPresent(
+            source -> related.add(new DiagnosticRelatedInformation(source, "In the source.")));
+    if (!related.isEmpty()) {
+      result.setRelatedInformation(related);
     }
     return result;
   }

@@ -78,7 +78,7 @@ public final class Server implements LanguageServer {
     this.version = version;
     scheduler = new Scheduler(engine, publisher);
     commands = new Commands(engine, scheduler, publisher);
-    text = new TextRequests(engine, scheduler, publisher);
+    text = new TextRequests(scheduler, publisher);
     workspace = new WorkspaceRequests(this, scheduler, commands);
   }
 
@@ -233,6 +233,7 @@ public final class Server implements LanguageServer {
     all.setTextDocumentSync(TextDocumentSyncKind.Incremental);
     all.setHoverProvider(true);
     all.setDefinitionProvider(true);
+    all.setDeclarationProvider(true);
     all.setReferencesProvider(true);
     all.setDocumentHighlightProvider(true);
     all.setRenameProvider(new RenameOptions(true));

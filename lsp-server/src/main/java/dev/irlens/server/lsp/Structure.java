@@ -42,6 +42,9 @@ final class Structure {
             Convert.kind(entry.kind()),
             in.range(entry.span()),
             in.range(entry.nameSpan()));
+    Optional.ofNullable(entry.symbol())
+        .flatMap(in.view().report().names()::brief)
+        .ifPresent(symbol::setDetail);
     if (!entry.children().isEmpty()) {
       symbol.setChildren(entry.children().stream().map(child -> symbol(in, child)).toList());
     }
@@ -53,13 +56,17 @@ final class Structure {
         .definition(name)
         .filter(placed -> placed.statement() instanceof Statement.Signature)
         .map(
-            placed ->
-                new CallHierarchyItem(
-                    name.toString(),
-                    SymbolKind.Function,
-                    in.view().uri(),
-                    in.range(in.snapshot().function(name).map(Part::span).orElse(placed.span())),
-                    in.range(placed.nameSpan())));
+            placed -> {
+              var item =
+                  new CallHierarchyItem(
+                      name.toString(),
+                      SymbolKind.Function,
+                      in.view().uri(),
+                      in.range(in.snapshot().function(name).map(Part::span).orElse(placed.span())),
+                      in.range(placed.nameSpan()));
+              in.view().report().names().brief(name).ifPresent(item::setDetail);
+              return item;
+            });
   }
 
   static Name nameOf(CallHierarchyItem item) {

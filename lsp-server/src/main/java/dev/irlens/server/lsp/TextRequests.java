@@ -2,12 +2,11 @@ package dev.irlens.server.lsp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.ir.Name;
 import dev.irlens.passes.tool.Processes;
-import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.features.CallSignature;
 import dev.irlens.server.features.Calls;
 import dev.irlens.server.features.Formatter;
@@ -18,14 +17,9 @@ import dev.irlens.server.features.Referent;
 import dev.irlens.server.features.Refused;
 import dev.irlens.server.features.Regions;
 import dev.irlens.server.features.Rename;
-import dev.irlens.server.query.Demangled;
-import dev.irlens.server.query.Queries;
 import dev.irlens.server.schedule.Scheduler;
-import dev.irlens.server.schedule.View;
-import dev.irlens.server.work.Priority;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -45,6 +39,7 @@ import org.eclipse.lsp4j.Command;
 import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.CompletionList;
 import org.eclipse.lsp4j.CompletionParams;
+import org.eclipse.lsp4j.DeclarationParams;
 import org.eclipse.lsp4j.DefinitionParams;
 import org.eclipse.lsp4j.DidChangeTextDocumentParams;
 import org.eclipse.lsp4j.DidCloseTextDocumentParams;
@@ -101,14 +96,12 @@ import org.jspecify.annotations.Nullable;
 final class TextRequests implements TextDocumentService {
   private static final int REQUESTS_AT_ONCE = 4;
 
-  private final Engine engine;
   private final Scheduler scheduler;
   private final Publisher publisher;
   private final Executor threads =
       Executors.newFixedThreadPool(REQUESTS_AT_ONCE, Processes.daemons("request-%d"));
 
-  TextRequests(Engine engine, Scheduler scheduler, Publisher publisher) {
-    this.engine = engine;
+  TextRequests(Scheduler scheduler, Publisher publisher) {
     this.scheduler = scheduler;
     this.publisher = publisher;
   }
@@ -158,7 +151,7 @@ final class TextRequests implements TextDocumentService {
     return answer(
         params.getTextDocument(),
         in ->
-            Hovers.at(in.view(), in.offset(params.getPosition()), name -> demangle(name, in.view()))
+            Hovers.at(in.view(), in.offset(params.getPosition()))
                 .map(
                     shown ->
                         new Hover(
@@ -178,6 +171,22 @@ final class TextRequests implements TextDocumentService {
                     .flatMap(named -> named.referent().definitions(in.snapshot()).stream())
                     .map(in::location)
                     .toList()));
+  }
+
+  /** The declaration of a line of IR is its line in the source. */
+  @Override
+  public CompletableFuture<Either<List<? extends Location>, List<? extends LocationLink>>>
+      declaration(DeclarationParams params) {
+    return answer(
+        params.getTextDocument(),
+        in -> {
+          var text = in.snapshot().text();
+          var first =
+              text.tokens(text.line(text.position(in.offset(params.getPosition())).line())).stream()
+                  .findFirst();
+          var source = first.flatMap(token -> new DebugInfo(in.snapshot()).lineAt(token.start()));
+          return Either.forLeft(source.flatMap(in::location).stream().toList());
+        });
   }
 
   @Override
@@ -396,22 +405,6 @@ final class TextRequests implements TextDocumentService {
             Lenses.hints(in.view(), in.span(params.getRange())).stream()
                 .map(hint -> Assists.hint(in, hint))
                 .toList());
-  }
-
-  private Optional<String> demangle(Name name, View view) {
-    var toolchain = view.report().toolchain();
-    var query = toolchain == null ? null : new Demangled(toolchain, name);
-    if (query == null || !query.isPossible()) {
-      return Optional.empty();
-    }
-    return engine
-        .queue()
-        .submit(
-            () -> Priority.EDITED_FUNCTION,
-            task -> new Queries(engine, view.request(), view.store(), task).ask(query))
-        .future()
-        .exceptionally(fault -> Optional.empty())
-        .join();
   }
 
   private static Stream<Referent.Occurrence> occurrences(Convert in, Position position) {

@@ -54,7 +54,9 @@ record WorkspaceRequests(Server server, Scheduler scheduler, Commands commands)
                 views.stream()
                     .flatMap(
                         view ->
-                            Outline.matching(view.snapshot(), params.getQuery())
+                            Outline.matching(
+                                    view.snapshot(), view.report().names(), params.getQuery())
+                                .stream()
                                 .map(
                                     entry ->
                                         new WorkspaceSymbol(

@@ -1,26 +1,47 @@
 package dev.irlens.server.query;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.names.Demangling;
 import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.server.settings.SettingsException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
-/** A C++ or Rust name as its source has it. */
-public record Demangled(Toolchain toolchain, Name name) implements Query<Optional<String>> {
-  private static final String TOOL = "llvm-cxxfilt";
-  private static final Duration LIMIT = Duration.ofSeconds(2);
+/** The C++ and Rust names of a module. */
+public record Demangled(Toolchain toolchain) implements Query<Demangling> {
+  private static final Duration LIMIT = Duration.ofSeconds(30);
 
-  /** Whether there is anything to ask. */
-  public boolean isPossible() {
-    return name.plain().matches("_[ZR][\\w.$]{1,10000}") && toolchain.has(TOOL);
+  /** The function that a user names, by its symbol or as its source does. */
+  public static Name function(Queries queries, String name) {
+    var snapshot = queries.snapshot();
+    var bySymbol = snapshot.functionCalled(name).map(Part::name);
+    if (bySymbol.isPresent()) {
+      return bySymbol.get();
+    }
+    var names = queries.ask(new Demangled(queries.toolchains(queries.request().plan()).get(0)));
+    var meant =
+        names.meantBy(name).stream().filter(each -> snapshot.function(each).isPresent()).toList();
+    if (meant.size() == 1) {
+      return meant.get(0);
+    }
+    var listed =
+        meant.stream()
+            .limit(10)
+            .map(each -> "\n  " + names.brief(each).orElseThrow())
+            .collect(joining());
+    throw new SettingsException(
+        meant.isEmpty()
+            ? "The file defines no function " + name + "."
+            : "Several functions are called " + name + ":" + listed);
   }
 
   @Override
-  public Optional<String> answer(Queries queries) {
-    var text = queries.llvm(toolchain, LIMIT).ask(TOOL, List.of(name.plain())).text().strip();
-    return text.isEmpty() || text.equals(name.plain()) ? Optional.empty() : Optional.of(text);
+  public Demangling answer(Queries queries) {
+    return Demangling.of(queries.snapshot(), queries.llvm(toolchain, LIMIT));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.irlens.codegen.Measurement;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.passes.failure.Isolation;
+import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.transform.Transform;
 import dev.irlens.server.analysis.Run;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ record Generated(
       }
       var outcome = compiled.outcome();
       if (measurement.isEmpty() && outcome != null) {
-        measurement = Optional.of(Measurement.of(job.on(compiled.survivors()), outcome));
+        measurement = Optional.of(measure(job.on(compiled.survivors()), outcome));
       }
       return new Generated(
           compiled.culprits(), compiled.diagnostics(), measurement.orElse(Measurement.NOTHING));
@@ -63,6 +64,14 @@ record Generated(
           && Query.areOfTheText(generated.measurement.diagnostics());
     }
 
+    private Optional<Measurement> measureUnchecked(Job job, byte[] module) {
+      return job.llc(module, job.measuringFlags()).success().map(outcome -> measure(job, outcome));
+    }
+
+    private Measurement measure(Job job, Outcome outcome) {
+      return Measurement.of(job, outcome, run.thresholds().stackFrame());
+    }
+
     private Job jobOf(Queries queries, Transform transform) {
       return queries.job(run, scope).on(transform.survivors());
     }
@@ -70,11 +79,5 @@ record Generated(
 
   private boolean compiledAtAll() {
     return !culprits.isEmpty() || !measurement.equals(Measurement.NOTHING);
-  }
-
-  private static Optional<Measurement> measureUnchecked(Job job, byte[] module) {
-    return job.llc(module, job.measuringFlags())
-        .success()
-        .map(outcome -> Measurement.of(job, outcome));
   }
 }

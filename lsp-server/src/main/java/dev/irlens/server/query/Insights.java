@@ -9,7 +9,9 @@ import java.util.List;
 record Insights(Run run, Scope scope) implements Query<Transform.Insights> {
   @Override
   public Transform.Insights answer(Queries queries) {
-    return queries.ask(new Optimised(run, scope)).insights(run.pipeline(), queries.llvm(run));
+    return queries
+        .ask(new Optimised(run, scope))
+        .insights(run.pipeline(), run.thresholds().coroutineFrame(), queries.llvm(run));
   }
 
   @Override

@@ -8,19 +8,15 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Fix;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.ir.Attribute;
-import dev.irlens.model.ir.Statement;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.transform.Pipeline;
+import dev.irlens.server.analysis.Provenance;
 import dev.irlens.server.settings.Choice;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What a user should know of a run in order to read its figures. */
 final class Notices {
-  /** Only passes give a function this mark; no frontend does. */
-  private static final String MARK_OF_PASSES = "local_unnamed_addr";
-
   private Notices() {}
 
   static List<Diagnostic> before(
@@ -74,7 +70,7 @@ final class Notices {
     }
     if (choice.passesFrom() == Choice.Source.DEFAULT
         && choice.lines().runLine().isEmpty()
-        && isOptimised(snapshot)) {
+        && Provenance.isOptimised(snapshot)) {
       notices.add(
           Diagnostic.of(
                   Code.TOOLCHAIN,
@@ -108,16 +104,5 @@ final class Notices {
             + " for this module, as "
             + access.reason()
             + ", and the workspace is not trusted.");
-  }
-
-  private static boolean isOptimised(Snapshot snapshot) {
-    for (var function : snapshot.functions()) {
-      var first = function.section().chunks().get(0).statements().get(0);
-      if (first instanceof Statement.Signature header
-          && Attribute.find(header.suffix(), MARK_OF_PASSES).isPresent()) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -1,10 +1,13 @@
 package dev.irlens.server.query;
 
+import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.lit.LitTest;
+import dev.irlens.passes.names.Demangling;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.verify.Verifier;
@@ -20,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the stages in their order, each when those before it found no error. */
@@ -88,7 +92,7 @@ public final class Reports {
    * as only the whole module can say where.
    */
   public static Optional<List<Results>> slice(
-      Queries queries, Set<Name> roots, Toolchain toolchain) {
+      Queries queries, Set<Name> roots, Toolchain toolchain, Demangling names) {
     try {
       var plan = queries.request().plan();
       var scope = new Scope(roots);
@@ -99,7 +103,9 @@ public final class Reports {
           results.stream().noneMatch(each -> Diagnostic.anyError(each.diagnostics()))
               || Verifier.accepts(
                   scope.of(queries.snapshot()), queries.llvm(toolchain, plan.limit()));
-      return valid ? Optional.of(RunReader.once(results)) : Optional.empty();
+      return valid
+          ? Optional.of(RunReader.once(results, inSourceTerms(queries.snapshot(), names)))
+          : Optional.empty();
     } catch (ToolException | SettingsException e) {
       return Optional.empty();
     }
@@ -129,6 +135,7 @@ public final class Reports {
     if (!warnings.isEmpty()) {
       observer.foresees(warnings);
     }
+    var demangled = queries.fork(other -> other.ask(new Demangled(toolchain)));
     var results = new RunReader(Scope.WHOLE, last, observer).readAll(queries, runs.entries());
     var test = runLines(queries, plan, toolchain);
 
@@ -146,13 +153,27 @@ public final class Reports {
       shown.add(
           own.withDiagnostics(merger.ofRun(own.diagnostics(), runs.entries().get(i).runLines())));
     }
+    var names = queries.get(demangled);
+    var wording = inSourceTerms(queries.snapshot(), names);
     return new Report(
         toolchain,
         stoppedAt,
-        List.copyOf(general),
-        RunReader.once(shown),
+        wording.apply(List.copyOf(general)),
+        RunReader.once(shown, wording),
         test.results(),
-        test.expectsErrors(plan.script()));
+        test.expectsErrors(plan.script()),
+        names);
+  }
+
+  /** Gives findings their source lines, and their functions the names that the source has. */
+  private static UnaryOperator<List<Diagnostic>> inSourceTerms(
+      Snapshot snapshot, Demangling names) {
+    var debugInfo = new DebugInfo(snapshot);
+    // The parser's and FileCheck's messages are about how the text is spelled.
+    UnaryOperator<Diagnostic> named =
+        each ->
+            each.code() == Code.VERIFIER || each.code() == Code.FILECHECK ? each : names.in(each);
+    return findings -> debugInfo.locate(findings.stream().map(named).toList());
   }
 
   /** They run despite errors, as a test may be about invalid input. */

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Puts the answers about each run together into its results. */
 record RunReader(Scope scope, Stage last, Reports.Observer observer) {
@@ -26,9 +27,8 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
   }
 
   /** Gives a finding that several runs agree on once, under the first of them. */
-  static List<Results> once(List<Results> runs) {
+  static List<Results> once(List<Results> runs, UnaryOperator<List<Diagnostic>> wording) {
     var findings = new HashSet<Diagnostic>();
-
     var all = new ArrayList<Results>();
     for (var results : runs) {
       var run = results.run();
@@ -37,7 +37,7 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
               .filter(findings::add)
               .map(each -> each.withRun(run.id()))
               .toList();
-      all.add(results.withDiagnostics(ownFindings));
+      all.add(results.withDiagnostics(wording.apply(ownFindings)));
     }
     return all;
   }

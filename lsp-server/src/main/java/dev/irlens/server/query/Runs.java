@@ -109,7 +109,8 @@ record Runs(List<Entry> entries, List<Refused> refused) {
                   checksOf(choice, target),
                   choice.writes(),
                   limitOf(plan, choice, target),
-                  plan.vendorTools());
+                  plan.vendorTools(),
+                  plan.thresholds());
           entries.add(new Entry(run, choice, draft.runLines, notices));
         });
     return new Runs(entries, refused);

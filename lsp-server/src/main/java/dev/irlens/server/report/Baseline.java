@@ -58,6 +58,7 @@ public final class Baseline {
       return List.of(
           note(whole, "The baseline has no file " + now.path() + ", so nothing is compared."));
     }
+    var rows = now.rows();
     var found = new ArrayList<Diagnostic>();
     var lost = new LinkedHashSet<String>();
     var figures = LinkedListMultimap.<String, Counterparts.Row<Resources>>create();
@@ -65,7 +66,7 @@ public final class Baseline {
     for (var results : now.report().runs()) {
       var run = results.run().id();
       for (var each : results.resources()) {
-        var json = JsonReport.resources(each, results.run());
+        var json = rows.resources(each, results.run());
         figures.put(subject(json), new Counterparts.Row<>(run, json, each));
       }
       for (var each : results.frames()) {
@@ -108,7 +109,7 @@ public final class Baseline {
                   + (lost.size() == 1 ? "" : " and " + (lost.size() - 1) + " more")
                   + ". Use the same targets, flags and stage."));
     }
-    return found;
+    return found.stream().map(now.report().names()::in).toList();
   }
 
   /** The figures that are worse than in each of the old rows. */

@@ -5,6 +5,7 @@ import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.names.SourceNames;
 import dev.irlens.server.analysis.Report;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,10 @@ public record FileReport(
     return new Place(
         position.line() + 1,
         snapshot.text().codePoints(new Span(offset - position.column(), offset)) + 1);
+  }
+
+  JsonRows rows() {
+    return new JsonRows(new SourceNames(snapshot), report.names());
   }
 
   public Optional<Name> functionOf(Diagnostic diagnostic) {

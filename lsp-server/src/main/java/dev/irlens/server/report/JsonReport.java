@@ -2,18 +2,10 @@ package dev.irlens.server.report;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.irlens.codegen.backend.Figure;
-import dev.irlens.codegen.backend.Resources;
-import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.ir.Name;
-import dev.irlens.passes.coro.Frame;
-import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.server.analysis.Results;
-import dev.irlens.server.analysis.Run;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,10 +24,11 @@ public final class JsonReport {
   public static ObjectNode file(FileReport file) {
     var json = object().put("path", file.path());
     var report = file.report();
+    var rows = file.rows();
     Optional.ofNullable(report.toolchain())
         .ifPresent(toolchain -> json.put("toolchain", toolchain.version()));
     json.putArray("diagnostics")
-        .addAll(file.diagnostics().stream().map(each -> diagnostic(each, file)).toList());
+        .addAll(file.diagnostics().stream().map(each -> diagnostic(each, file, rows)).toList());
     var runs = json.putArray("runs");
     var resources = json.putArray("resources");
     var frames = json.putArray("frames");
@@ -43,15 +36,14 @@ public final class JsonReport {
     for (var results : report.runs()) {
       var run = results.run();
       runs.add(run(results));
-      results.resources().forEach(each -> resources.add(resources(each, run)));
-
+      results.resources().forEach(each -> resources.add(rows.resources(each, run)));
       results.spills().stream()
           .filter(each -> each.slot() >= 0)
-          .forEach(each -> spills.add(slot(each, run)));
+          .forEach(each -> spills.add(rows.slot(each, run)));
     }
     for (var frame : report.frames()) {
       var agreeing = report.runsOf(frame);
-      var row = frame(frame, agreeing.get(0));
+      var row = rows.frame(frame, agreeing.get(0));
       agreeing.stream().skip(1).forEach(run -> row.withArrayProperty("alsoIn").add(run.id()));
       frames.add(row);
     }
@@ -103,86 +95,7 @@ public final class JsonReport {
     return json;
   }
 
-  private static ObjectNode slot(Spill spill, Run run) {
-    var json =
-        object()
-            .put("function", spill.function().plain())
-            .put("target", spill.target())
-            .put("run", run.id())
-            .put("slot", spill.slot())
-            .put("size", spill.bytes());
-    values(json, spill.values(), spill.function());
-    return json;
-  }
-
-  public static ObjectNode resources(Resources resources, Run run) {
-    var json =
-        object()
-            .put("function", resources.symbol())
-            .put("target", resources.target())
-            .put("run", run.id());
-    if (!resources.flags().isEmpty()) {
-      json.put("flags", resources.flags());
-    }
-    resources
-        .figures()
-        .forEach(
-            (figure, value) -> {
-              if (figure == Figure.DYNAMIC_STACK) {
-                json.put(figure.key(), value != 0);
-              } else {
-                json.put(figure.key(), value);
-              }
-            });
-    return json;
-  }
-
-  public static ObjectNode frame(Frame frame, Run run) {
-    var json =
-        object()
-            .put("function", frame.function().plain())
-            .put("run", run.id())
-            .put("size", frame.size())
-            .put("align", frame.align());
-    var fields = json.putArray("fields");
-    for (var field : frame.fields()) {
-      var entry =
-          fields
-              .addObject()
-              .put("offset", field.offset())
-              .put("size", field.size())
-              .put("kind", field.kind().id());
-      if (!field.type().isEmpty()) {
-        entry.put("type", field.type());
-      }
-      entry.put("description", frame.describe(field));
-      var origins = new ArrayList<Annotated.Origin>();
-      var members = JsonNodeFactory.instance.arrayNode();
-      for (var value : field.values()) {
-        origins.add(new Annotated.Origin(value.site(), value.exact()));
-        members
-            .addObject()
-            .put("value", value.site().describe(frame.function()))
-            .put("size", value.size())
-            .put("derived", !value.exact());
-      }
-      values(entry, origins, frame.function());
-      entry.set("members", members);
-    }
-    return json;
-  }
-
-  private static void values(ObjectNode json, List<Annotated.Origin> values, Name function) {
-    var names = json.putArray("values");
-    values.stream()
-        .map(Annotated.Origin::site)
-        .filter(site -> site.value() != null)
-        .map(site -> site.describe(function))
-        .distinct()
-        .forEach(names::add);
-  }
-
-  private static ObjectNode diagnostic(Diagnostic diagnostic, FileReport file) {
+  private static ObjectNode diagnostic(Diagnostic diagnostic, FileReport file, JsonRows rows) {
     var json =
         placed(
             object()
@@ -191,7 +104,17 @@ public final class JsonReport {
                 .put("message", diagnostic.message()),
             diagnostic.span(),
             file);
-    file.functionOf(diagnostic).ifPresent(function -> json.put("function", function.plain()));
+    file.functionOf(diagnostic).ifPresent(function -> json.setAll(rows.about(function.plain())));
+    if (diagnostic.quiet()) {
+      json.put("quiet", true);
+    }
+    var source = diagnostic.source();
+    if (source != null) {
+      var place = json.putObject("source").put("file", source.file()).put("line", source.line());
+      if (source.column() > 0) {
+        place.put("column", source.column());
+      }
+    }
     Optional.ofNullable(diagnostic.target()).ifPresent(target -> json.put("target", target));
     Optional.ofNullable(diagnostic.run()).ifPresent(run -> json.put("run", run));
     if (!diagnostic.related().isEmpty()) {

@@ -1,9 +1,14 @@
 package dev.irlens.server.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.irlens.model.diagnostic.Code;
 import java.io.File;
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
@@ -11,7 +16,7 @@ import java.util.List;
 public final class SarifReport {
   private SarifReport() {}
 
-  public static ObjectNode of(List<ObjectNode> files, String version) {
+  public static ObjectNode of(List<ObjectNode> files, String version, Locate locate) {
     var root = JsonReport.object().put("version", "2.1.0");
     var run = root.putArray("runs").addObject().put("columnKind", "unicodeCodePoints");
     var rules =
@@ -31,7 +36,19 @@ public final class SarifReport {
                 .put("ruleId", diagnostic.path("code").asText())
                 .put("level", severity.matches("error|warning") ? severity : "note");
         result.putObject("message").put("text", diagnostic.path("message").asText());
-        locate(result.putArray("locations").addObject(), file, diagnostic);
+        var source = diagnostic.path("source");
+        var location = result.putArray("locations").addObject();
+        if (locate == Locate.SOURCE && source.isObject()) {
+          locateSource(location, source);
+          locate(result.withArray("relatedLocations").addObject().put("id", 1), file, diagnostic)
+              .putObject("message")
+              .put("text", "In the IR.");
+        } else {
+          locate(location, file, diagnostic);
+        }
+        if (diagnostic.path("quiet").asBoolean()) {
+          result.putObject("properties").put("quiet", true);
+        }
         for (var related : diagnostic.path("related")) {
           var all = result.withArray("relatedLocations");
           locate(all.addObject().put("id", all.size()), file, related)
@@ -41,6 +58,25 @@ public final class SarifReport {
       }
     }
     return root;
+  }
+
+  /** A path from debug information is not looked up, so it is made relative as text. */
+  private static void locateSource(ObjectNode location, JsonNode source) {
+    var here = Path.of("").toAbsolutePath().toString().replace('\\', '/') + "/";
+    var path = source.path("file").asText().replace('\\', '/');
+    var relative = path.startsWith(here) ? path.substring(here.length()) : path;
+    var escaped =
+        Arrays.stream(relative.split("/+", -1))
+            .map(part -> URLEncoder.encode(part, UTF_8).replace("+", "%20"))
+            .collect(joining("/"));
+    var physical = location.putObject("physicalLocation");
+    physical
+        .putObject("artifactLocation")
+        .put("uri", relative.startsWith("/") ? "file://" + escaped : escaped);
+    var region = physical.putObject("region").put("startLine", source.path("line").asInt());
+    if (source.has("column")) {
+      region.put("startColumn", source.path("column").asInt());
+    }
   }
 
   private static ObjectNode locate(ObjectNode location, JsonNode file, JsonNode place) {

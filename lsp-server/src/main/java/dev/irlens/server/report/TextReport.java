@@ -4,11 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.diagnostic.SourceLine;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Text;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
+import dev.irlens.passes.names.Demangling;
+import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Extract;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,45 +23,32 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Help.Ansi;
 
 /** Reports as a compiler prints them. */
-public record TextReport(Ansi ansi) {
+public record TextReport(Ansi ansi, Locate locate) {
   /** The part of a long line that is shown on either side of the caret. */
   private static final int CONTEXT = 100;
 
-  /** Past this many, a file's hints are only counted, as they would bury the rest. */
-  private static final int MOST_HINTS = 20;
-
   public String diagnostics(FileReport file) {
     var out = new StringBuilder();
-    int hints = 0;
     for (var each : file.diagnostics()) {
-      if (each.severity() != Severity.HINT || ++hints <= MOST_HINTS) {
-        var lines = printable(each.message()).lines().toList();
-        out.append(heading(file, each.span()))
-            .append(paint(each.severity()))
-            .append(": ")
-            .append(lines.isEmpty() ? "" : lines.get(0))
-            .append(" [")
-            .append(each.code().id())
-            .append("]\n");
-        lines.stream().skip(1).forEach(line -> out.append("  ").append(line).append('\n'));
-        out.append(excerpt(file.snapshot().text(), each.span()));
-        each.related().stream()
-            .filter(any -> each.severity() != Severity.HINT)
-            .forEach(
-                other ->
-                    out.append(heading(file, other.span()))
-                        .append("note: ")
-                        .append(printable(other.message()))
-                        .append('\n'));
+      var source = locate == Locate.SOURCE ? each.source() : null;
+      var lines = printable(each.message()).lines().toList();
+      out.append(source == null ? heading(file, each.span()) : heading(source));
+      out.append(paint(each.severity())).append(": ").append(lines.isEmpty() ? "" : lines.get(0));
+      out.append(" [").append(each.code().id()).append("]\n");
+      lines.stream().skip(1).forEach(line -> out.append("  ").append(line).append('\n'));
+      if (source != null) {
+        out.append(heading(file, each.span())).append("note: In the IR.\n");
+      }
+      out.append(excerpt(file.snapshot().text(), each.span()));
+      for (var other :
+          each.severity() == Severity.HINT ? List.<Diagnostic.Related>of() : each.related()) {
+        out.append(heading(file, other.span()))
+            .append("note: ")
+            .append(printable(other.message()))
+            .append('\n');
       }
     }
-    return hints > MOST_HINTS
-        ? out
-            + printable(file.path())
-            + ": "
-            + (hints - MOST_HINTS)
-            + " more hints; --format json lists them all.\n"
-        : out.toString();
+    return out.toString();
   }
 
   /** So that a test that did not run is not taken for one that passed. */
@@ -75,10 +66,13 @@ public record TextReport(Ansi ansi) {
 
   public static String frames(FileReport file) {
     var out = new StringBuilder();
+    var names = new SourceNames(file.snapshot());
     for (var frame : file.report().frames()) {
+      var function =
+          file.report().names().brief(frame.function()).orElse(frame.function().toString());
       out.append(heading(file, Extract.whole(file.snapshot()).spanOf(frame.function())))
           .append(
-              frame.function()
+              printable(function)
                   + ": "
                   + frame.size()
                   + " bytes, aligned to "
@@ -97,7 +91,7 @@ public record TextReport(Ansi ansi) {
                           "" + field.size(),
                           field.kind().id(),
                           field.type(),
-                          holds(frame, field))));
+                          holds(frame, field, names))));
       out.append(
           frame.fields().isEmpty()
               ? "  LLVM printed no layout that irlens can read.\n"
@@ -106,13 +100,16 @@ public record TextReport(Ansi ansi) {
     return out.toString();
   }
 
-  private static String holds(Frame frame, Frame.Field field) {
-    if (!field.isShared()) {
-      return frame.describe(field);
+  private static String holds(Frame frame, Frame.Field field, SourceNames names) {
+    var parts = new ArrayList<String>();
+    for (var value : field.values()) {
+      var own =
+          names.describe(value.site()).map(text -> (value.exact() ? "" : "derived from ") + text);
+      parts.add(
+          own.orElse(value.describe(frame.function()))
+              + (field.isShared() ? " (" + value.bytes() + ")" : ""));
     }
-    return field.values().stream()
-        .map(value -> value.describe(frame.function()) + " (" + value.bytes() + ")")
-        .collect(joining(", "));
+    return parts.isEmpty() ? frame.describe(field) : String.join(", ", parts);
   }
 
   /** One table for each run, as their columns differ. */
@@ -121,13 +118,13 @@ public record TextReport(Ansi ansi) {
     for (var results : file.report().runs()) {
       if (!results.resources().isEmpty()) {
         out.append(printable(file.path() + " on " + results.run().title())).append('\n');
-        out.append(table(rows(results.resources())).indent(2));
+        out.append(table(rows(results.resources(), file.report().names())).indent(2));
       }
     }
     return out.toString();
   }
 
-  private static List<List<String>> rows(List<Resources> all) {
+  private static List<List<String>> rows(List<Resources> all, Demangling names) {
     var figures = new TreeSet<Figure>();
     all.forEach(each -> figures.addAll(each.figures().keySet()));
     var rows = new ArrayList<List<String>>();
@@ -135,7 +132,9 @@ public record TextReport(Ansi ansi) {
     for (var each : all) {
       var values =
           figures.stream().map(figure -> Objects.toString(each.figures().get(figure), "-"));
-      rows.add(Stream.concat(values, Stream.of(each.symbol())).toList());
+      rows.add(
+          Stream.concat(values, Stream.of(names.brief(each.symbol()).orElse(each.symbol())))
+              .toList());
     }
     return rows;
   }
@@ -171,6 +170,14 @@ public record TextReport(Ansi ansi) {
   private static String heading(FileReport file, Span span) {
     var place = file.place(span.start());
     return printable(file.path()) + ":" + place.line() + ":" + place.column() + ": ";
+  }
+
+  private static String heading(SourceLine source) {
+    return printable(source.file()).replace('\n', '?')
+        + ":"
+        + source.line()
+        + (source.column() > 0 ? ":" + source.column() : "")
+        + ": ";
   }
 
   private String paint(Severity severity) {

@@ -112,7 +112,7 @@ final class Background {
       ifCurrent(document, work, () -> scheduleWhole(document, work, pauseBeforeWhole(document)));
       return;
     }
-    var results = Reports.slice(queries, company.roots(), toolchain);
+    var results = Reports.slice(queries, company.roots(), toolchain, known.report().names());
     ifCurrent(
         document,
         work,

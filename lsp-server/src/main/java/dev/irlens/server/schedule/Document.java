@@ -6,6 +6,7 @@ import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.server.query.Store;
+import dev.irlens.server.settings.FindingSettings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,9 @@ final class Document {
   History history;
   Store store = new Store();
   Known known = Known.NOTHING;
+
+  /** Read when the settings change, as a keystroke must not wait for the disk. */
+  FindingSettings findings = FindingSettings.NONE;
 
   /** By run, the figures of the last report that was complete, and of the one before. */
   Map<String, List<Resources>> settledFigures = Map.of();

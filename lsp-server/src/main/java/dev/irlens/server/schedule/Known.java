@@ -53,7 +53,7 @@ record Known(Report report, @Nullable UseGraph uses, Set<Name> changed) {
 
   /** What is left once the settings or the tools have changed. */
   Known emptied() {
-    return new Known(Report.of(report.toolchain(), List.of()), uses, changed);
+    return new Known(report.emptied(), uses, changed);
   }
 
   Known after(Change change) {
@@ -114,7 +114,8 @@ record Known(Report report, @Nullable UseGraph uses, Set<Name> changed) {
             List.copyOf(general),
             older.report.runs(),
             report.runLines(),
-            report.expectsErrors());
+            report.expectsErrors(),
+            report.names());
     return new Known(merged, uses, changed);
   }
 

@@ -90,6 +90,7 @@ public final class Scheduler {
     for (var document : documents.values()) {
       synchronized (document) {
         document.known = document.known.emptied();
+        document.findings = view(document).request().findings();
         restart(document);
       }
     }
@@ -135,6 +136,7 @@ public final class Scheduler {
 
   private void open(Document document) {
     close(document.uri);
+    document.findings = view(document).request().findings();
     documents.put(document.uri, document);
     background.focusOn(document);
     if (document.wholeMillis <= Background.QUICK_MILLIS) {
@@ -208,7 +210,8 @@ public final class Scheduler {
           document.store,
           document.known.report(),
           document.earlierFigures,
-          !document.stale);
+          !document.stale,
+          document.findings);
     }
   }
 
@@ -271,11 +274,14 @@ public final class Scheduler {
     }
     int count = model.size() + document.known.report().diagnostics().size();
     boolean complete = !document.stale && (typing == Typing.PAUSED || count <= MOST_WHILE_TYPING);
+    var view = view(document);
+    var report = view.report();
+    var selection = view.selection();
     listener.publish(
-        view(document),
+        view,
         complete
-            ? document.known.report().with(model)
-            : document.known.report().nearest(model, document.lastEdit, MOST_WHILE_TYPING),
+            ? report.with(model, selection)
+            : report.nearest(model, selection, document.lastEdit, MOST_WHILE_TYPING),
         complete);
     if (!document.stale && !complete) {
       int version = document.version;

@@ -5,7 +5,9 @@ import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
+import dev.irlens.server.analysis.Selection;
 import dev.irlens.server.query.Store;
+import dev.irlens.server.settings.FindingSettings;
 import java.util.List;
 import java.util.Map;
 
@@ -25,7 +27,13 @@ public record View(
     Store store,
     Report report,
     Map<String, List<Resources>> earlier,
-    boolean settled) {
+    boolean settled,
+    FindingSettings findings) {
+
+  public Selection selection() {
+    return new Selection(snapshot(), findings);
+  }
+
   public Snapshot snapshot() {
     return request.snapshot();
   }

@@ -31,6 +31,7 @@ public record Plan(
     String llvm,
     @Nullable Integer timeoutSeconds,
     List<Path> vendorTools,
+    FindingSettings.Thresholds thresholds,
     List<Choice> choices,
     List<Choice> fallback,
     Script script) {
@@ -76,9 +77,22 @@ public record Plan(
         requireNonNullElse(all.llvm(), Toolchains.AUTO),
         all.timeoutSeconds(),
         vendorTools(all.cuda(), trust),
+        flags.findings().over(stored.findings()).over(editor.findings()).thresholds(),
         choices,
         choices.isEmpty() ? chooser.bySettings() : List.of(),
         script);
+  }
+
+  /**
+   * What all sources say of findings. Settings that cannot be read say nothing; a plan tells why.
+   */
+  public static FindingSettings findings(@Nullable Path file, Settings flags, Settings editor) {
+    try {
+      var stored = file == null ? Settings.NONE : SettingsJson.above(file);
+      return flags.findings().over(stored.findings()).over(editor.findings());
+    } catch (SettingsException e) {
+      return flags.findings().over(editor.findings());
+    }
   }
 
   /** The CPU time that each tool gets. */
@@ -95,7 +109,8 @@ public record Plan(
         null,
         null,
         editor.cuda(),
-        editor.timeoutSeconds());
+        editor.timeoutSeconds(),
+        editor.findings());
   }
 
   private static List<Path> vendorTools(@Nullable String cuda, Trust trust) {

@@ -11,13 +11,15 @@ public record Settings(
     @Nullable List<String> optFlags,
     @Nullable List<String> llcFlags,
     @Nullable String cuda,
-    @Nullable Integer timeoutSeconds) {
+    @Nullable Integer timeoutSeconds,
+    FindingSettings findings) {
 
-  public static final Settings NONE = new Settings(null, null, null, null, null, null, null);
+  public static final Settings NONE =
+      new Settings(null, null, null, null, null, null, null, FindingSettings.NONE);
 
   /** Only the two settings that a file may choose without trust. */
   public static Settings of(@Nullable List<String> target, @Nullable String passes) {
-    return new Settings(target, passes, null, null, null, null, null);
+    return new Settings(target, passes, null, null, null, null, null, FindingSettings.NONE);
   }
 
   /** These settings, with the gaps filled from a weaker source. */
@@ -29,10 +31,11 @@ public record Settings(
         first(optFlags, weaker.optFlags),
         first(llcFlags, weaker.llcFlags),
         first(cuda, weaker.cuda),
-        first(timeoutSeconds, weaker.timeoutSeconds));
+        first(timeoutSeconds, weaker.timeoutSeconds),
+        findings.over(weaker.findings));
   }
 
-  private static <T> @Nullable T first(@Nullable T stronger, @Nullable T weaker) {
+  static <T> @Nullable T first(@Nullable T stronger, @Nullable T weaker) {
     return stronger != null ? stronger : weaker;
   }
 }

@@ -62,6 +62,11 @@ public final class SettingsComment {
     if (first.isPresent()) {
       return Edit.insert(text.line(first.get()).end(), " " + setting);
     }
+    return onNewLine(setting, snapshot);
+  }
+
+  static Edit onNewLine(String setting, Snapshot snapshot) {
+    var text = snapshot.text();
     boolean marked = text.length() > 0 && text.slice(new Span(0, 1)).equals("\uFEFF");
     return Edit.insert(marked ? 1 : 0, "; irlens: " + setting + text.lineEnd());
   }
@@ -83,12 +88,14 @@ public final class SettingsComment {
       return Settings.of(List.of(word.substring("target=".length()).split(",")), null);
     } else if (word.matches("(?i)passes=.+")) {
       return Settings.of(null, word.substring("passes=".length()).replaceAll("^['\"]|['\"]$", ""));
+    } else if (word.matches("(?i)ignore=.+")) {
+      return Settings.NONE;
     }
     throw new SettingsException(
         "The irlens comment on line "
             + (line + 1)
             + " has '"
             + word
-            + "', but can set only target=... and passes=...");
+            + "', but can set only target=..., passes=... and ignore=...");
   }
 }

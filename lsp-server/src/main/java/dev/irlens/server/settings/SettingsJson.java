@@ -3,12 +3,17 @@ package dev.irlens.server.settings;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Severity;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,7 +26,18 @@ public final class SettingsJson {
   public static final String FILE = "irlens.json";
 
   public static final List<String> KEYS =
-      List.of("target", "passes", "llvm", "optFlags", "llcFlags", "cuda", "timeoutSeconds");
+      List.of(
+          "target",
+          "passes",
+          "llvm",
+          "optFlags",
+          "llcFlags",
+          "cuda",
+          "timeoutSeconds",
+          "severity",
+          "show",
+          "stackFrameThreshold",
+          "coroutineFrameThreshold");
 
   private final JsonNode json;
   private final String source;
@@ -90,10 +106,6 @@ public final class SettingsJson {
 
   /** Paths count from the folder of the file that names them. */
   private Settings read(@Nullable Path folder) {
-    var timeout = json.path("timeoutSeconds");
-    if (json.hasNonNull("timeoutSeconds") && !(timeout.isInt() && timeout.asInt() > 0)) {
-      throw wrong("timeoutSeconds", "a whole number above 0");
-    }
     var llvm = text("llvm");
     var targets = list("target");
     var optFlags = list("optFlags");
@@ -111,7 +123,42 @@ public final class SettingsJson {
             : optFlags.stream().map(flag -> locatePlugin(flag, folder)).toList(),
         list("llcFlags"),
         Optional.ofNullable(text("cuda")).map(path -> located(path, folder)).orElse(null),
-        timeout.isInt() ? Integer.valueOf(timeout.asInt()) : null);
+        number("timeoutSeconds"),
+        new FindingSettings(
+            severities(),
+            show(),
+            number("stackFrameThreshold"),
+            number("coroutineFrameThreshold")));
+  }
+
+  private Map<Code, Optional<Severity>> severities() {
+    var value = json.path("severity");
+    if (json.hasNonNull("severity") && !value.isObject()) {
+      throw wrong("severity", "an object, such as {\"dead-alloca\": \"off\"}");
+    }
+    var levels = new LinkedHashMap<String, String>();
+    value.properties().forEach(each -> levels.put(each.getKey(), each.getValue().asText()));
+    try {
+      return FindingSettings.severities(levels);
+    } catch (SettingsException e) {
+      throw new SettingsException(source + ": " + e.getMessage());
+    }
+  }
+
+  private FindingSettings.@Nullable Show show() {
+    var show = text("show");
+    if (show != null && !show.matches("all|default")) {
+      throw wrong("show", "\"all\" or \"default\"");
+    }
+    return show == null ? null : FindingSettings.Show.valueOf(show.toUpperCase(Locale.ROOT));
+  }
+
+  private @Nullable Integer number(String key) {
+    var value = json.path(key);
+    if (json.hasNonNull(key) && !(value.isInt() && value.asInt() > 0)) {
+      throw wrong(key, "a whole number above 0");
+    }
+    return value.isInt() ? Integer.valueOf(value.asInt()) : null;
   }
 
   /** Tools run in a temporary directory, where a relative path to a plugin leads nowhere. */

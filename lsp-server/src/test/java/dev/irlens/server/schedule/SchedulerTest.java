@@ -6,6 +6,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Edit;
 import dev.irlens.passes.tool.Trust;
 import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.Settings;
 import dev.irlens.server.settings.SettingsException;
 import java.util.AbstractList;
@@ -65,7 +66,9 @@ class SchedulerTest implements Scheduler.Listener {
       throws InterruptedException {
     try (var engine = new Engine()) {
       var scheduler = new Scheduler(engine, this);
-      var settings = new Settings(null, null, "bundled", null, new Stalling(ending), null, null);
+      var settings =
+          new Settings(
+              null, null, "bundled", null, new Stalling(ending), null, null, FindingSettings.NONE);
       scheduler.configure(settings, new Trust(true, List.of()), List.of());
       scheduler.open("a", null, 1, FUNCTION);
       var stalled = reached.join();

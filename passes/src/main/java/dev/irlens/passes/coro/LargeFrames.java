@@ -9,13 +9,12 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.ir.Opcode;
+import dev.irlens.passes.names.SourceNames;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Names what makes a frame large, and says why it is there. */
 public final class LargeFrames {
-  public static final long THRESHOLD = 1024;
-
   /** A field counts as a cause from this part of the frame on. */
   private static final int SHARE = 4;
 
@@ -32,17 +31,19 @@ public final class LargeFrames {
   private final Snapshot snapshot;
   private final Part part;
   private final Body body;
+  private final SourceNames names;
 
   private LargeFrames(Frame frame, Snapshot snapshot, Part part) {
     this.frame = frame;
     this.snapshot = snapshot;
     this.part = part;
     body = Body.of(part);
+    names = new SourceNames(snapshot);
   }
 
-  public static List<Diagnostic> explain(Frame frame, Snapshot snapshot) {
+  public static List<Diagnostic> explain(Frame frame, long threshold, Snapshot snapshot) {
     var part = snapshot.function(frame.function()).orElse(null);
-    if (frame.size() <= THRESHOLD || part == null) {
+    if (frame.size() <= threshold || part == null) {
       return List.of();
     }
     return new LargeFrames(frame, snapshot, part).causes();
@@ -83,7 +84,8 @@ public final class LargeFrames {
       }
       related.addAll(runnerUp(field, value));
       var site = value.site();
-      var name = (value.exact() ? "" : "A value made from ") + site.describe(site.function());
+      var name =
+          SourceNames.capitalised((value.exact() ? "" : "a value made from ") + names.nameOf(site));
       found.add(finding(span, name + share + reason.text).withRelated(related));
     }
     if (found.isEmpty()) {
@@ -106,7 +108,10 @@ public final class LargeFrames {
       return List.of();
     }
     var note =
-        next.describe(frame.function()) + " shares the slot, and needs " + next.bytes() + " of it.";
+        SourceNames.capitalised(names.describe(next.site()).orElse(next.describe(frame.function())))
+            + " shares the slot, and needs "
+            + next.bytes()
+            + " of it.";
     return next.site().nameSpan(snapshot).map(span -> new Diagnostic.Related(note, span)).stream()
         .toList();
   }

@@ -14,6 +14,7 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.dead.DeadCode;
 import dev.irlens.passes.failure.Attempt;
+import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
@@ -54,6 +55,7 @@ final class Leftovers {
       }
     }
     var source = extract.snapshot();
+    var names = new SourceNames(source);
     var deadBefore = new HashMap<Name, Set<Integer>>();
     var found = new ArrayList<Diagnostic>();
     deadIn.forEach(
@@ -71,7 +73,7 @@ final class Leftovers {
                                 Code.DEAD_AFTER_PASS,
                                 Severity.INFORMATION,
                                 span,
-                                message(site, functions, frames))));
+                                message(site, names.nameOf(site), functions, frames))));
           }
         });
     return found;
@@ -88,17 +90,17 @@ final class Leftovers {
     return Stream.concat(dead(body), users).map(Inst::index).collect(Collectors.toSet());
   }
 
-  private static String message(Site site, Set<Name> functions, List<Frame> frames) {
+  private static String message(Site site, String name, Set<Name> functions, List<Frame> frames) {
     var where = functions.stream().map(Name::toString).collect(joining(", "));
     boolean moved =
         frames.stream()
             .flatMap(frame -> frame.fieldsOf(site).stream())
             .anyMatch(field -> field.kind() == Frame.Kind.ALLOCA);
     return moved
-        ? site.value()
+        ? SourceNames.capitalised(name)
             + " moves into the coroutine frame, and the pipeline leaves its alloca behind, dead, in "
             + where
             + "."
-        : "The pipeline leaves " + site.value() + " behind, dead, in " + where + ".";
+        : "The pipeline leaves " + name + " behind, dead, in " + where + ".";
   }
 }

@@ -63,7 +63,7 @@ public record Transform(
   }
 
   /** The frames that the pipeline built, and what it left dead. */
-  public Insights insights(Pipeline pipeline, Llvm llvm) {
+  public Insights insights(Pipeline pipeline, long largestQuietFrame, Llvm llvm) {
     if (module.isEmpty()) {
       return new Insights(List.of(), List.of());
     }
@@ -74,7 +74,7 @@ public record Transform(
       frames.addAll(new FrameFinder(survivors, steps.subList(0, i + 1), llvm).find(logs.get(i)));
     }
     var found = new ArrayList<Diagnostic>();
-    frames.forEach(frame -> found.addAll(LargeFrames.explain(frame, snapshot)));
+    frames.forEach(frame -> found.addAll(LargeFrames.explain(frame, largestQuietFrame, snapshot)));
     if (!pipeline.isStandard() && !pipeline.isNone()) {
       found.addAll(Leftovers.find(survivors, steps, frames, llvm));
     }

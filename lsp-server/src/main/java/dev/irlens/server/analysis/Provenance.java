@@ -1,0 +1,41 @@
+package dev.irlens.server.analysis;
+
+import dev.irlens.model.document.Memo;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Attribute;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Statement;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+/** What a text shows of where it comes from. */
+public final class Provenance {
+  /** Only passes give a function this mark; no frontend does. */
+  private static final Memo<Boolean> MARKED_BY_PASSES =
+      Memo.of(
+          section ->
+              Optional.of(true)
+                  .filter(
+                      any ->
+                          section.isFunction()
+                              && section.chunks().get(0).statements().get(0)
+                                  instanceof Statement.Signature header
+                              && Attribute.find(header.suffix(), "local_unnamed_addr")
+                                  .isPresent()));
+
+  private Provenance() {}
+
+  /** Whether a compiler wrote it, and not a person. */
+  static boolean isGenerated(Snapshot snapshot) {
+    return Stream.of("llvm.ident", "llvm.dbg.cu")
+            .anyMatch(name -> snapshot.symbols().defines(new Name(Name.Space.METADATA, name)))
+        || snapshot.setting("source_filename").isPresent();
+  }
+
+  public static boolean isOptimised(Snapshot snapshot) {
+    var marked = new AtomicBoolean();
+    snapshot.forEachFound(MARKED_BY_PASSES, (part, mark) -> marked.set(true));
+    return marked.get();
+  }
+}
