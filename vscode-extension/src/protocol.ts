@@ -43,6 +43,23 @@ export interface Listing extends Text, OfRun {
   reloadLines: number[];
 }
 
+/** A line of the source that the module was compiled from. */
+export interface Source {
+  label: string;
+  uri?: string;
+  line: number;
+}
+
+export interface Place {
+  name: string;
+  size: number;
+  line: number;
+  variable?: string;
+  /** The type of a value that is no variable. */
+  temporary?: string;
+  source?: Source;
+}
+
 export interface Field {
   offset: number;
   size: number;
@@ -50,11 +67,12 @@ export interface Field {
   type?: string;
   description: string;
   values: string[];
-  places: { name: string; size: number; line: number }[];
+  places: Place[];
 }
 
 export interface Frame extends OfRun {
   function: string;
+  title?: string;
   size: number;
   align: number;
   fields: Field[];
@@ -73,12 +91,14 @@ export interface Block {
 
 export interface Graph extends Partial<OfRun> {
   function: string;
+  title?: string;
   nodes: Block[];
   edges: { from: number; to: number; label: string }[];
 }
 
 export interface ResourceRow extends OfRun {
   function: string;
+  title?: string;
   target: string;
   flags?: string;
   line: number;
@@ -120,7 +140,7 @@ export interface Results {
   "irlens.splitFunctions": Text & OfRun;
   "irlens.graph": Graph;
   "irlens.resources": Resources;
-  "irlens.passes": OfRun & { function: string; passes: PassChange[] };
+  "irlens.passes": OfRun & { function: string; title?: string; passes: PassChange[] };
   "irlens.passRemoving": Text & OfRun;
   "irlens.runLineOutput": Text & Partial<OfRun>;
   "irlens.crashInput": Text & OfRun;

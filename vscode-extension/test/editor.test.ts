@@ -174,6 +174,17 @@ describe("the installed extension", { skip: missing }, () => {
     assert.equal(await code.webview.locator("b").count(), 0);
   });
 
+  it("names a frame's values as the source does, and opens their lines", async () => {
+    await code.open("with-source.ll");
+    await code.goTo(3);
+    await code.run("irlens: Show Coroutine Frame");
+    await expectShown(code.webview.locator("h1"), "read_all(int)");
+    await expectShown(code.webview.locator("tr.alloca a"), "page");
+    await code.webview.locator("tr.alloca a.source", { hasText: "with-source.cpp:3" }).click();
+    await expectShown(code.source.locator(".tab.active"), "with-source.cpp");
+    await code.cursorAt(3);
+  });
+
   it("offers a crash's input and its command", async () => {
     await code.open("crash.ll");
     await code.quickFix(4, 5, "Show the IR that went into the failing pass");

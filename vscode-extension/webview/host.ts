@@ -18,6 +18,11 @@ export function send(message: FromPage): void {
 
 /** Makes elements go to a line of the IR, by mouse or keyboard. */
 export function linkTo<Datum>(line: (datum: Datum) => number) {
+  return linkBy<Datum>((datum) => ({ kind: "reveal", line: line(datum) }));
+}
+
+/** Makes elements send a message, by mouse or keyboard. */
+export function linkBy<Datum>(message: (datum: Datum) => FromPage) {
   return <Node extends BaseType, Parent extends BaseType, Above>(
     selection: Selection<Node, Datum, Parent, Above>,
   ): void => {
@@ -27,7 +32,7 @@ export function linkTo<Datum>(line: (datum: Datum) => number) {
       .on("click keydown", (event: Event, datum) => {
         if (!(event instanceof KeyboardEvent) || event.key === "Enter") {
           event.stopPropagation();
-          send({ kind: "reveal", line: line(datum) });
+          send(message(datum));
         }
       });
   };

@@ -41,3 +41,20 @@ export async function goToLine(document: vscode.TextDocument, line: number): Pro
     selection: new vscode.Range(start, start),
   });
 }
+
+/** Opens a line of the source that a module was compiled from, in the module's own column. */
+export async function openSource(
+  module: vscode.TextDocument,
+  uri: string,
+  line: number,
+): Promise<void> {
+  // The path is the one on the server's machine, which is the module's.
+  const file =
+    module.uri.scheme === "untitled"
+      ? vscode.Uri.parse(uri)
+      : module.uri.with({ path: vscode.Uri.parse(uri).path });
+  await vscode.window.showTextDocument(file, {
+    viewColumn: editorsOf(module.uri)[0]?.viewColumn ?? vscode.ViewColumn.One,
+    selection: new vscode.Range(line, 0, line, 0),
+  });
+}

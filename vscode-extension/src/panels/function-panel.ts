@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Functions, Subject } from "../editor/functions";
 import { messageOf, reportFailure } from "../editor/notices";
-import { columnBeside, editorsOf, goToLine } from "../editor/sources";
+import { columnBeside, editorsOf, goToLine, openSource } from "../editor/sources";
 import type { Connection } from "../server/connection";
 import { LatestRequest } from "../server/latest-request";
 import type { Statuses } from "../server/statuses";
@@ -84,6 +84,8 @@ export class FunctionPanel implements vscode.Disposable {
         return this.refresh();
       case "reveal":
         return goToLine(this.subject.document, message.line);
+      case "source":
+        return openSource(this.subject.document, message.uri, message.line);
       case "split":
         return this.services.showSplitFunctions(this.subject);
     }

@@ -5,4 +5,8 @@ export type ToPage<Data> =
   | { kind: "notice"; text: string }
   | { kind: "cursor"; line: number };
 
-export type FromPage = { kind: "ready" } | { kind: "reveal"; line: number } | { kind: "split" };
+export type FromPage =
+  | { kind: "ready" }
+  | { kind: "reveal"; line: number }
+  | { kind: "source"; uri: string; line: number }
+  | { kind: "split" };

@@ -14,7 +14,9 @@ export class PassExplorer implements vscode.Disposable {
     treeDataProvider: this.tree,
   });
   private readonly listeners: vscode.Disposable;
-  private run: (OfRun & { subject: Subject; version: number; changes: PassChange[] }) | undefined;
+  private run:
+    | (OfRun & { subject: Subject; name: string; version: number; changes: PassChange[] })
+    | undefined;
   private choice: RunChoice = {};
   private runs = 0;
   private filter = "";
@@ -38,11 +40,11 @@ export class PassExplorer implements vscode.Disposable {
   async explore(subject: Subject, choice: RunChoice): Promise<void> {
     const { version } = subject.document;
     const argument = { ...(await this.functions.argumentFor(subject)), ...choice };
-    const { passes, run, runTitle } = await withProgress(
+    const { passes, title, run, runTitle } = await withProgress(
       `Running the passes on ${subject.name}`,
       (token) => this.connection.ask("irlens.passes", argument, token),
     );
-    this.run = { subject, version, changes: passes, run, runTitle };
+    this.run = { subject, name: title ?? subject.name, version, changes: passes, run, runTitle };
     this.choice = choice;
     this.runs++;
     this.narrow(this.filter);
@@ -79,10 +81,10 @@ export class PassExplorer implements vscode.Disposable {
 
   private describe(): void {
     if (this.run !== undefined) {
-      const { subject, version, changes, runTitle } = this.run;
-      this.view.description = subject.name;
+      const { subject, name, version, changes, runTitle } = this.run;
+      this.view.description = name;
       this.view.message = [
-        `Passes that changed ${withoutLinks(`${subject.name} on ${runTitle}`)}: ${changes.length}.`,
+        `Passes that changed ${withoutLinks(`${name} on ${runTitle}`)}: ${changes.length}.`,
         ...(this.filter === "" ? [] : [`With "${this.filter}" in the name: ${this.matches}.`]),
         ...(version === subject.document.version ? [] : ["The file has been edited since."]),
       ].join(" ");

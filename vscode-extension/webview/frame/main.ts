@@ -1,5 +1,5 @@
-import type { Field, Frame } from "../../src/protocol";
-import { linkTo, send, showAnswers, type Picture, type Root } from "../host";
+import type { Field, Frame, Place } from "../../src/protocol";
+import { linkBy, linkTo, send, showAnswers, type Picture, type Root } from "../host";
 import { count } from "../wording";
 import { drawScale } from "./scale";
 import "./frame.css";
@@ -11,7 +11,10 @@ function drawFrame(root: Root, frame: Frame): Picture {
     .filter(({ kind }) => kind === "padding")
     .reduce((sum, { size }) => sum + size, 0);
   const header = root.append("header");
-  header.append("h1").text(`@${frame.function}`).attr("title", frame.function);
+  header
+    .append("h1")
+    .text(frame.title ?? `@${frame.function}`)
+    .attr("title", frame.function);
   header
     .append("span")
     .classed("faint", true)
@@ -58,8 +61,16 @@ function drawFrame(root: Root, frame: Frame): Picture {
     .join("span");
   values
     .append("a")
-    .text(({ name }) => name)
+    .text(nameOf)
+    .attr("title", ({ name }) => name)
     .call(linkTo(({ line }) => line));
+  values
+    .selectAll("a.source")
+    .data(({ source }) => (source?.uri === undefined ? [] : [{ ...source, uri: source.uri }]))
+    .join("a")
+    .classed("source", true)
+    .text(({ label }) => label)
+    .call(linkBy(({ uri, line }) => ({ kind: "source", uri, line })));
   values
     .filter(({ shared }) => shared)
     .append("span")
@@ -97,11 +108,18 @@ function drawFrame(root: Root, frame: Frame): Picture {
   };
 }
 
+function nameOf({ name, variable, temporary }: Place): string {
+  return variable ?? (temporary === undefined ? name : `temporary ${temporary}`);
+}
+
 /** What the description says beyond the names, such as the function a value was inlined from. */
 function noteOn({ description, places }: Field): string {
   const names = places.map(({ name }) => name).join(", ");
   if (names === "") {
     return "";
+  }
+  if (places.some(({ source }) => source !== undefined)) {
+    return description.startsWith("derived from") ? "derived by a pass" : "";
   }
   return `${description} `.startsWith(`${names} `)
     ? description.slice(names.length).trim()

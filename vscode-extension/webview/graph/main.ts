@@ -15,7 +15,10 @@ showAnswers(drawGraph);
 
 function drawGraph(root: Root, graph: Graph): Picture {
   const header = root.append("header");
-  header.append("h1").text(graph.function).attr("title", graph.function);
+  header
+    .append("h1")
+    .text(graph.title ?? graph.function)
+    .attr("title", graph.function);
   const summary = header
     .append("span")
     .classed("faint", true)

@@ -1,7 +1,16 @@
 import type { ResourceRow } from "../../src/protocol";
 import { linkTo, type Root } from "../host";
 
-const NOT_FIGURES = ["function", "target", "flags", "line", "run", "runTitle"];
+const NOT_FIGURES = [
+  "function",
+  "target",
+  "flags",
+  "line",
+  "run",
+  "runTitle",
+  "title",
+  "demangled",
+];
 
 /** A figure that is not here is shown under its key. */
 const HEADINGS: Partial<Record<string, string>> = {
@@ -71,7 +80,7 @@ function drawTable(root: Root, rows: ResourceRow[], current: string | undefined)
     .append("td")
     .classed("name", true)
     .append("a")
-    .text((row) => row.function)
+    .text((row) => row.title ?? row.function)
     .attr("title", (row) => row.function)
     .call(linkTo(({ line }) => line));
   body
