@@ -113,6 +113,39 @@ class QuietTest {
   }
 
   @Test
+  void anErrorThatStopsTheAnalysisCannotBeSilenced() {
+    var broken = DEAD.replace("1, 2", "1, %y");
+    var ignored = Run.write(folder.resolve("a.ll"), "; irlens: ignore=undefined\n" + broken);
+    var plain = Run.write(folder.resolve("b.ll"), broken);
+    for (var run :
+        List.of(
+            Run.irlens("check", ignored),
+            Run.irlens("check", "--severity", "undefined=off", plain),
+            Run.irlens("check", "--severity", "undefined=hint", plain))) {
+      assertThat(run.status() + run.out())
+          .startsWith("1")
+          .containsPattern("error: .*\\[undefined]");
+    }
+  }
+
+  @Test
+  void anIgnoreCommentIsNeverPutWhereItWouldDoNothingOrHarm() {
+    try (var editor = new Editor(Map.of("llvm", "bundled"))) {
+      var line = "; RUN: llc -mtriple=aarch64 -mcpu=bad < %s\n";
+      var buffer = editor.open("; A test.\n" + line + DEAD);
+      buffer.settled();
+      assertThat(buffer.fixed("; RUN", "Ignore toolchain"))
+          .contains(line, "; irlens: ignore=toolchain");
+      assertThat(
+              buffer
+                  .become(DEAD.replace("  %c", "  ; irlens: ignore=dead-alloca\n  %c"))
+                  .settled()
+                  .toString())
+          .contains("This ignores nothing here");
+    }
+  }
+
+  @Test
   void theSettingsFileAndTheEditorSetSeverities() {
     Run.write(
         folder.resolve("irlens.json"),

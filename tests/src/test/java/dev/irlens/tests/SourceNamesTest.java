@@ -6,6 +6,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -177,7 +178,7 @@ class SourceNamesTest {
         .contains("`future::main` has a stack frame of " + bytes + " bytes");
     assertThat(text)
         .containsPattern(
-            "`(task|pinned)` \\(future.rs:\\d+\\) takes 16\\d+ bytes. It is a future, and holds `page` \\(16384 bytes\\)");
+            "`(task|pinned)` \\(future.rs:\\d+\\) takes 16\\d+ bytes. The future in it holds `page` \\(16384 bytes\\)");
     assertThat(findings(text)).isBetween(1L, 8L);
     assertThat(Run.irlens("check", "--llvm", "22", "--stack-frame-threshold", bytes, file).out())
         .doesNotContain("[stack-frame]");
@@ -225,6 +226,65 @@ class SourceNamesTest {
                     .startsWith("@outer has")
                     .endsWith(
                         "\n%wide, inlined from @inner, takes 6000 bytes.\n%half takes 3000 bytes."));
+  }
+
+  @Test
+  void onlyWhatIsNoVariableIsCalledATemporary(@TempDir Path folder) {
+    Needs.tool("clang-22");
+    var source =
+        Run.write(
+            folder.resolve("a.cpp"),
+            """
+            struct Big { char bytes[6000]; Big(); };
+            void sink(const Big &);
+            double get();
+            void put(double);
+            void passes() {
+              char unused[6000];
+              sink(Big());
+            }
+            void keeps() {
+              double sum = get();
+              double pair[2];
+              pair[1] = get();
+              put(get());
+              put(sum);
+              put(pair[1]);
+            }
+            """);
+    Function<String, String> findings =
+        flags -> {
+          var module =
+              Run.of(
+                      "clang-22",
+                      "--target=x86_64-linux",
+                      "-O2",
+                      "-S",
+                      "-emit-llvm",
+                      "-o",
+                      "-",
+                      flags.split(" "),
+                      source)
+                  .ok()
+                  .out();
+          return Run.irlens(
+                  "check",
+                  "--llvm",
+                  "22",
+                  "--show",
+                  "all",
+                  Run.write(folder.resolve("a.ll"), module))
+              .out();
+        };
+    assertThat(findings.apply("-g"))
+        .contains("A temporary `Big` (a.cpp:7)")
+        .doesNotContain("`unused`");
+    assertThat(findings.apply("-g -Xclang -disable-llvm-passes"))
+        .contains("`sum` (a.cpp:10)")
+        .doesNotContain("temporary `double`");
+    assertThat(findings.apply("-gline-tables-only"))
+        .contains("takes 6000 bytes")
+        .doesNotContain("temporary");
   }
 
   static long findings(String text) {

@@ -94,6 +94,6 @@ final class StackFrames {
         members.stream()
             .map(each -> "`" + each.name() + "` (" + each.size() + " bytes)")
             .collect(joining(", "));
-    return " It is a future, and holds " + held + ".";
+    return " The future in it holds " + held + ".";
   }
 }

@@ -15,6 +15,7 @@ import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.ir.Type;
 import dev.irlens.model.types.DataLayout;
+import dev.irlens.model.types.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -100,6 +101,8 @@ public final class FunctionSource {
     var records = recordsOf(local);
     if (records.isEmpty() && local.kind() == Local.Kind.PARAMETER) {
       records = recordsOfHome(local);
+    } else if (records.isEmpty() && !isAlloca(local)) {
+      records = recordsOfAssignments(local);
     }
     if (records.isEmpty()) {
       return inferred(local)
@@ -112,6 +115,15 @@ public final class FunctionSource {
         .map(each -> variable(each.variable(), each.fragment(), Certainty.RECORDED))
         .distinct()
         .toList();
+  }
+
+  /**
+   * Whether a value that is no known variable is none at all. Line tables name no variables, and
+   * what is stored may be a part of one.
+   */
+  public boolean canBeATemporary(Local local) {
+    return subprogram.node("unit").text("emissionKind").equals("FullDebug")
+        && (isAlloca(local) || local.uses().stream().noneMatch(FunctionSource::isStored));
   }
 
   private enum Certainty {
@@ -155,6 +167,27 @@ public final class FunctionSource {
     return recordsOf(home).stream().filter(each -> each.variable().number("arg") > 0).toList();
   }
 
+  /** Before optimisation a value becomes a variable by being stored to all of its alloca. */
+  private List<DebugRecord> recordsOfAssignments(Local value) {
+    var records = new ArrayList<DebugRecord>();
+    for (var use : value.uses()) {
+      var store = use.user();
+      var home = store != null && isStored(use) ? store.local(1) : null;
+      if (home != null && isAlloca(home)) {
+        long bits = bitsOf(new Types(snapshot).of(value));
+        recordsOf(home).stream()
+            .filter(each -> DebugTypes.bits(each.variable().node("type")) == bits)
+            .forEach(records::add);
+      }
+    }
+    return records;
+  }
+
+  private static boolean isStored(Local.Use use) {
+    var user = use.user();
+    return user != null && user.opcode() == Opcode.STORE && use.operand() == 0;
+  }
+
   /**
    * Optimisation can drop every record of a variable and keep the variable. It is then taken for
    * the alloca of its size, or for the values of a line that has one for each of its elements, if
@@ -187,7 +220,8 @@ public final class FunctionSource {
     if (element == 0) {
       return false;
     } else if (isAlloca(local)) {
-      return bitsOf(inst.syntax().type()) == DebugTypes.bits(type);
+      return inst.syntax().type() instanceof Type.Array
+          && bitsOf(inst.syntax().type()) == DebugTypes.bits(type);
     }
     long count = DebugTypes.bits(type) / element;
     return count >= LEAST_ELEMENTS

@@ -54,6 +54,11 @@ public record Report(
     return new Report(toolchain, null, diagnostics, List.of(), List.of(), false, Demangling.NONE);
   }
 
+  /** Whether a finding makes the module invalid, and so keeps the later stages from running. */
+  static boolean isRejection(Diagnostic finding) {
+    return finding.isError() && REJECTIONS.contains(finding.code());
+  }
+
   public Report withFindings(List<Diagnostic> otherGeneral, List<Results> otherRuns) {
     return new Report(
         toolchain, stoppedAt, otherGeneral, otherRuns, runLines, expectsErrors, names);
@@ -131,7 +136,7 @@ public record Report(
   }
 
   private Diagnostic excused(Diagnostic finding) {
-    return expectsErrors && finding.isError() && REJECTIONS.contains(finding.code())
+    return expectsErrors && isRejection(finding)
         ? finding.excused("The RUN lines expect this.")
         : finding;
   }

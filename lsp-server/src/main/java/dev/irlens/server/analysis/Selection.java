@@ -48,6 +48,11 @@ public final class Selection {
   public List<Diagnostic> of(Iterable<Diagnostic> findings) {
     var selected = new ArrayList<Diagnostic>();
     for (var each : Iterables.concat(findings, ignores.mistakes())) {
+      // Without such an error, a module that was never analysed would pass for a sound one.
+      if (Report.isRejection(each)) {
+        selected.add(each);
+        continue;
+      }
       var chosen = settings.severity().get(each.code());
       if (ignores.covers(each) || (chosen != null && chosen.isEmpty())) {
         continue;

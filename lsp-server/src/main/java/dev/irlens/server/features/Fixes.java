@@ -85,7 +85,7 @@ public final class Fixes {
     var everywhere =
         new Rewrite("Ignore " + code.id() + " in this file", List.of(ignores.everywhere(code)));
     // A finding on the very start is about the file.
-    if (offset == 0) {
+    if (offset == 0 || !ignores.fitsOnLine(offset)) {
       return List.of(everywhere);
     }
     var scope = ignores.opensAFunction(offset) ? " in this function" : " on this line";

@@ -48,6 +48,11 @@ public final class SarifReport {
         }
         if (diagnostic.path("quiet").asBoolean()) {
           result.putObject("properties").put("quiet", true);
+          result
+              .putArray("suppressions")
+              .addObject()
+              .put("kind", "external")
+              .put("justification", "This finding is quiet.");
         }
         for (var related : diagnostic.path("related")) {
           var all = result.withArray("relatedLocations");

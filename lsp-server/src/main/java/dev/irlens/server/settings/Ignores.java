@@ -32,6 +32,8 @@ public final class Ignores {
   private static final Pattern COMMENT =
       Pattern.compile("(?i);\\h*irlens\\h*:.*?\\bignore\\h*=\\h*([\\w-]+(?:\\h*,\\h*[\\w-]+)*+)");
 
+  private static final Pattern DIRECTIVE_OR_NO_CODE =
+      Pattern.compile("^\\h*;|;.*\\b[A-Z][A-Z\\d_-]*+:");
   private static final Memo<List<Comment>> COMMENTS =
       Memo.of(section -> Optional.of(commentsIn(section)).filter(found -> !found.isEmpty()));
 
@@ -59,6 +61,14 @@ public final class Ignores {
   /** A misspelt code would silence nothing, and say nothing. */
   public List<Diagnostic> mistakes() {
     return mistakes;
+  }
+
+  /** Not where lit or FileCheck would read the comment as a part of their own. */
+  public boolean fitsOnLine(int offset) {
+    var text = snapshot.text();
+    return !DIRECTIVE_OR_NO_CODE
+        .matcher(text.slice(text.line(text.position(offset).line())))
+        .find();
   }
 
   /** The edit that ignores a code on the line at an offset. */
@@ -92,6 +102,14 @@ public final class Ignores {
         isAboveAllEntities(list)
             ? new Span(0, text.length())
             : functionOpenedOn(line).map(Part::span).orElse(text.line(line));
+    if (!isAboveAllEntities(list) && text.slice(text.line(line)).stripLeading().startsWith(";")) {
+      mistakes.add(
+          Diagnostic.of(
+              Code.TOOLCHAIN,
+              Severity.WARNING,
+              list,
+              "This ignores nothing here. Put it at the end of a line, of a function's first line, or at the top of the file."));
+    }
     for (var id : codes.split("\\h*,\\h*")) {
       var code = Code.of(id.toLowerCase(Locale.ROOT));
       if (code.isPresent()) {

@@ -35,7 +35,8 @@ final class ShortNames {
     }
     return RUST_ESCAPE
         .matcher(demangled)
-        .replaceAll(found -> Matcher.quoteReplacement(unescape(found)));
+        .replaceAll(found -> Matcher.quoteReplacement(unescape(found)))
+        .replace(" .> ", " -> ");
   }
 
   /** The shortest first, and last all of it. */
@@ -43,7 +44,7 @@ final class ShortNames {
     var name =
         withoutInlineNamespaces(RUST_HASH.matcher(full).replaceFirst("")).replace(ANONYMOUS, "");
     var withArguments = withShortArguments(withoutResult(name));
-    boolean rust = RUST_HASH.matcher(full).find() || !name.contains("(");
+    boolean rust = RUST_HASH.matcher(full).find() || name.contains("::<") || !name.contains("(");
     return List.of(
         rust ? withArguments : withoutOuterParameters(withoutTemplates(withArguments)),
         withArguments,

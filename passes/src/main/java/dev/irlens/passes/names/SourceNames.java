@@ -50,7 +50,10 @@ public final class SourceNames {
   public Optional<Temporary> temporary(Site site) {
     var value = value(site).orElse(null);
     var inst = value == null ? null : value.local.inst();
-    if (value == null || inst == null || !value.function.variablesOf(value.local).isEmpty()) {
+    if (value == null
+        || inst == null
+        || !value.function.variablesOf(value.local).isEmpty()
+        || !value.function.canBeATemporary(value.local)) {
       return Optional.empty();
     }
     var type =

@@ -23,6 +23,7 @@ class DemanglingTest {
         "operator new(unsigned long) ¦ operator new(unsigned long)",
         "Cell::operator bool() const ¦ Cell::operator bool() const",
         "(anonymous namespace)::run(int)::'lambda'(long)::operator()(long) const ¦ run::'lambda'::operator()(long) const",
+        "core::ptr::drop_in_place::<(u8, u16)> ¦ core::ptr::drop_in_place::<(u8, u16)>",
         "vtable for Cell ¦ vtable for Cell",
         "_$LT$core..task..Poll$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$::fmt::h0123456789abcdef ¦ <Poll<T> as Debug>::fmt"
       })
