@@ -1,20 +1,17 @@
 package dev.irlens.codegen;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
-import com.github.difflib.patch.DeltaType;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.source.Site;
+import dev.irlens.passes.source.Twins;
 import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** The assembly of the plain tools. */
+/** A text of the plain tools: assembly, unless its language says otherwise. */
 public record Listing(String text, String language) {
   private static final Pattern LOCATION = Pattern.compile("\\s*\\.loc\\s+\\d+\\s+(\\d{1,9})\\b.*");
 
@@ -57,14 +54,10 @@ public record Listing(String text, String language) {
                 new Attempt.Done<>(new Listing(outcome.text(), job.target().backend().language())));
   }
 
-  /**
-   * For each line of a job's assembly, the instruction that it was made for. That is read from the
-   * annotated copy, so only an instruction that both listings have gets a source.
-   */
+  /** For each line of a job's assembly, the instruction that it was made for. */
   public static List<Optional<Site>> sources(List<String> plain, Job job) {
     var annotated = job.extract().annotate();
-    var twin = new ArrayList<String>();
-    var twinSources = new ArrayList<Optional<Site>>();
+    var twins = new Twins();
     var current = Optional.<Site>empty();
     for (var line :
         job.compile(annotated.bytes(), List.of())
@@ -79,27 +72,10 @@ public record Listing(String text, String language) {
       } else if (line.contains("-- Begin function")) {
         current = Optional.empty();
       } else if (!instruction(line).isEmpty()) {
-        twin.add(instruction(line));
-        twinSources.add(current);
+        twins.add(instruction(line), current);
       }
     }
-    var indices =
-        IntStream.range(0, plain.size())
-            .filter(i -> !instruction(plain.get(i)).isEmpty())
-            .boxed()
-            .toList();
-    var sources = new ArrayList<>(Collections.nCopies(plain.size(), Optional.<Site>empty()));
-    var instructions = indices.stream().map(i -> instruction(plain.get(i))).toList();
-    for (var delta :
-        DiffUtils.diff(instructions, twin, new MyersDiffWithLinearSpace<>(), null, true)
-            .getDeltas()) {
-      for (int i = 0; delta.getType() == DeltaType.EQUAL && i < delta.getSource().size(); i++) {
-        sources.set(
-            indices.get(delta.getSource().getPosition() + i),
-            twinSources.get(delta.getTarget().getPosition() + i));
-      }
-    }
-    return sources;
+    return twins.sourcesOf(plain.stream().map(Listing::instruction).toList());
   }
 
   /** The line without its comment, or nothing for a label or a directive. */

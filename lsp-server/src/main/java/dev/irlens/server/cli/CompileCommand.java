@@ -1,6 +1,6 @@
 package dev.irlens.server.cli;
 
-import dev.irlens.server.query.Assembly;
+import dev.irlens.server.query.Emit;
 import dev.irlens.server.settings.SettingsException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "compile",
-    description = "Prints the PTX, GCN or CPU assembly that opt and llc give.")
+    description = "Prints the assembly, optimised IR or machine IR that opt and llc give.")
 final class CompileCommand extends FileCommand {
   @Option(
       names = "-o",
@@ -17,21 +17,28 @@ final class CompileCommand extends FileCommand {
       description = "Where to write. Default: standard output.")
   @Nullable Path output;
 
+  @Option(
+      names = "--emit",
+      paramLabel = "WHAT",
+      description =
+          "asm, ir (after the pipeline) or mir (after instruction selection). Default: asm.")
+  Emit emit = Emit.ASM;
+
   @Override
   public Integer call() {
     if (options.targets != null && options.targets.size() > 1) {
       throw new SettingsException("compile takes one --target.");
     }
     Inputs.refuseToOverwrite(input, output);
-    String assembly;
+    String text;
     try (var progress = new Progress()) {
       progress.set("compiling " + input);
-      assembly =
+      text =
           ask(
               Inputs.read(input),
-              queries -> queries.ask(new Assembly(first(picker().toCompile(queries)))).text());
+              queries -> queries.ask(emit.product(first(emit.runs(picker(), queries)))).text());
     }
-    Inputs.write(output, assembly);
+    Inputs.write(output, text);
     return 0;
   }
 }

@@ -22,10 +22,12 @@ import dev.irlens.server.analysis.Run;
 import dev.irlens.server.features.FlowGraph;
 import dev.irlens.server.features.Pressure;
 import dev.irlens.server.features.SourceLinks;
-import dev.irlens.server.query.Assembly;
 import dev.irlens.server.query.Crash;
 import dev.irlens.server.query.Demangled;
+import dev.irlens.server.query.Emit;
+import dev.irlens.server.query.InputText;
 import dev.irlens.server.query.Passes;
+import dev.irlens.server.query.Product;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
 import dev.irlens.server.query.SplitFunctions;
@@ -37,12 +39,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What each command answers. Lines count from 0, as everywhere in LSP, but for {@code sourceLines}.
- *
- * @param named the function that was named, if any
  */
 record Answers(
     Queries queries,
@@ -50,7 +49,7 @@ record Answers(
     PastedCommands pasted,
     Convert in,
     RunPicker picker,
-    @Nullable String named,
+    Argument argument,
     Consumer<String> progress) {
 
   /** A command. One that only reads what is known waits for no other. */
@@ -78,16 +77,20 @@ record Answers(
   private record FrameOfRun(Run run, Frame frame) {}
 
   private JsonNode compile() {
-    var run = picker.toCompile(queries).get(0);
-    var assembly = new Assembly(run);
-    var listing = queries.ask(assembly);
+    var emit = Emit.of(argument.emit == null ? Emit.ASM.id() : argument.emit);
+    var run = emit.runs(picker, queries).get(0);
+    var product = emit.product(run);
+    var listing = queries.ask(product);
     var result =
         of(run, text(listing.text(), listing.language()))
-            .put("command", pasted.of(assembly.recipe(queries), in.view().request().file()))
+            .put("command", pasted.of(product.recipe(queries), in.view().request().file()))
             .put("version", in.view().version());
+    if (argument.diff && emit == Emit.IR) {
+      result.put("input", queries.ask(new InputText(run)));
+    }
     var lines = result.putArray("sourceLines");
     var places = new Site.Finder(in.snapshot());
-    for (var source : queries.ask(new Assembly.Sources(run))) {
+    for (var source : queries.ask(new Product.Sources(product))) {
       lines.add(source.flatMap(places::span).map(span -> lineOf(span) + 1).orElse(null));
     }
     listing.spillLines().forEach(result.putArray("spillLines")::add);
@@ -277,8 +280,8 @@ record Answers(
   }
 
   private Optional<Part> chosen() {
-    if (named != null) {
-      return in.snapshot().function(Demangled.function(queries, named));
+    if (argument.function != null) {
+      return in.snapshot().function(Demangled.function(queries, argument.function));
     }
     return picker.offset() < 0
         ? Optional.empty()

@@ -31,7 +31,6 @@ import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.ExecuteCommandParams;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
-import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.ProgressParams;
 import org.eclipse.lsp4j.ShowDocumentParams;
 import org.eclipse.lsp4j.WindowClientCapabilities;
@@ -52,16 +51,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Commands {
   static final List<String> NAMES = Answers.BY_NAME.keySet().stream().sorted().toList();
-
-  /** The one argument of every command. */
-  private static final class Argument {
-    @Nullable String uri;
-    @Nullable String run;
-    @Nullable String target;
-    @Nullable String function;
-    @Nullable Position position;
-    boolean show;
-  }
 
   private final Engine engine;
   private final Scheduler scheduler;
@@ -111,14 +100,7 @@ final class Commands {
           new RunPicker(argument.run, argument.target, position == null ? -1 : in.offset(position));
       var queries = new Queries(engine, view.request(), view.store(), task);
       var answers =
-          new Answers(
-              queries,
-              engine.toolchains(),
-              pasted,
-              in,
-              picker,
-              argument.function,
-              progress::report);
+          new Answers(queries, engine.toolchains(), pasted, in, picker, argument, progress::report);
       var result = kind.answer().apply(answers);
       if (argument.show) {
         show(params.getCommand(), result);
@@ -148,7 +130,9 @@ final class Commands {
     var text = result.has("text") ? result.path("text").asText() : result.toPrettyString();
     if (publisher.showsDocuments()) {
       var ending =
-          Map.of("llvm", ".ll", "ptx", ".ptx", "gcn", ".s", "asm", ".s")
+          Map.of(
+                  "llvm", ".ll", "mir", ".mir", "diff", ".diff", "ptx", ".ptx", "gcn", ".s", "asm",
+                  ".s")
               .getOrDefault(
                   result.path("language").asText(), result.has("text") ? ".txt" : ".json");
       var file =

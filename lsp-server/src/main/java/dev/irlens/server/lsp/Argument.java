@@ -1,0 +1,16 @@
+package dev.irlens.server.lsp;
+
+import org.eclipse.lsp4j.Position;
+import org.jspecify.annotations.Nullable;
+
+/** The one argument of every command, as Gson fills it. */
+final class Argument {
+  @Nullable String uri;
+  @Nullable String run;
+  @Nullable String target;
+  @Nullable String function;
+  @Nullable Position position;
+  @Nullable String emit;
+  boolean diff;
+  boolean show;
+}
