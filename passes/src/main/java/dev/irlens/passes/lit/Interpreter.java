@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Bytes;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
@@ -91,7 +92,9 @@ final class Interpreter {
   private final Path copy;
   private final @Nullable Path file;
   private final StringBuilder transcript = new StringBuilder();
+  private final List<Checked> checked = new ArrayList<>();
   private Path directory;
+  private Span place = new Span(0, 0);
 
   Interpreter(Snapshot snapshot, @Nullable Path file, Scratch scratch, Llvm llvm) {
     this.llvm = llvm.confined();
@@ -109,6 +112,10 @@ final class Interpreter {
     return copy;
   }
 
+  List<Checked> checked() {
+    return checked;
+  }
+
   /** What has been printed since the last call. */
   String transcript() {
     var text = transcript.substring(0, Math.min(transcript.length(), LONGEST_OUTPUT));
@@ -120,8 +127,9 @@ final class Interpreter {
    * Throws {@link Shell.Unsupported} before anything has run if the line cannot be read, and when a
    * command turns out to write outside the temporary directory.
    */
-  Optional<Fault> run(String line) {
-    var pipes = Shell.parse(line);
+  Optional<Fault> run(Script.Line line) {
+    place = line.span();
+    var pipes = Shell.parse(line.command());
     for (var pipe : pipes) {
       pipe.commands().forEach(this::requireSupported);
     }
@@ -220,6 +228,9 @@ final class Interpreter {
         TOOL.matcher(tool).matches()
             ? llvm.runIn(directory, tool, mirror.filled(arguments), input, out.equals(err))
             : builtIn(tool, arguments);
+    if (tool.equals("FileCheck")) {
+      record(arguments, input, outcome);
+    }
     var streams = new HashMap<Shell.Redirection, byte[]>(Map.of(out, outcome.output()));
     streams.merge(err, outcome.errors().getBytes(UTF_8), Bytes::concat);
     for (var stream : streams.entrySet()) {
@@ -242,6 +253,28 @@ final class Interpreter {
         streams.getOrDefault(pipe, new byte[0]),
         new String(streams.getOrDefault(terminal, new byte[0]), UTF_8),
         Map.of());
+  }
+
+  private void record(List<String> arguments, byte[] piped, Outcome outcome) throws IOException {
+    var input = piped;
+    for (int i = 0; i < arguments.size(); i++) {
+      var flag = arguments.get(i).split("=", 2);
+      if (flag[0].matches("--?input-file") && (flag.length > 1 || i + 1 < arguments.size())) {
+        var name = flag.length > 1 ? flag[1] : arguments.get(i + 1);
+        input = name.equals("-") ? piped : read(directory.resolve(name));
+      }
+    }
+    checked.add(
+        new Checked(
+            place,
+            arguments.stream().map(this::lasting).toList(),
+            new String(input, UTF_8),
+            outcome.status(),
+            lasting(outcome.errors() + outcome.text())));
+  }
+
+  private String lasting(String text) {
+    return mirror.revealed(text.replace(copy + ".tmp", "%t").replace(copy.toString(), "%s"));
   }
 
   /** The tool is given only the bytes, so the user's own file serves. */

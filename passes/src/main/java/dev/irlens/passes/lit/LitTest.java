@@ -21,10 +21,12 @@ import org.jspecify.annotations.Nullable;
  * The result of running a file's RUN lines.
  *
  * @param faults the findings of each line that fails
+ * @param checked each run of FileCheck, in order. One is missing where a command before it failed.
  */
-public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> faults) {
+public record LitTest(
+    List<RunResult> results, Map<Span, List<Diagnostic>> faults, List<Checked> checked) {
   public static LitTest skipped(Script script, String reason) {
-    return new LitTest(RunResult.skipAll(script, reason), Map.of());
+    return new LitTest(RunResult.skipAll(script, reason), Map.of(), List.of());
   }
 
   public static LitTest run(Snapshot snapshot, Script script, @Nullable Path file, Llvm llvm) {
@@ -32,7 +34,7 @@ public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> fault
     if (unmet.isPresent()) {
       return skipped(script, unmet.get());
     }
-    var test = new LitTest(new ArrayList<>(), new LinkedHashMap<>());
+    var test = new LitTest(new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
     try (var scratch = new Scratch()) {
       var interpreter = new Interpreter(snapshot, file, scratch, llvm);
       boolean filesMissing = false;
@@ -47,7 +49,7 @@ public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> fault
           }
           var found =
               interpreter
-                  .run(line.command())
+                  .run(line)
                   .map(fault -> Faults.explain(fault, line, snapshot, interpreter.copy()))
                   .orElse(List.of());
           if (!found.isEmpty()) {
@@ -74,6 +76,7 @@ public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> fault
           filesMissing |= sharesFiles;
         }
       }
+      test.checked.addAll(interpreter.checked());
     }
     return conditions(script, "XFAIL").anyMatch(new Features(llvm.toolchain())::holds)
         ? test.inverted()
@@ -116,7 +119,8 @@ public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> fault
                   result ->
                       new RunResult(result.span(), RunResult.Status.FAIL, reason, result.output()))
               .toList(),
-          Map.of(first, List.of(Diagnostic.error(Code.RUN_LINE, first, reason))));
+          Map.of(first, List.of(Diagnostic.error(Code.RUN_LINE, first, reason))),
+          checked);
     }
     return new LitTest(
         results.stream()
@@ -130,7 +134,8 @@ public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> fault
                             result.output())
                         : result)
             .toList(),
-        Map.of());
+        Map.of(),
+        checked);
   }
 
   private static Stream<String> conditions(Script script, String word) {
