@@ -41,7 +41,7 @@ class TrustTest {
         .containsOnly("the workspace is not trusted");
     assertThat(trace).doesNotExist();
     assertThat(Run.check("--trust", file).path("runLines").findValuesAsText("status"))
-        .containsExactly("pass", "skipped", "fail");
+        .containsExactly("pass", "skipped", "skipped");
     assertThat(trace).doesNotExist();
     assertThat(shell).doesNotExist();
   }

@@ -25,7 +25,8 @@ final class Options {
       split = ",",
       paramLabel = "TARGET",
       description =
-          "A CPU (gfx90a, sm_80, x86-64), an architecture (aarch64) or TRIPLE:CPU. Repeatable, but not for compile. Default: the file's own, else the host.")
+          "A CPU (gfx90a, sm_80, x86-64), an architecture (aarch64) or TRIPLE:CPU. Repeatable, but"
+              + " not for compile. Default: the file's own, else the host.")
   @Nullable List<String> targets;
 
   @Option(
@@ -125,7 +126,8 @@ final class Options {
     return new Request(
         snapshot,
         file,
-        new Settings(targets, passes, llvm, flags, llcFlags, cuda, timeoutSeconds, findings()),
+        new Settings(
+            targets, passes, llvm, flags, llcFlags, cuda, timeoutSeconds, findings(), null),
         Settings.NONE,
         new Trust(trusted, Trust.workspaceOf(file)),
         last);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.lit.Invocation;
 import dev.irlens.passes.lit.Script;
+import dev.irlens.passes.lit.Suite;
 import dev.irlens.passes.tool.SearchPath;
 import dev.irlens.passes.tool.Toolchains;
 import dev.irlens.passes.tool.Trust;
@@ -55,7 +56,7 @@ public record Plan(
                 snapshot, word -> word.target() != null && flags.target() == null));
     var chooser = new Chooser(strong, all, comment);
 
-    var script = Script.read(snapshot);
+    var script = Script.read(snapshot).in(requireNonNullElse(all.lit(), Suite.NONE), file);
     var choices = new ArrayList<Choice>();
     var folder = file == null ? null : file.toAbsolutePath().getParent();
     Invocation.in(script, trust, folder).forEach(line -> choices.addAll(chooser.after(line)));
@@ -71,7 +72,8 @@ public record Plan(
         && flags.passes() == null
         && choices.stream().anyMatch(choice -> choice.pipeline().reachesOutside())) {
       throw new SettingsException(
-          "The pipeline has a pass that opens files or a viewer, so it runs only in a trusted workspace.");
+          "The pipeline has a pass that opens files or a viewer, so it runs only in a trusted"
+              + " workspace.");
     }
     return new Plan(
         requireNonNullElse(all.llvm(), Toolchains.AUTO),
@@ -110,7 +112,8 @@ public record Plan(
         null,
         editor.cuda(),
         editor.timeoutSeconds(),
-        editor.findings());
+        editor.findings(),
+        null);
   }
 
   private static List<Path> vendorTools(@Nullable String cuda, Trust trust) {

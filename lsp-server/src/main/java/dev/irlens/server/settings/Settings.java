@@ -1,5 +1,6 @@
 package dev.irlens.server.settings;
 
+import dev.irlens.passes.lit.Suite;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,14 +13,15 @@ public record Settings(
     @Nullable List<String> llcFlags,
     @Nullable String cuda,
     @Nullable Integer timeoutSeconds,
-    FindingSettings findings) {
+    FindingSettings findings,
+    @Nullable Suite lit) {
 
   public static final Settings NONE =
-      new Settings(null, null, null, null, null, null, null, FindingSettings.NONE);
+      new Settings(null, null, null, null, null, null, null, FindingSettings.NONE, null);
 
   /** Only the two settings that a file may choose without trust. */
   public static Settings of(@Nullable List<String> target, @Nullable String passes) {
-    return new Settings(target, passes, null, null, null, null, null, FindingSettings.NONE);
+    return new Settings(target, passes, null, null, null, null, null, FindingSettings.NONE, null);
   }
 
   /** These settings, with the gaps filled from a weaker source. */
@@ -32,7 +34,8 @@ public record Settings(
         first(llcFlags, weaker.llcFlags),
         first(cuda, weaker.cuda),
         first(timeoutSeconds, weaker.timeoutSeconds),
-        findings.over(weaker.findings));
+        findings.over(weaker.findings),
+        first(lit, weaker.lit));
   }
 
   static <T> @Nullable T first(@Nullable T stronger, @Nullable T weaker) {

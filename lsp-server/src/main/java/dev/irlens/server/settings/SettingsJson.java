@@ -34,6 +34,7 @@ public final class SettingsJson {
           "llcFlags",
           "cuda",
           "timeoutSeconds",
+          "lit",
           "severity",
           "show",
           "stackFrameThreshold",
@@ -125,10 +126,8 @@ public final class SettingsJson {
         Optional.ofNullable(text("cuda")).map(path -> located(path, folder)).orElse(null),
         number("timeoutSeconds"),
         new FindingSettings(
-            severities(),
-            show(),
-            number("stackFrameThreshold"),
-            number("coroutineFrameThreshold")));
+            severities(), show(), number("stackFrameThreshold"), number("coroutineFrameThreshold")),
+        SuiteJson.read(json.path("lit"), source, folder));
   }
 
   private Map<Code, Optional<Severity>> severities() {

@@ -68,7 +68,15 @@ class SchedulerTest implements Scheduler.Listener {
       var scheduler = new Scheduler(engine, this);
       var settings =
           new Settings(
-              null, null, "bundled", null, new Stalling(ending), null, null, FindingSettings.NONE);
+              null,
+              null,
+              "bundled",
+              null,
+              new Stalling(ending),
+              null,
+              null,
+              FindingSettings.NONE,
+              null);
       scheduler.configure(settings, new Trust(true, List.of()), List.of());
       scheduler.open("a", null, 1, FUNCTION);
       var stalled = reached.join();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import dev.irlens.passes.tool.Toolchain;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -45,7 +46,8 @@ final class Features {
 
   private final Set<String> features = new HashSet<>();
 
-  Features(Toolchain toolchain) {
+  Features(Toolchain toolchain, Suite suite) {
+    features.addAll(suite.features());
     toolchain
         .architectures()
         .forEach(name -> features.add(BACKENDS.getOrDefault(name, name) + "-registered-target"));
@@ -57,6 +59,10 @@ final class Features {
             "*",
             "default_triple",
             "native",
+            "object-emission",
+            "host-byteorder-"
+                + (ByteOrder.nativeOrder().equals(ByteOrder.BIG_ENDIAN) ? "big" : "little")
+                + "-endian",
             "target=" + toolchain.defaultTriple(),
             "host=" + toolchain.defaultTriple(),
             "target-" + architecture,
@@ -64,6 +70,21 @@ final class Features {
             "system-" + (system.startsWith("mac") ? "darwin" : system.split(" ")[0])));
     if (toolchain.hasAssertions()) {
       features.add("asserts");
+    }
+    if (architecture.matches("(x86_64|mips64|ppc64|aarch64).*")) {
+      features.add("llvm-64-bits");
+    }
+    features.add(system.startsWith("windows") ? "uses_COFF" : "can-execute");
+  }
+
+  /** Adds {@code ptxas}, and each release up to the one that {@code ptxas --version} names. */
+  void addPtxas(String banner) {
+    var release = Pattern.compile("release (\\d\\d?)\\.(\\d)").matcher(banner);
+    if (release.find()) {
+      features.add("ptxas");
+      for (int each = Integer.parseInt(release.group(1) + release.group(2)); each >= 90; each--) {
+        features.add("ptxas-" + each / 10 + "." + each % 10);
+      }
     }
   }
 

@@ -6,6 +6,7 @@ import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -16,16 +17,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lit directives of a file.
  *
  * @param conditions the expressions after REQUIRES, UNSUPPORTED and XFAIL, by that word
  */
-public record Script(List<Line> lines, Map<String, List<String>> conditions) {
+public record Script(List<Line> lines, Map<String, List<String>> conditions, Suite suite) {
   private static final Pattern DIRECTIVE =
       Pattern.compile(
-          "(?m)^[ \\t]*;[^\\r\\n]*?\\b(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|END)[:.]([^\\r\\n]*)");
+          "(?m)^[ \\t]*;[^\\r"
+              + "\\n"
+              + "]*?\\b(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|END)[:.]([^\\r"
+              + "\\n"
+              + "]*)");
   private static final Pattern LINE_NUMBER = Pattern.compile("%\\(line( *[+-] *\\d{1,6})?\\)");
 
   /**
@@ -50,6 +56,23 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
   /** Whether the test may be about a text that LLVM rejects, or is several files in one. */
   public boolean expectsRejection() {
     return conditions.containsKey("XFAIL") || lines.stream().anyMatch(Line::expectsRejection);
+  }
+
+  /** As lit would read it in a file's folder, with a project's own substitutions made. */
+  public Script in(Suite project, @Nullable Path file) {
+    if (lines.isEmpty()) {
+      return this;
+    }
+    var all = new HashMap<>(conditions);
+    if (file != null) {
+      all.put(LocalConfig.FILE, LocalConfig.unsupported(file));
+    }
+    var substituted = new ArrayList<Line>();
+    for (var line : lines) {
+      substituted.add(
+          new Line(line.span, Substitutions.replace(line.command, project.substitutions())));
+    }
+    return new Script(substituted, all, project);
   }
 
   private record Directive(String word, String text, Span span) {
@@ -79,7 +102,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
     for (var directive : joined(snapshot)) {
       switch (directive.word) {
         case "END" -> {
-          return new Script(lines, conditions);
+          return new Script(lines, conditions, Suite.NONE);
         }
         case "RUN" -> lines.add(new Line(directive.span, expand(directive.text, macros).strip()));
         case "DEFINE", "REDEFINE" -> {
@@ -94,7 +117,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
                     conditions.computeIfAbsent(directive.word, none -> new ArrayList<>())::add);
       }
     }
-    return new Script(lines, conditions);
+    return new Script(lines, conditions, Suite.NONE);
   }
 
   /** Later definitions may use earlier ones. */
@@ -124,12 +147,12 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
             var each = relative.placed(part, snapshot);
             var last = all.isEmpty() ? null : all.get(all.size() - 1);
             if (last != null && last.word.equals(each.word) && last.text.endsWith("\\")) {
-              all.set(
-                  all.size() - 1,
-                  new Directive(
-                      last.word,
-                      last.text.substring(0, last.text.length() - 1) + each.text,
-                      last.span));
+              var start = last.text.substring(0, last.text.length() - 1);
+              var text =
+                  each.word.equals("RUN")
+                      ? start + each.text
+                      : start.stripTrailing() + " " + each.text.stripLeading();
+              all.set(all.size() - 1, new Directive(last.word, text, last.span));
             } else {
               all.add(each);
             }
@@ -151,6 +174,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions) {
         .matcher(text.replace('\uFEFF', ' '))
         .results()
         .filter(found -> found.group(1).equals("END") == (text.charAt(found.end(1)) == '.'))
+        .filter(found -> !found.group(1).equals("END") || found.group(2).isBlank())
         .map(
             found ->
                 new Directive(

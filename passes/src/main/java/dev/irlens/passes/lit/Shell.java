@@ -1,7 +1,9 @@
 package dev.irlens.passes.lit;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,8 +27,12 @@ final class Shell {
   /** An operator such as {@code 2>}, with its file where it takes one. */
   record Redirection(String operator, String file) {}
 
-  /** One program with its arguments. */
-  record Command(List<String> words, List<Redirection> redirections) {}
+  /**
+   * One program with its arguments.
+   *
+   * @param wildcards the words that have one outside quotes
+   */
+  record Command(List<String> words, List<Redirection> redirections, Set<String> wildcards) {}
 
   /**
    * Commands joined by pipes.
@@ -52,6 +58,12 @@ final class Shell {
         command.redirections.add(new Redirection(redirecting, unquote(token.group(2))));
         redirecting = null;
       } else if (operator == null) {
+        var bare = QUOTING.matcher(token.group(2)).replaceAll("");
+        if (bare.contains("`") || bare.contains("$(")) {
+          throw new Unsupported("it puts a command's output into another, which takes a shell");
+        } else if (hasWildcard(bare)) {
+          command.wildcards.add(unquote(token.group(2)));
+        }
         command.words.add(unquote(token.group(2)));
       } else if (redirecting != null || operator.equals("&")) {
         throw new Unsupported("irlens does not read its '" + operator + "'");
@@ -74,8 +86,12 @@ final class Shell {
     return pipes;
   }
 
+  static boolean hasWildcard(String word) {
+    return word.contains("*") || word.contains("?");
+  }
+
   private static Command empty() {
-    return new Command(new ArrayList<>(), new ArrayList<>());
+    return new Command(new ArrayList<>(), new ArrayList<>(), new HashSet<>());
   }
 
   private static String unquote(String word) {
@@ -88,6 +104,6 @@ final class Shell {
                         ? part.group(1)
                         : part.group(2) != null
                             ? part.group(2)
-                            : part.group(3).replaceAll("\\\\([\"\\\\])", "$1")));
+                            : part.group(3).replaceAll("\\\\([\"$\\\\])", "$1")));
   }
 }

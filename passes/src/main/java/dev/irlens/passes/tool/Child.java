@@ -161,6 +161,7 @@ final class Child implements AutoCloseable {
     environment.put("TMPDIR", temporary.toString());
     environment.put("TMP", temporary.toString());
     environment.remove("JAVA_TOOL_OPTIONS");
+    environment.putAll(launch.environment());
     return builder;
   }
 

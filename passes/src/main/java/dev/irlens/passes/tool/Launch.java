@@ -3,6 +3,7 @@ package dev.irlens.passes.tool;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,8 @@ public record Launch(
     @Nullable Path directory,
     boolean mergeErrors,
     boolean readsInput,
-    Writes writes) {
+    Writes writes,
+    Map<String, String> environment) {
 
   public static Launch of(List<String> command, Duration limit) {
     return new Launch(
@@ -36,6 +38,7 @@ public record Launch(
         null,
         false,
         false,
-        Writes.ANYWHERE);
+        Writes.ANYWHERE,
+        Map.of());
   }
 }

@@ -3,22 +3,27 @@ package dev.irlens.passes.tool;
 import com.google.common.primitives.Bytes;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One toolchain as one piece of work uses it. A tool that has answered the same input lately is not
  * asked again.
+ *
+ * @param environment the variables that its tools get besides the usual ones
  */
 public record Llvm(
     Toolchain toolchain,
     Processes processes,
     Duration limit,
     Cancellation cancellation,
-    Writes writes) {
+    Writes writes,
+    Map<String, String> environment) {
   public Llvm(Toolchain toolchain, Processes processes, Duration limit, Cancellation cancellation) {
-    this(toolchain, processes, limit, cancellation, Writes.ANYWHERE);
+    this(toolchain, processes, limit, cancellation, Writes.ANYWHERE, Map.of());
   }
 
   /**
@@ -26,7 +31,15 @@ public record Llvm(
    * folder, and one that cannot do without is a {@link Refusal}.
    */
   public Llvm confined() {
-    return new Llvm(toolchain, processes, limit, cancellation, Writes.TEMPORARY_FOLDER);
+    return new Llvm(
+        toolchain, processes, limit, cancellation, Writes.TEMPORARY_FOLDER, environment);
+  }
+
+  /** The same with more variables in the environment of its tools. */
+  public Llvm with(Map<String, String> variables) {
+    var all = new HashMap<>(environment);
+    all.putAll(variables);
+    return new Llvm(toolchain, processes, limit, cancellation, writes, all);
   }
 
   /** Runs a tool that reads standard input. */
@@ -52,6 +65,17 @@ public record Llvm(
   public Outcome runOther(Path program, List<String> arguments, byte[] input) {
     var command = Stream.concat(Stream.of(program.toString()), arguments.stream()).toList();
     return processes.run(Launch.of(command, limit), input, cancellation);
+  }
+
+  /** Runs a program that is not part of LLVM among files of the caller's. */
+  public Outcome runOtherIn(
+      Path directory, Path program, List<String> arguments, byte[] input, boolean mergeErrors) {
+    var name = program.getFileName().toString();
+    var words = List.of(program.toString());
+    var launch =
+        new Launch(
+            name, words, arguments, 0, limit, directory, mergeErrors, false, writes, environment);
+    return processes.run(launch, input, cancellation);
   }
 
   /** The words that run a tool in a terminal. */
@@ -82,7 +106,8 @@ public record Llvm(
         directory,
         mergeErrors,
         readsInput,
-        writes);
+        writes,
+        environment);
   }
 
   private byte[] input(String tool, List<String> arguments, byte[] input) {

@@ -56,11 +56,11 @@ class InvocationTest {
         Script.read(
             Snapshot.of(
                 """
-        ; DEFINE: %{cpu} = -mcpu gfx900
-        ; RUN: opt -S --passes='sroa,gvn' %s \\
-        ; RUN:   | llc -O0 %{cpu} -amdgpu-flag=1 | FileCheck %s
-        ; RUN: not llc < %s
-        """));
+                ; DEFINE: %{cpu} = -mcpu gfx900
+                ; RUN: opt -S --passes='sroa,gvn' %s \\
+                ; RUN:   | llc -O0 %{cpu} -amdgpu-flag=1 | FileCheck %s
+                ; RUN: not llc < %s
+                """));
     assertThat(Invocation.in(script, UNTRUSTED, null))
         .containsExactly(
             new Invocation(
@@ -76,8 +76,10 @@ class InvocationTest {
   @CsvSource(
       delimiter = '¦',
       value = {
-        "llc -target-abi lp64d -O1 < %s                       ¦ true  ¦                ¦ -target-abi=lp64d -O1",
-        "opt -mtriple=aarch64 -O1 %s | llc                    ¦ false ¦ default<O1>    ¦ -mtriple=aarch64",
+        "llc -target-abi lp64d -O1 < %s                       ¦ true  ¦                ¦"
+            + " -target-abi=lp64d -O1",
+        "opt -mtriple=aarch64 -O1 %s | llc                    ¦ false ¦ default<O1>    ¦"
+            + " -mtriple=aarch64",
         "opt -passes=sroa -passes=gvn %s                      ¦ false ¦ gvn            ¦",
         "opt -structurizecfg %s | llc                         ¦ true  ¦ verify         ¦",
         "opt -load-pass-plugin a.so -passes=lower %s | llc    ¦ false ¦ verify         ¦",
@@ -110,7 +112,7 @@ class InvocationTest {
                     "target={{(i686|x86_64)-.*}}-linux{{.*}}",
                     "target={{(((.*)*)*)*\\1\\2y}}",
                     "target-x86_64")
-                .map(new Features(toolchain)::holds))
+                .map(new Features(toolchain, Suite.NONE)::holds))
         .containsExactly(true, false, true);
   }
 
