@@ -10,10 +10,12 @@ import { argumentFor } from "./editor/sources";
 import { takeOffer } from "./offers";
 import { FunctionPanel } from "./panels/function-panel";
 import { PassExplorer } from "./passes/pass-explorer";
+import type { Argument } from "./protocol";
 import { Connection } from "./server/connection";
 import { Statuses } from "./server/statuses";
 import { showSettingsMenu } from "./status/settings-menu";
 import { showStatusItem } from "./status/status-item";
+import { CheckUpdates } from "./text/check-updates";
 import { ReadOnlyTexts } from "./text/read-only-texts";
 import { ToolOutput } from "./text/tool-output";
 
@@ -31,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const functions = new Functions(connection);
   const texts = own(new ReadOnlyTexts("irlens-output"));
   const output = new ToolOutput(connection, texts);
+  const checks = new CheckUpdates(connection, texts);
   const assembly = own(new AssemblyViews(connection, statuses));
   const passes = own(new PassExplorer(connection, functions, texts));
 
@@ -71,11 +74,24 @@ export function activate(context: vscode.ExtensionContext): void {
         });
       }
     });
+  const showResult = (what: Pick<Argument, "emit" | "diff">) =>
+    onSource(async ({ document, selection }) => {
+      const run = await chooseRun(document, statuses);
+      const place = argumentFor(document, selection.active);
+      return run && assembly.open(document, { ...place, ...run, ...what });
+    });
 
   const commands: Record<string, (argument: never) => unknown> = {
     compileToPtx: compile((document) => targetOf(PTX, document, statuses)),
     compileToGcn: compile((document) => targetOf(GCN, document, statuses)),
     compileForTarget: compile((document) => pickTarget(document, statuses)),
+    showOptimisedIr: showResult({ emit: "ir" }),
+    showOptimisedDiff: showResult({ emit: "ir", diff: true }),
+    showMachineIr: showResult({ emit: "mir" }),
+    updateFunctionChecks: onSource(({ document, selection }) =>
+      checks.update(document, argumentFor(document, selection.active)),
+    ),
+    updateFileChecks: onSource(({ document }) => checks.update(document, argumentFor(document))),
     copyCompileCommand: (uri?: vscode.Uri) => assembly.copyCommand(uri),
     showFrame: onFunction((subject) => frame.show(subject)),
     showSplitFunctions: onFunction(showSplitFunctions),
@@ -107,7 +123,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     showStatusItem(current, statuses),
-    connection.onOffer((offer) => takeOffer(offer, assembly, output).catch(reportFailure)),
+    connection.onOffer((offer) => takeOffer(offer, assembly, output, checks).catch(reportFailure)),
     // The server reads trust at its start alone.
     vscode.workspace.onDidGrantWorkspaceTrust(() => connection.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {

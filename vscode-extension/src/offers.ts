@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { AssemblyViews } from "./assembly/assembly-views";
 import type { Offer } from "./server/connection";
+import type { CheckUpdates } from "./text/check-updates";
 import type { ToolOutput } from "./text/tool-output";
 
 /** Answers a lens or a code action in the extension's own views, not in a file of the server's. */
@@ -8,11 +9,16 @@ export async function takeOffer(
   { command, argument }: Offer,
   assembly: AssemblyViews,
   output: ToolOutput,
+  checks: CheckUpdates,
 ): Promise<unknown> {
   const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(argument.uri));
   switch (command) {
     case "irlens.compile":
       return assembly.open(source, argument);
+    case "irlens.updateChecks":
+      return checks.update(source, argument);
+    case "irlens.checkOutput":
+      return checks.showOutput(source, argument);
     case "irlens.crashCommand":
       return output.copyCrashCommand(argument);
     case "irlens.reduce":

@@ -26,7 +26,16 @@ export interface Argument {
   uri: string;
   run?: string;
   target?: string;
-  position?: { line: number; character: number };
+  position?: Position;
+  function?: string;
+  emit?: "asm" | "ir" | "mir";
+  /** Asks for the input as opt prints it, beside the optimised IR. */
+  diff?: boolean;
+}
+
+export interface Position {
+  line: number;
+  character: number;
 }
 
 export interface Text {
@@ -41,6 +50,22 @@ export interface Listing extends Text, OfRun {
   sourceLines: (number | null)[];
   spillLines: number[];
   reloadLines: number[];
+  input?: string;
+}
+
+export interface CheckUpdate extends Text {
+  version: number;
+  edits: { range: { start: Position; end: Position }; newText: string }[];
+  updated: string;
+  handWritten: boolean;
+  notes: string[];
+}
+
+/** What FileCheck was given. */
+export interface CheckOutput extends Text {
+  line: number;
+  nearestLine?: number;
+  runLine: number;
 }
 
 /** A line of the source that the module was compiled from. */
@@ -143,6 +168,8 @@ export interface Results {
   "irlens.passes": OfRun & { function: string; title?: string; passes: PassChange[] };
   "irlens.passRemoving": Text & OfRun;
   "irlens.runLineOutput": Text & Partial<OfRun>;
+  "irlens.updateChecks": CheckUpdate;
+  "irlens.checkOutput": CheckOutput;
   "irlens.crashInput": Text & OfRun;
   "irlens.crashLog": Text & OfRun;
   "irlens.crashCommand": Text;

@@ -244,4 +244,50 @@ describe("the installed extension", { skip: missing }, () => {
     await lens.filter({ hasText: "Passes" }).click();
     await expectShown(code.beside.locator(".tab"), "writes-a-file.run.txt");
   });
+
+  it("shows a typed function's optimised IR, adds its checks, and mends them", async () => {
+    const lens = code.source.locator(".codelens-decoration a");
+    await code.open("one-run-line.ll");
+    await code.goTo(2);
+    await code.page.keyboard.insertText(
+      "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 4\n  ret i32 %y\n}\n",
+    );
+    await code.run("irlens: Show Optimised IR");
+    await expectShown(code.line(code.beside, "shl i32 %x, 2"));
+    await code.goTo(3);
+    await expectMarked(code, code.beside, "shl i32 %x, 2");
+
+    await lens.filter({ hasText: "Add checks" }).click();
+    await expectShown(code.line(code.source, "shl i32 %[[X]], 2"));
+    await expectShown(lens, "Passes");
+
+    await code.line(code.source, "mul i32 %x, 4").click();
+    await code.page.keyboard.press("End");
+    await code.page.keyboard.press("Backspace");
+    await code.page.keyboard.type("8");
+    await expectShown(code.line(code.beside, "shl i32 %x, 3"));
+    await expectShown(lens, "Fails");
+    await code.quickFix(5, 25, "Show the output where FileCheck was looking");
+    await expectShown(code.beside.locator(".tab.active"), "one-run-line.actual.ll");
+    await code.quickFix(5, 25, "Update the checks of @f");
+    await expectShown(code.line(code.source, "shl i32 %[[X]], 3"));
+    await expectShown(lens, "Passes");
+    await code.run("Undo");
+    await expectShown(code.line(code.source, "shl i32 %[[X]], 2"));
+  });
+
+  it("shows the optimised IR as a diff, and previews what replaces a user's checks", async () => {
+    await code.run("irlens: Show Optimised IR as a Diff");
+    const diff = code.page.locator(".monaco-diff-editor");
+    await expectShown(diff.locator(".modified .view-line"), "shl i32 %x, 3");
+    await expectShown(diff.locator(".char-delete"));
+
+    await code.goTo(8);
+    await code.run("Delete Line");
+    await code.run("irlens: Update the Checks of the File");
+    await expectShown(code.source.locator(".monaco-diff-editor .modified .view-line"), "]], 3");
+    await code.page.locator(".notification-toast").getByRole("button", { name: "Replace" }).click();
+    await expectGone(code.source.locator(".monaco-diff-editor"));
+    await expectShown(code.line(code.source, "shl i32 %[[X]], 3"));
+  });
 });

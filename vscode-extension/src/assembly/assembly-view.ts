@@ -8,7 +8,7 @@ import type { ReadOnlyTexts } from "../text/read-only-texts";
 import { LineMap } from "./line-map";
 import { bringIntoView, Marks } from "./marks";
 
-/** The assembly of one file for one target, tied line by line to its IR. */
+/** What one run makes of a file, tied line by line to its IR. */
 export class AssemblyView implements vscode.Disposable {
   private readonly marks = new Marks();
   private readonly request = new LatestRequest();
@@ -25,7 +25,12 @@ export class AssemblyView implements vscode.Disposable {
     private readonly texts: ReadOnlyTexts,
   ) {
     this.lines = new LineMap(listing.sourceLines);
-    texts.set(uri, listing.text);
+    this.fill();
+  }
+
+  /** The other side of a diff. */
+  get inputUri(): vscode.Uri {
+    return this.uri.with({ fragment: "input" });
   }
 
   get command(): string {
@@ -74,6 +79,13 @@ export class AssemblyView implements vscode.Disposable {
     this.marks.dispose();
   }
 
+  private fill(): void {
+    this.texts.set(this.uri, this.listing.text);
+    if (this.listing.input !== undefined) {
+      this.texts.set(this.inputUri, this.listing.input);
+    }
+  }
+
   private link(leader = this.leader()): { source: number[]; assembly: number[] } {
     const cursor = leader?.selection.active.line ?? -1;
     const line = leader?.document === this.source ? cursor : this.lines.sourceOf(cursor);
@@ -104,7 +116,7 @@ export class AssemblyView implements vscode.Disposable {
       this.failure = undefined;
       this.listing = outcome.value;
       this.lines = new LineMap(this.listing.sourceLines);
-      this.texts.set(this.uri, this.listing.text);
+      this.fill();
     } else {
       this.failure = messageOf(outcome.reason);
     }

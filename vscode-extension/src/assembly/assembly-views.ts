@@ -7,7 +7,7 @@ import type { Statuses } from "../server/statuses";
 import { ReadOnlyTexts } from "../text/read-only-texts";
 import { AssemblyView } from "./assembly-view";
 
-/** Opens views of assembly, and tells each of the editor's events that concern it. */
+/** Opens views of assembly and optimised IR, and tells each of the editor's events that concern it. */
 export class AssemblyViews implements vscode.Disposable {
   private readonly texts = new ReadOnlyTexts("irlens-assembly");
   private readonly views = new Map<string, AssemblyView>();
@@ -42,24 +42,27 @@ export class AssemblyViews implements vscode.Disposable {
   }
 
   async open(source: vscode.TextDocument, argument: Argument): Promise<void> {
-    const target = argument.target ?? "default";
-    const listing = await withProgress(`Compiling for ${target}`, (token) =>
+    const target = argument.emit === "ir" ? "optimised" : (argument.target ?? "default");
+    const title = argument.emit === "ir" ? "Running opt" : `Compiling for ${target}`;
+    const listing = await withProgress(title, (token) =>
       this.connection.ask("irlens.compile", argument, token),
     );
     const uri = this.texts.uriFor(
-      `${stemOf(source)}.${target}`,
+      argument.emit === "mir" ? stemOf(source) : `${stemOf(source)}.${target}`,
       listing.language,
-      `${argument.uri} ${listing.run}`,
+      `${argument.uri} ${listing.run}${argument.diff === true ? " diff" : ""}`,
       listing.runTitle,
     );
     this.forget(uri);
     const view = new AssemblyView(uri, source, argument, listing, this.connection, this.texts);
     this.views.set(uri.toString(), view);
-    await vscode.window.showTextDocument(uri, {
-      viewColumn: columnBeside(source),
-      preserveFocus: true,
-      preview: false,
-    });
+    const options = { viewColumn: columnBeside(source), preserveFocus: true, preview: false };
+    if (listing.input === undefined) {
+      await vscode.window.showTextDocument(uri, options);
+    } else {
+      const name = `${stemOf(source)}: ${listing.runTitle}`;
+      await vscode.commands.executeCommand("vscode.diff", view.inputUri, uri, name, options);
+    }
     view.scrollTo(argument.position?.line ?? 0);
     if (listing.version === source.version) {
       view.draw();
@@ -71,10 +74,10 @@ export class AssemblyViews implements vscode.Disposable {
   async copyCommand(uri = vscode.window.activeTextEditor?.document.uri): Promise<void> {
     const view = this.views.get(uri?.toString() ?? "");
     if (view === undefined) {
-      throw new Error("This assembly's source is closed. Open it and compile again.");
+      throw new Error("This view's source is closed. Open it and compile again.");
     }
     await vscode.env.clipboard.writeText(view.command);
-    inform("The command that gives this assembly is on the clipboard.");
+    inform("The command that gives this text is on the clipboard.");
   }
 
   dispose(): void {

@@ -36,7 +36,10 @@ class CheckedTest {
       var toolchain =
           new Toolchains(processes, null).choose("22", null, new Trust(true, List.of())).get(0);
       var llvm = new Llvm(toolchain, processes, Duration.ofSeconds(60), new Cancellation());
-      var checked = LitTest.run(snapshot, script, null, llvm).checked();
+      var checked =
+          LitTest.run(snapshot, script, null, llvm).results().stream()
+              .flatMap(line -> line.checked().stream())
+              .toList();
 
       assertThat(checked).extracting(Checked::passed).containsExactly(true, false);
       assertThat(checked.get(0).input())

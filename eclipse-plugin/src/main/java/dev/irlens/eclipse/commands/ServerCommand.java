@@ -52,7 +52,9 @@ public final class ServerCommand {
                         stem + ending,
                         field(result, "command"),
                         field(result, "text"));
-                UiThread.later(() -> OutputEditor.open(source, output));
+                Runnable show = () -> OutputEditor.open(source, output);
+                boolean edits = command.getCommand().equals(CheckUpdate.COMMAND);
+                UiThread.later(edits ? () -> CheckUpdate.apply(document, result, show) : show);
               } catch (ExecutionException e) {
                 UiThread.tell(String.valueOf(e.getCause() == null ? e : e.getCause().getMessage()));
               } catch (InterruptedException | CancellationException e) {

@@ -6,6 +6,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.checks.DeadChecks;
 import dev.irlens.passes.dead.DeadCodeCheck;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,10 @@ public final class ModelStage {
         .findFirst()
         .map(format -> List.of(Diagnostic.error(Code.SYNTAX, start, format.getValue())))
         .orElseGet(
-            () -> Stream.concat(errors.stream(), DeadCodeCheck.run(snapshot).stream()).toList());
+            () ->
+                Stream.of(errors, DeadCodeCheck.run(snapshot), DeadChecks.in(snapshot))
+                    .flatMap(List::stream)
+                    .toList());
   }
 
   public static Diagnostic outOfMemory() {

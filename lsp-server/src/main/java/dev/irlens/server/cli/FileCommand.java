@@ -4,12 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.server.analysis.Run;
-import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
-import dev.irlens.server.query.Store;
 import dev.irlens.server.report.TextReport;
-import dev.irlens.server.work.Priority;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -40,14 +37,7 @@ abstract class FileCommand implements Callable<Integer> {
   <T> T ask(Snapshot snapshot, Function<Queries, T> work) {
     var engine = Main.engine();
     options.validate(engine);
-    var request = options.request(snapshot, Inputs.fileOf(input), Stage.CODEGEN);
-    return engine
-        .queue()
-        .submit(
-            () -> Priority.ASKED,
-            task -> work.apply(new Queries(engine, request, new Store(), task)))
-        .future()
-        .join();
+    return options.ask(engine, snapshot, input, work);
   }
 
   /** The first of the runs that fit, which is named if there are others. */

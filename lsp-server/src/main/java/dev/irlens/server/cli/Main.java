@@ -35,6 +35,7 @@ import picocli.CommandLine.ScopeType;
       ResourcesCommand.class,
       PassesCommand.class,
       ReduceCommand.class,
+      UpdateChecksCommand.class,
       ToolchainsCommand.class,
       LspCommand.class,
       AutoComplete.GenerateCompletion.class

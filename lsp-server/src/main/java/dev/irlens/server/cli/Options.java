@@ -7,14 +7,20 @@ import dev.irlens.passes.tool.Trust;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.query.Queries;
+import dev.irlens.server.query.Store;
 import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.Settings;
 import dev.irlens.server.settings.SettingsException;
 import dev.irlens.server.settings.SettingsJson;
+import dev.irlens.server.work.Priority;
+import dev.irlens.server.work.Task;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -90,6 +96,12 @@ final class Options {
       description = "The largest coroutine frame that gets no finding. Default: 1024.")
   @Nullable Integer coroutineFrameThreshold;
 
+  @Option(
+      names = "--update-scripts",
+      paramLabel = "DIR",
+      description = "Where LLVM's update_test_checks.py is. Default: llvm/utils of the checkout.")
+  @Nullable String updateScripts;
+
   @Option(names = "--trust", description = "Run RUN lines, and honour all of irlens.json.")
   boolean trusted;
 
@@ -118,6 +130,17 @@ final class Options {
         FindingSettings.severities(severity), show, stackFrameThreshold, coroutineFrameThreshold);
   }
 
+  /** Does work that asks about the text of a file, and throws what that throws. */
+  <T> T ask(Engine engine, Snapshot snapshot, String input, Function<Queries, T> work) {
+    var request = request(snapshot, Inputs.fileOf(input), Stage.CODEGEN);
+    Function<Task, T> asking = task -> work.apply(new Queries(engine, request, new Store(), task));
+    try {
+      return engine.queue().submit(() -> Priority.ASKED, asking).future().join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
   Request request(Snapshot snapshot, @Nullable Path file, Stage last) {
     var flags =
         optFlags == null
@@ -127,7 +150,16 @@ final class Options {
         snapshot,
         file,
         new Settings(
-            targets, passes, llvm, flags, llcFlags, cuda, timeoutSeconds, findings(), null),
+            targets,
+            passes,
+            llvm,
+            flags,
+            llcFlags,
+            cuda,
+            timeoutSeconds,
+            findings(),
+            null,
+            updateScripts),
         Settings.NONE,
         new Trust(trusted, Trust.workspaceOf(file)),
         last);

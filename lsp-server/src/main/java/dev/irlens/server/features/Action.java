@@ -15,11 +15,13 @@ public record Action(
     this(title, kind, span, null, null);
   }
 
-  /** The commands that show a text. */
+  /** The commands that can be offered. */
   public enum Kind {
     COMPILE,
     SPLIT_FUNCTIONS,
     RUN_LINE_OUTPUT,
+    CHECK_OUTPUT,
+    UPDATE_CHECKS,
     CRASH_INPUT,
     CRASH_COMMAND,
     CRASH_LOG,

@@ -114,6 +114,13 @@ public final class Fixes {
 
   /** What can be done about a tool's failure. */
   public static List<Action> actions(Snapshot snapshot, Diagnostic diagnostic) {
+    if (diagnostic.code() == Code.FILECHECK) {
+      return List.of(
+          new Action(
+              "Show the output where FileCheck was looking",
+              Action.Kind.CHECK_OUTPUT,
+              diagnostic.span()));
+    }
     boolean failure =
         EnumSet.of(Code.PASS_CRASH, Code.CODEGEN_ERROR, Code.MACHINE_VERIFIER, Code.COROUTINE)
                 .contains(diagnostic.code())

@@ -14,6 +14,7 @@ import dev.irlens.model.syntax.Keywords;
 import dev.irlens.model.syntax.Lexer;
 import dev.irlens.model.syntax.Piece;
 import dev.irlens.model.syntax.Token;
+import dev.irlens.passes.checks.Prefixes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -70,6 +71,7 @@ public final class Highlighting {
 
   public static List<Coloured> in(Snapshot snapshot, Span range) {
     var coloured = new ArrayList<Coloured>();
+    var prefixes = Prefixes.of(snapshot).all();
     for (var part : snapshot.partsIn(range)) {
       var body = part.section().isFunction() ? Body.of(part) : null;
       int base = part.start();
@@ -89,7 +91,13 @@ public final class Highlighting {
             if (kind != null
                 && token.end() + base > range.start()
                 && token.start() + base < range.end()) {
-              coloured.add(new Coloured(token.span().shift(base), kind));
+              var pieces =
+                  kind == Kind.COMMENT
+                      ? CheckNames.colours(token, prefixes)
+                      : List.of(new Coloured(token.span(), kind));
+              for (var piece : pieces) {
+                coloured.add(new Coloured(piece.span.shift(base), piece.kind));
+              }
             }
           }
         }

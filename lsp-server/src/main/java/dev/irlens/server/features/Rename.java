@@ -8,6 +8,7 @@ import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Quoted;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.passes.checks.SymbolMentions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,15 +23,27 @@ public final class Rename {
 
   private Rename() {}
 
-  /** The part of the token at the cursor that the user edits. */
-  public static Optional<Span> prepare(Snapshot snapshot, int offset) {
+  /**
+   * What would be renamed at the cursor.
+   *
+   * @param edited the part of the token that the user edits
+   */
+  public record Subject(Span token, Span edited) {}
+
+  public static Optional<Subject> prepare(Snapshot snapshot, int offset) {
+    var variable = CheckNames.at(snapshot, offset).orElse(null);
+    if (variable != null) {
+      return Optional.of(new Subject(variable.mention().span(), variable.mention().span()));
+    }
     return Referent.at(snapshot, offset)
         .map(
             named -> {
               var span = named.span();
-              return snapshot.text().slice(span).endsWith(":")
-                  ? new Span(span.start(), span.end() - 1)
-                  : new Span(span.start() + 1, span.end());
+              return new Subject(
+                  span,
+                  snapshot.text().slice(span).endsWith(":")
+                      ? new Span(span.start(), span.end() - 1)
+                      : new Span(span.start() + 1, span.end()));
             });
   }
 
@@ -40,6 +53,10 @@ public final class Rename {
    * @throws Refused if a use would come to mean something else, or might
    */
   public static List<Edit> edits(Snapshot snapshot, History history, int offset, String wanted) {
+    var variable = CheckNames.at(snapshot, offset).orElse(null);
+    if (variable != null) {
+      return variable.renaming(wanted.strip());
+    }
     var named =
         Referent.at(snapshot, offset).orElseThrow(() -> new Refused("There is no name here."));
     var old = named.referent().name();
@@ -76,6 +93,9 @@ public final class Rename {
     var edits = new ArrayList<Edit>();
     for (var each : new Referent.InModule(old).occurrences(snapshot)) {
       edits.add(new Edit(each.span(), name.toString()));
+    }
+    if (old.space() == Name.Space.GLOBAL) {
+      edits.addAll(SymbolMentions.renaming(snapshot, old, name));
     }
     if (old.space() == Name.Space.GLOBAL && old.isNumbered()) {
       edits.addAll(closeGap(snapshot, old));

@@ -65,6 +65,8 @@ record Answers(
           withTools("irlens.reduce", Answers::reduce),
           withTools("irlens.passes", Answers::passes),
           withTools("irlens.passRemoving", Answers::passRemoving),
+          withTools("irlens.updateChecks", all -> CheckAnswers.of(all).update()),
+          atOnce("irlens.checkOutput", all -> CheckAnswers.of(all).output()),
           atOnce("irlens.runLineOutput", Answers::runLineOutput),
           atOnce("irlens.frame", Answers::frame),
           atOnce("irlens.graph", Answers::graph),
@@ -301,7 +303,7 @@ record Answers(
     return result.put("run", run.id()).put("runTitle", run.title());
   }
 
-  private static ObjectNode text(String text, String language) {
+  static ObjectNode text(String text, String language) {
     return JSON.createObjectNode().put("text", text).put("language", language);
   }
 

@@ -4,6 +4,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.server.features.Action;
 import dev.irlens.server.features.CallSignature;
 import dev.irlens.server.features.Completions;
 import dev.irlens.server.features.Fixes;
@@ -28,6 +29,7 @@ import org.eclipse.lsp4j.MarkupContent;
 import org.eclipse.lsp4j.MarkupKind;
 import org.eclipse.lsp4j.ParameterInformation;
 import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.SignatureHelp;
 import org.eclipse.lsp4j.SignatureInformation;
 import org.eclipse.lsp4j.TextEdit;
@@ -97,12 +99,8 @@ final class Assists {
   /** Fixes are worked out on the present text, whatever diagnostics the editor still shows. */
   static Stream<CodeAction> actions(Convert in, CodeActionParams params) {
     var snapshot = in.snapshot();
-    var text = snapshot.text();
     var asked = in.span(params.getRange());
-    var lines =
-        new Span(
-            text.lineStart(text.position(asked.start()).line()),
-            text.line(text.position(asked.end()).line()).end());
+    var lines = linesOf(in, params.getRange());
     var fixes = new Fixes(snapshot, in.view().history());
     var actions = new LinkedHashMap<String, CodeAction>();
     var ignoring = new LinkedHashMap<String, CodeAction>();
@@ -149,13 +147,13 @@ final class Assists {
    * The lenses of the function or RUN line at the cursor. They have no kind, so no filter by kind
    * lets them through.
    */
-  static Stream<CodeAction> lenses(Convert in, CodeActionParams params) {
+  static Stream<CodeAction> lenses(Convert in, CodeActionParams params, List<Action> all) {
     int offset = in.offset(params.getRange().getStart());
     var line = in.snapshot().text().line(in.position(offset).getLine());
     var function = in.snapshot().functionAt(offset).map(Part::nameSpan);
     boolean filtered =
         Optional.ofNullable(params.getContext()).map(CodeActionContext::getOnly).isPresent();
-    return Lenses.of(in.view()).stream()
+    return all.stream()
         .filter(
             lens ->
                 !filtered
@@ -167,6 +165,15 @@ final class Assists {
               action.setCommand(in.command(lens));
               return action;
             });
+  }
+
+  /** The whole lines that a range touches. */
+  static Span linesOf(Convert in, Range range) {
+    var text = in.snapshot().text();
+    var span = in.span(range);
+    return new Span(
+        text.lineStart(text.position(span.start()).line()),
+        text.line(text.position(span.end()).line()).end());
   }
 
   private static CodeAction edit(Convert in, Rewrite fix, String kind) {

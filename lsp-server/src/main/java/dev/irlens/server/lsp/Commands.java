@@ -31,7 +31,9 @@ import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.ExecuteCommandParams;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
+import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.ProgressParams;
+import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.ShowDocumentParams;
 import org.eclipse.lsp4j.WindowClientCapabilities;
 import org.eclipse.lsp4j.WorkDoneProgressBegin;
@@ -102,8 +104,11 @@ final class Commands {
       var answers =
           new Answers(queries, engine.toolchains(), pasted, in, picker, argument, progress::report);
       var result = kind.answer().apply(answers);
-      if (argument.show) {
-        show(params.getCommand(), result);
+      Runnable show = () -> show(params.getCommand(), result);
+      if (argument.show && params.getCommand().equals(CheckAnswers.UPDATE)) {
+        new CheckEdits(publisher, scheduler, view).apply(result, show);
+      } else if (argument.show) {
+        show.run();
       }
       return JsonParser.parseString(result.toString());
     } catch (ToolException | SettingsException e) {
@@ -141,7 +146,12 @@ final class Commands {
               .write(
                   command.replace("irlens.", "") + "-" + serial.incrementAndGet() + ending,
                   text.getBytes(UTF_8));
-      publisher.client().showDocument(new ShowDocumentParams(file.toUri().toString()));
+      var document = new ShowDocumentParams(file.toUri().toString());
+      if (result.has("text") && result.has("line")) {
+        var start = new Position(result.path("nearestLine").asInt(result.path("line").asInt()), 0);
+        document.setSelection(new Range(start, start));
+      }
+      publisher.client().showDocument(document);
     } else {
       publisher
           .client()

@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.JsonObject;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.server.query.Query;
+import dev.irlens.server.query.UpdatedChecks;
+import dev.irlens.server.schedule.Inquiries;
 import dev.irlens.server.schedule.Scheduler;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
@@ -29,7 +32,7 @@ import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the editor what the scheduler has found, as far as it can take it. */
-final class Publisher implements Scheduler.Listener {
+final class Publisher implements Scheduler.Listener, Inquiries.Listener {
   private volatile @Nullable Client client;
   private volatile ClientCapabilities capabilities = new ClientCapabilities();
 
@@ -133,6 +136,13 @@ final class Publisher implements Scheduler.Listener {
                 .map(WorkspaceClientCapabilities::getInlayHint)
                 .map(InlayHintWorkspaceCapabilities::getRefreshSupport))) {
       client().refreshInlayHints();
+    }
+  }
+
+  @Override
+  public void answered(Query<?> query) {
+    if (query instanceof UpdatedChecks.Missing) {
+      reported();
     }
   }
 

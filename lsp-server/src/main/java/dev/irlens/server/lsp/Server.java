@@ -8,6 +8,7 @@ import dev.irlens.passes.tool.Processes;
 import dev.irlens.passes.tool.Trust;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.features.Highlighting;
+import dev.irlens.server.schedule.Inquiries;
 import dev.irlens.server.schedule.Scheduler;
 import dev.irlens.server.settings.Settings;
 import dev.irlens.server.settings.SettingsException;
@@ -78,7 +79,8 @@ public final class Server implements LanguageServer {
     this.version = version;
     scheduler = new Scheduler(engine, publisher);
     commands = new Commands(engine, scheduler, publisher);
-    text = new TextRequests(scheduler, publisher);
+    var inquiries = new Inquiries(engine, publisher);
+    text = new TextRequests(scheduler, publisher, inquiries, new CheckOffers(engine, inquiries));
     workspace = new WorkspaceRequests(this, scheduler, commands);
   }
 

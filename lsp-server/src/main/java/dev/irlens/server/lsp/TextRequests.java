@@ -2,13 +2,16 @@ package dev.irlens.server.lsp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Processes;
+import dev.irlens.server.features.Action;
 import dev.irlens.server.features.CallSignature;
 import dev.irlens.server.features.Calls;
+import dev.irlens.server.features.CheckNames;
 import dev.irlens.server.features.Formatter;
 import dev.irlens.server.features.Hovers;
 import dev.irlens.server.features.Lenses;
@@ -17,6 +20,7 @@ import dev.irlens.server.features.Referent;
 import dev.irlens.server.features.Refused;
 import dev.irlens.server.features.Regions;
 import dev.irlens.server.features.Rename;
+import dev.irlens.server.schedule.Inquiries;
 import dev.irlens.server.schedule.Scheduler;
 import java.util.List;
 import java.util.Map;
@@ -98,10 +102,14 @@ final class TextRequests implements TextDocumentService {
 
   private final Scheduler scheduler;
   private final Publisher publisher;
+  private final Inquiries inquiries;
+  private final CheckOffers checks;
   private final Executor threads =
       Executors.newFixedThreadPool(REQUESTS_AT_ONCE, Processes.daemons("request-%d"));
 
-  TextRequests(Scheduler scheduler, Publisher publisher) {
+  TextRequests(Scheduler scheduler, Publisher publisher, Inquiries inquiries, CheckOffers checks) {
+    this.inquiries = inquiries;
+    this.checks = checks;
     this.scheduler = scheduler;
     this.publisher = publisher;
   }
@@ -118,6 +126,7 @@ final class TextRequests implements TextDocumentService {
 
   @Override
   public void didChange(DidChangeTextDocumentParams params) {
+    inquiries.forget(params.getTextDocument().getUri());
     scheduler.change(
         params.getTextDocument().getUri(),
         requireNonNullElse(params.getTextDocument().getVersion(), 0),
@@ -134,6 +143,8 @@ final class TextRequests implements TextDocumentService {
 
   @Override
   public void didClose(DidCloseTextDocumentParams params) {
+    inquiries.forget(params.getTextDocument().getUri());
+    checks.forget(params.getTextDocument().getUri());
     scheduler.close(params.getTextDocument().getUri());
     publisher
         .client()
@@ -165,12 +176,7 @@ final class TextRequests implements TextDocumentService {
       definition(DefinitionParams params) {
     return answer(
         params.getTextDocument(),
-        in ->
-            Either.forLeft(
-                Referent.at(in.snapshot(), in.offset(params.getPosition())).stream()
-                    .flatMap(named -> named.referent().definitions(in.snapshot()).stream())
-                    .map(in::location)
-                    .toList()));
+        in -> Either.forLeft(definitions(in, params.getPosition()).map(in::location).toList()));
   }
 
   /** The declaration of a line of IR is its line in the source. */
@@ -226,12 +232,11 @@ final class TextRequests implements TextDocumentService {
         in ->
             Rename.prepare(in.snapshot(), in.offset(params.getPosition()))
                 .map(
-                    span ->
+                    subject ->
                         Either3.<Range, PrepareRenameResult, PrepareRenameDefaultBehavior>forSecond(
                             new PrepareRenameResult(
-                                in.range(
-                                    Referent.at(in.snapshot(), span.start()).orElseThrow().span()),
-                                in.snapshot().text().slice(span))))
+                                in.range(subject.token()),
+                                in.snapshot().text().slice(subject.edited()))))
                 .orElse(null));
   }
 
@@ -373,18 +378,28 @@ final class TextRequests implements TextDocumentService {
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored")
   public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams params) {
-    return answer(
-        params.getTextDocument(),
-        in ->
-            Stream.concat(
-                    Assists.actions(in, params)
-                        .filter(
-                            action ->
-                                action.getDisabled() == null || publisher.showsDisabledActions()),
-                    publisher.showsNoLenses() ? Assists.lenses(in, params) : Stream.empty())
-                .map(Either::<Command, CodeAction>forRight)
-                .toList());
+    var in = scheduler.view(params.getTextDocument().getUri()).map(Convert::new).orElse(null);
+    if (in == null) {
+      return CompletableFuture.completedFuture(List.of());
+    }
+    var tried = checks.fixes(in, params);
+    var all = tried.thenApplyAsync(first -> actions(first, in, params), threads);
+    all.whenComplete((actions, fault) -> tried.cancel(false));
+    return all;
+  }
+
+  private List<Either<Command, CodeAction>> actions(
+      List<CodeAction> first, Convert in, CodeActionParams params) {
+    var lenses =
+        publisher.showsNoLenses()
+            ? Assists.lenses(in, params, lenses(in))
+            : Stream.<CodeAction>empty();
+    return Streams.concat(first.stream(), Assists.actions(in, params), lenses)
+        .filter(action -> action.getDisabled() == null || publisher.showsDisabledActions())
+        .map(Either::<Command, CodeAction>forRight)
+        .toList();
   }
 
   @Override
@@ -392,9 +407,13 @@ final class TextRequests implements TextDocumentService {
     return answer(
         params.getTextDocument(),
         in ->
-            Lenses.of(in.view()).stream()
+            lenses(in).stream()
                 .map(lens -> new CodeLens(in.range(lens.span()), in.command(lens), null))
                 .toList());
+  }
+
+  private List<Action> lenses(Convert in) {
+    return Stream.concat(Lenses.of(in.view()).stream(), checks.lenses(in.view()).stream()).toList();
   }
 
   @Override
@@ -407,7 +426,20 @@ final class TextRequests implements TextDocumentService {
                 .toList());
   }
 
+  private static Stream<Span> definitions(Convert in, Position position) {
+    var variable = CheckNames.at(in.snapshot(), in.offset(position));
+    if (variable.isPresent()) {
+      return variable.get().definitions().stream();
+    }
+    return Referent.at(in.snapshot(), in.offset(position)).stream()
+        .flatMap(named -> named.referent().definitions(in.snapshot()).stream());
+  }
+
   private static Stream<Referent.Occurrence> occurrences(Convert in, Position position) {
+    var variable = CheckNames.at(in.snapshot(), in.offset(position));
+    if (variable.isPresent()) {
+      return variable.get().occurrences().stream();
+    }
     return Referent.at(in.snapshot(), in.offset(position)).stream()
         .flatMap(named -> named.referent().occurrences(in.snapshot()).stream());
   }

@@ -177,7 +177,7 @@ public final class Reports {
   }
 
   /** They run despite errors, as a test may be about invalid input. */
-  private static LitTest runLines(Queries queries, Plan plan, Toolchain toolchain) {
+  static LitTest runLines(Queries queries, Plan plan, Toolchain toolchain) {
     var request = queries.request();
     if (!request.trust().granted()) {
       return LitTest.skipped(plan.script(), "the workspace is not trusted");

@@ -32,6 +32,7 @@ public record Plan(
     String llvm,
     @Nullable Integer timeoutSeconds,
     List<Path> vendorTools,
+    @Nullable Path updateScripts,
     FindingSettings.Thresholds thresholds,
     List<Choice> choices,
     List<Choice> fallback,
@@ -79,6 +80,7 @@ public record Plan(
         requireNonNullElse(all.llvm(), Toolchains.AUTO),
         all.timeoutSeconds(),
         vendorTools(all.cuda(), trust),
+        all.updateScripts() == null ? null : new File(all.updateScripts()).toPath(),
         flags.findings().over(stored.findings()).over(editor.findings()).thresholds(),
         choices,
         choices.isEmpty() ? chooser.bySettings() : List.of(),
@@ -113,6 +115,7 @@ public record Plan(
         editor.cuda(),
         editor.timeoutSeconds(),
         editor.findings(),
+        null,
         null);
   }
 

@@ -14,14 +14,16 @@ public record Settings(
     @Nullable String cuda,
     @Nullable Integer timeoutSeconds,
     FindingSettings findings,
-    @Nullable Suite lit) {
+    @Nullable Suite lit,
+    @Nullable String updateScripts) {
 
   public static final Settings NONE =
-      new Settings(null, null, null, null, null, null, null, FindingSettings.NONE, null);
+      new Settings(null, null, null, null, null, null, null, FindingSettings.NONE, null, null);
 
   /** Only the two settings that a file may choose without trust. */
   public static Settings of(@Nullable List<String> target, @Nullable String passes) {
-    return new Settings(target, passes, null, null, null, null, null, FindingSettings.NONE, null);
+    return new Settings(
+        target, passes, null, null, null, null, null, FindingSettings.NONE, null, null);
   }
 
   /** These settings, with the gaps filled from a weaker source. */
@@ -35,7 +37,8 @@ public record Settings(
         first(cuda, weaker.cuda),
         first(timeoutSeconds, weaker.timeoutSeconds),
         findings.over(weaker.findings),
-        first(lit, weaker.lit));
+        first(lit, weaker.lit),
+        first(updateScripts, weaker.updateScripts));
   }
 
   static <T> @Nullable T first(@Nullable T stronger, @Nullable T weaker) {

@@ -35,6 +35,7 @@ public final class SettingsJson {
           "cuda",
           "timeoutSeconds",
           "lit",
+          "updateScripts",
           "severity",
           "show",
           "stackFrameThreshold",
@@ -127,7 +128,8 @@ public final class SettingsJson {
         number("timeoutSeconds"),
         new FindingSettings(
             severities(), show(), number("stackFrameThreshold"), number("coroutineFrameThreshold")),
-        SuiteJson.read(json.path("lit"), source, folder));
+        SuiteJson.read(json.path("lit"), source, folder),
+        Optional.ofNullable(text("updateScripts")).map(path -> located(path, folder)).orElse(null));
   }
 
   private Map<Code, Optional<Severity>> severities() {

@@ -76,6 +76,7 @@ class SchedulerTest implements Scheduler.Listener {
               null,
               null,
               FindingSettings.NONE,
+              null,
               null);
       scheduler.configure(settings, new Trust(true, List.of()), List.of());
       scheduler.open("a", null, 1, FUNCTION);

@@ -11,11 +11,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Puts the failure of a RUN line where its cause is. */
 final class Faults {
-  private static final Pattern MESSAGE =
+  static final Pattern MESSAGE =
       Pattern.compile("(?m)^(.*):(\\d{1,9}):(\\d{1,9}): (error|note): (.*)\\R(.*)");
   private static final Pattern NEAREST =
       Pattern.compile("possible intended match here|'\\w+' match was here|found here");
@@ -59,15 +60,10 @@ final class Faults {
     for (int i = 0; i < messages.size(); i++) {
       var error = messages.get(i);
       if (error.group(4).equals("error") && error.group(1).equals(copy.toString())) {
-        var notes =
-            messages.stream()
-                .skip(i + 1)
-                .takeWhile(each -> each.group(4).equals("note"))
-                .filter(each -> !each.group(1).equals(copy.toString()))
-                .toList();
+        var notes = notesOnInput(messages, i, copy.toString());
         var nearest =
             notes.stream()
-                .filter(note -> NEAREST.matcher(note.group(5)).find())
+                .filter(Faults::isNearest)
                 .findFirst()
                 .map(note -> "\nNearest output: " + note.group(6).strip())
                 .or(
@@ -85,5 +81,18 @@ final class Faults {
       }
     }
     return found;
+  }
+
+  /** What FileCheck says of its input after the error with that index. */
+  static List<MatchResult> notesOnInput(List<MatchResult> messages, int error, String test) {
+    return messages.stream()
+        .skip(error + 1)
+        .takeWhile(each -> each.group(4).equals("note"))
+        .filter(each -> !each.group(1).equals(test))
+        .toList();
+  }
+
+  static boolean isNearest(MatchResult note) {
+    return NEAREST.matcher(note.group(5)).find();
   }
 }

@@ -23,15 +23,13 @@ import org.jspecify.annotations.Nullable;
  * The result of running a file's RUN lines.
  *
  * @param faults the findings of each line that fails
- * @param checked each run of FileCheck, in order. One is missing where a command before it failed.
  */
-public record LitTest(
-    List<RunResult> results, Map<Span, List<Diagnostic>> faults, List<Checked> checked) {
+public record LitTest(List<RunResult> results, Map<Span, List<Diagnostic>> faults) {
   private static final String EXPECTED_FAILURE = "It fails, as XFAIL expects.";
   private static final Pattern SHARED_FILE = Pattern.compile("%\\{?[/:]?e?[tT]");
 
   public static LitTest skipped(Script script, String reason) {
-    return new LitTest(RunResult.skipAll(script, reason), Map.of(), List.of());
+    return new LitTest(RunResult.skipAll(script, reason), Map.of());
   }
 
   public static LitTest run(Snapshot snapshot, Script script, @Nullable Path file, Llvm llvm) {
@@ -46,7 +44,7 @@ public record LitTest(
     if (unmet.isPresent()) {
       return skipped(script, unmet.get());
     }
-    var test = new LitTest(new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
+    var test = new LitTest(new ArrayList<>(), new LinkedHashMap<>());
     try (var scratch = new Scratch()) {
       var interpreter = new Interpreter(snapshot, file, scratch, llvm, programs);
       boolean filesMissing = false;
@@ -75,7 +73,7 @@ public record LitTest(
           filesMissing |= sharesFiles;
         }
       }
-      test.checked.addAll(interpreter.checked());
+      test.results.replaceAll(result -> result.among(interpreter.checked()));
     }
     return conditions(script, "XFAIL").anyMatch(features::holds) ? test.inverted() : test;
   }
@@ -132,10 +130,14 @@ public record LitTest(
           results.stream()
               .map(
                   result ->
-                      new RunResult(result.span(), RunResult.Status.FAIL, reason, result.output()))
+                      new RunResult(
+                          result.span(),
+                          RunResult.Status.FAIL,
+                          reason,
+                          result.output(),
+                          result.checked()))
               .toList(),
-          Map.of(first, List.of(Diagnostic.error(Code.RUN_LINE, first, reason))),
-          checked);
+          Map.of(first, List.of(Diagnostic.error(Code.RUN_LINE, first, reason))));
     }
     return new LitTest(
         results.stream()
@@ -143,11 +145,14 @@ public record LitTest(
                 result ->
                     result.status() == RunResult.Status.FAIL
                         ? new RunResult(
-                            result.span(), RunResult.Status.PASS, EXPECTED_FAILURE, result.output())
+                            result.span(),
+                            RunResult.Status.PASS,
+                            EXPECTED_FAILURE,
+                            result.output(),
+                            result.checked())
                         : result)
             .toList(),
-        Map.of(),
-        checked);
+        Map.of());
   }
 
   private static Stream<String> conditions(Script script, String word) {

@@ -1,0 +1,168 @@
+package dev.irlens.passes.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Puts irlens's own checks into a test, in place of those that the functions had. */
+final class PlainChecks {
+  private static final String FILLERS =
+      "; FileCheck wants each prefix used, and these have nothing of their own to check.";
+
+  private final Snapshot snapshot;
+  private final Ownership ownership;
+  private final List<CheckCall> calls;
+  private final Set<String> prefixes;
+  private final Set<Directive> removed = new HashSet<>();
+  private final Set<String> written = new HashSet<>();
+
+  /** The functions of which only a part is checked, by prefix. */
+  private final ListMultimap<String, Name> partial = LinkedListMultimap.create();
+
+  /** Only directives with one of the prefixes are written or removed. */
+  PlainChecks(Snapshot snapshot, Ownership ownership, List<CheckCall> calls, Set<String> prefixes) {
+    this.snapshot = snapshot;
+    this.ownership = ownership;
+    this.calls = calls;
+    this.prefixes = prefixes;
+  }
+
+  /** Also removes the directives that are about no function. */
+  Update replacingAll(Set<Name> functions) {
+    removed.addAll(ownership.all());
+    return replacing(functions);
+  }
+
+  Update replacing(Set<Name> functions) {
+    functions.forEach(function -> removed.addAll(ownership.of(function)));
+    removed.removeIf(each -> !prefixes.contains(each.prefix()) || Ownership.isFiller(each));
+    boolean handWritten = removed.stream().anyMatch(each -> ownership.markOf(each).isEmpty());
+
+    var edits = insertions(functions);
+    if (written.isEmpty() && removed.isEmpty()) {
+      throw new Update.Impossible(
+          "No prefix is shared only by RUN lines whose output has "
+              + (functions.size() == 1 ? functions.iterator().next() : "a function of the file")
+              + ".");
+    }
+    edits.addAll(fillers());
+    edits.addAll(deletions());
+    var text = Edit.apply(snapshot.text().toString(), edits);
+    return new Update("irlens", Update.between(snapshot, text), handWritten, notes());
+  }
+
+  private List<String> notes() {
+    var notes = new ArrayList<String>();
+    for (var prefix : partial.keySet()) {
+      var functions = partial.get(prefix);
+      var which = functions.size() == 1 ? functions.get(0) : functions.size() + " functions";
+      notes.add(
+          "The RUN lines that share "
+              + prefix
+              + " differ for "
+              + which
+              + ", so only their common lines are checked. Give each a prefix of its own.");
+    }
+    return notes;
+  }
+
+  private List<Edit> insertions(Set<Name> functions) {
+    var placement = new Placement(snapshot, ownership, removed);
+    var blocksAt = new LinkedHashMap<Placement.Place, List<String>>();
+    for (var function : functions) {
+      for (var block : Sharing.of(function, calls, prefixes)) {
+        var lines =
+            blocksAt.computeIfAbsent(
+                placement.of(function, block.reader()), none -> new ArrayList<>());
+        block.lines().forEach(line -> lines.add(line.under(block.prefix())));
+        lines.add(";");
+        written.add(block.prefix());
+        if (block.partial()) {
+          partial.put(block.prefix(), function);
+        }
+      }
+    }
+    var edits = new ArrayList<Edit>();
+    for (var place : blocksAt.keySet().stream().sorted(Placement.IN_ORDER).toList()) {
+      var lines = requireNonNull(blocksAt.get(place));
+      lines.set(lines.size() - 1, Ownership.MARK);
+      edits.add(Edit.insert(place.offset(), joined(lines)));
+    }
+    return edits;
+  }
+
+  private List<Edit> fillers() {
+    var unused = new LinkedHashSet<String>();
+    calls.stream()
+        .filter(call -> !call.allowsUnusedPrefixes())
+        .forEach(call -> unused.addAll(call.prefixes));
+    unused.retainAll(prefixes);
+    unused.removeAll(written);
+    for (var each : ownership.all()) {
+      if (Ownership.isFiller(each) && prefixes.contains(each.prefix())) {
+        removed.add(each);
+      } else if (!removed.contains(each)) {
+        unused.remove(each.prefix());
+      }
+    }
+    if (unused.isEmpty()) {
+      return List.of();
+    }
+    var text = snapshot.text();
+    var lines =
+        new ArrayList<>(
+            text.line(text.lineCount() - 1).length() == 0 ? List.<String>of() : List.of(""));
+    lines.add(FILLERS);
+    unused.forEach(prefix -> lines.add("; " + prefix + ": {{.*}}"));
+    return List.of(Edit.insert(text.length(), joined(lines)));
+  }
+
+  /** The directives go with their marks and the empty comments between them, and code stays. */
+  private List<Edit> deletions() {
+    var text = snapshot.text();
+    var edits = new ArrayList<Edit>();
+    var lines = new TreeSet<Integer>();
+    for (var directive : removed) {
+      int line = text.position(directive.comment().start()).line();
+      var code = text.slice(new Span(text.lineStart(line), directive.comment().start()));
+      if (code.isBlank()) {
+        lines.add(line);
+      } else {
+        edits.add(
+            Edit.delete(
+                new Span(
+                    text.lineStart(line) + code.stripTrailing().length(),
+                    directive.comment().end())));
+      }
+    }
+    for (int line : List.copyOf(lines)) {
+      if (line + 1 < text.lineCount()
+          && Set.of(";", Ownership.MARK).contains(text.slice(text.line(line + 1)).strip())) {
+        lines.add(line + 1);
+      }
+      if (line > 0 && text.slice(text.line(line - 1)).equals(FILLERS)) {
+        lines.add(line - 1);
+      }
+    }
+    lines.forEach(
+        line -> edits.add(Edit.delete(new Span(text.lineStart(line), text.lineStart(line + 1)))));
+    return edits;
+  }
+
+  private String joined(List<String> lines) {
+    var end = snapshot.text().lineEnd();
+    return String.join(end, lines) + end;
+  }
+}

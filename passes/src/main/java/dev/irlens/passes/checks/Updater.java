@@ -1,0 +1,235 @@
+package dev.irlens.passes.checks;
+
+import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Part;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.lit.Checked;
+import dev.irlens.passes.lit.RunResult;
+import dev.irlens.passes.lit.Script;
+import dev.irlens.passes.tool.Llvm;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a test new checks, by LLVM's script or by itself, once FileCheck has passed with them. */
+public final class Updater {
+  private static final int MOST_SINGLE_TRIALS = 4;
+
+  private final Snapshot snapshot;
+  private final @Nullable Path file;
+  private final @Nullable Path scripts;
+  private final Llvm llvm;
+  private final Ownership ownership;
+
+  /** Those whose input has a function of the test. */
+  private final List<CheckCall> calls = new ArrayList<>();
+
+  /** The prefixes that only such calls read. */
+  private final Set<String> prefixes = new LinkedHashSet<>();
+
+  /** The RUN lines that should have reached FileCheck, and did not. */
+  private final List<RunResult> unfinished = new ArrayList<>();
+
+  private final List<RunResult> runLines;
+
+  /**
+   * Starts from the results of the test's RUN lines.
+   *
+   * @param scripts the folder with LLVM's scripts, if the settings give one
+   */
+  public Updater(
+      Snapshot snapshot,
+      @Nullable Path file,
+      List<RunResult> runLines,
+      @Nullable Path scripts,
+      Llvm llvm) {
+    this.snapshot = snapshot;
+    this.file = file;
+    this.runLines = runLines;
+    this.scripts = scripts;
+    this.llvm = llvm;
+    ownership = new Ownership(snapshot);
+    var commands = new HashMap<Span, String>();
+    Script.read(snapshot).lines().forEach(line -> commands.put(line.span(), line.command()));
+    var untouchable = new HashSet<String>();
+    for (var line : runLines) {
+      var expected = Prefixes.ofCommand(commands.getOrDefault(line.span(), ""));
+      if (line.checked().size() < expected.size()) {
+        unfinished.add(line);
+        expected.forEach(untouchable::addAll);
+      }
+      for (var checked : line.checked()) {
+        var call = new CheckCall(snapshot, checked);
+        if (checked.arguments().contains("%s") && !call.excerpts.isEmpty()) {
+          calls.add(call);
+          prefixes.addAll(call.prefixes);
+        } else if (checked.arguments().contains("%s")) {
+          untouchable.addAll(call.prefixes);
+        }
+      }
+    }
+    prefixes.removeAll(untouchable);
+    calls.removeIf(call -> Collections.disjoint(call.prefixes, prefixes));
+  }
+
+  /** What FileCheck was given, as an editor's name for a language. */
+  public static String languageOf(Snapshot snapshot, Checked call) {
+    var first = Excerpts.of(snapshot, call.input()).values().stream().findFirst();
+    return switch (first.map(Excerpt::dialect).orElse(Excerpt.Dialect.ANALYSIS)) {
+      case IR -> "llvm";
+      case MIR -> "mir";
+      case ASSEMBLY -> "asm";
+      case PTX -> "ptx";
+      case ANALYSIS -> "plaintext";
+    };
+  }
+
+  /** Throws {@link Update.Impossible} with the reason where there is none. */
+  public Update ofFile() {
+    Set<Name> all =
+        snapshot.functions().stream()
+            .map(Part::name)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
+    requireOutput();
+    var script = script().orElse(null);
+    if (script != null) {
+      return tried(byScript(script, null), all);
+    }
+    try {
+      return tried(plain().replacing(all), all);
+    } catch (Update.Impossible e) {
+      return tried(plain().replacingAll(all), all);
+    }
+  }
+
+  /** Throws {@link Update.Impossible} with the reason where there is none. */
+  public Update of(Name function) {
+    requireOutput();
+    if (!isPrinted(function) && ownership.of(function).isEmpty()) {
+      throw new Update.Impossible("The output of the RUN lines has no " + function + ".");
+    }
+    var script = script().orElse(null);
+    if (script != null && !script.takesFunction()) {
+      throw new Update.Impossible(script.name() + " updates only whole files.");
+    }
+    var only = Set.of(function);
+    return tried(script == null ? plain().replacing(only) : byScript(script, function), only);
+  }
+
+  /** The functions that have no checks, and were seen to pass with new ones. */
+  public Set<Name> checkable() {
+    var bare = new LinkedHashSet<Name>();
+    calls.forEach(call -> bare.addAll(call.excerpts.keySet()));
+    bare.removeIf(function -> !ownership.of(function).isEmpty());
+    if (bare.size() > 1 && succeeds(() -> together(bare))) {
+      return bare;
+    }
+    return bare.stream()
+        .limit(MOST_SINGLE_TRIALS)
+        .filter(function -> succeeds(() -> of(function)))
+        .collect(Collectors.toSet());
+  }
+
+  private Update together(Set<Name> functions) {
+    var script = script().orElse(null);
+    if (script == null) {
+      return tried(plain().replacing(functions), functions);
+    }
+    return script.takesFunction() ? ofFile() : of(functions.iterator().next());
+  }
+
+  private static boolean succeeds(Supplier<Update> update) {
+    try {
+      return !update.get().edits().isEmpty();
+    } catch (Update.Impossible e) {
+      return false;
+    }
+  }
+
+  private boolean isPrinted(Name function) {
+    return calls.stream().anyMatch(call -> call.excerpts.containsKey(function));
+  }
+
+  private void requireOutput() {
+    if (!calls.isEmpty()) {
+      return;
+    } else if (!unfinished.isEmpty()) {
+      throw new Update.Impossible(whyUnfinished());
+    }
+    boolean checksNothing = runLines.stream().allMatch(line -> line.checked().isEmpty());
+    throw new Update.Impossible(
+        checksNothing
+            ? "No RUN line gives its output to FileCheck. End one with | FileCheck %s."
+            : "FileCheck is given no function of this file under a prefix of its own. For opt, is -S missing?");
+  }
+
+  private String whyUnfinished() {
+    var first = unfinished.get(0);
+    int line = snapshot.text().position(first.span().start()).line() + 1;
+    return "The RUN line on line "
+        + line
+        + " did not reach FileCheck: "
+        + first.reason().replaceFirst("\\.?$", ".");
+  }
+
+  /** A test that irlens has written checks for stays with them. */
+  private Optional<UpdateScript> script() {
+    var named = UpdateScript.namedBy(snapshot).orElse(null);
+    if (named != null) {
+      var script = UpdateScript.find(named, scripts, file);
+      if (script.isEmpty()) {
+        throw new Update.ScriptMissing(named);
+      }
+      return script;
+    }
+    var dialects = new HashSet<Excerpt.Dialect>();
+    calls.forEach(call -> call.excerpts.values().forEach(each -> dialects.add(each.dialect())));
+    boolean hasOwn = snapshot.text().toString().contains(Ownership.MARK);
+    return hasOwn || dialects.size() != 1
+        ? Optional.empty()
+        : UpdateScript.find(UpdateScript.fitting(dialects.iterator().next()), scripts, file);
+  }
+
+  private PlainChecks plain() {
+    return new PlainChecks(snapshot, ownership, calls, prefixes);
+  }
+
+  /** A script gives the RUN lines to a shell, so all must be of the kind that irlens runs too. */
+  private Update byScript(UpdateScript script, @Nullable Name function) {
+    if (!unfinished.isEmpty()) {
+      throw new Update.Impossible(whyUnfinished());
+    } else if (Script.read(snapshot).lines().stream()
+        .anyMatch(line -> line.command().matches(".*(`|\\$\\().*"))) {
+      throw new Update.Impossible(
+          "A RUN line has ` or $(, which the shell of " + script.name() + " might run.");
+    }
+    var edits = Update.between(snapshot, script.run(snapshot, file, function, llvm));
+    boolean removes =
+        ownership.all().stream()
+            .anyMatch(
+                each -> edits.stream().anyMatch(edit -> edit.span().contains(each.comment())));
+    return new Update(
+        script.name(), edits, removes && UpdateScript.namedBy(snapshot).isEmpty(), List.of());
+  }
+
+  private Update tried(Update update, Set<Name> functions) {
+    var updated = Snapshot.of(update.appliedTo(snapshot));
+    var notes = new ArrayList<>(new Trial(llvm, updated, functions).pass(calls));
+    if (!unfinished.isEmpty()) {
+      notes.add(whyUnfinished() + " Its checks stay as they are.");
+    }
+    return update.noting(notes);
+  }
+}
