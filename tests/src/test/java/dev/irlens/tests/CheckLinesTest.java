@@ -145,10 +145,12 @@ class CheckLinesTest {
           .isEqualTo(BY_HAND.replace("@add", "@inc"));
 
       var assembly =
-          "; RUN: llc < %s | FileCheck %s\n"
-              + "; CHECK-LABEL: add:\n"
-              + "; CHECK: add w0, w0\n"
-              + "; CHECK: bl add\n";
+          """
+          ; RUN: llc < %s | FileCheck %s
+          ; CHECK-LABEL: add:
+          ; CHECK: add w0, w0
+          ; CHECK: bl add
+          """;
       var other = editor.open(assembly + "define void @add() {\n  ret void\n}\n");
       assertThat(other.with(other.at("rename", "@a‸dd(", "newName", "inc")))
           .contains("LABEL: inc:", "CHECK: add w0", "bl inc");
