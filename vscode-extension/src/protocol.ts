@@ -110,6 +110,7 @@ export interface Block {
   instructions: number;
   preview: string[];
   suspends: boolean;
+  divergent: boolean;
   spills: number;
   reloads: number;
 }

@@ -11,7 +11,7 @@ export const INSET = 8;
 
 export interface Line {
   text: string;
-  role: "name" | "instruction" | "suspends" | "spills";
+  role: "name" | "instruction" | "suspends" | "divergent" | "spills";
 }
 
 export function linesOf(block: Block, graph: Graph): Line[] {
@@ -27,6 +27,7 @@ export function linesOf(block: Block, graph: Graph): Line[] {
     { text: shorten(`${block.name}:`), role: "name" },
     ...body.map((text): Line => ({ text: shorten(text), role: "instruction" })),
     ...(block.suspends ? [{ text: "suspend point", role: "suspends" } as const] : []),
+    ...(block.divergent ? [{ text: "divergent branch", role: "divergent" } as const] : []),
     ...(traffic.length > 0 ? [{ text: traffic.join(", "), role: "spills" } as const] : []),
   ];
 }

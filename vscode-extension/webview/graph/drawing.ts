@@ -54,6 +54,7 @@ export function drawLayout(svg: Canvas, graph: Graph, layout: ElkNode): void {
     .join("g")
     .classed("block", true)
     .classed("suspends", ({ suspends }) => suspends)
+    .classed("divergent", ({ divergent }) => divergent)
     .classed("spills", ({ spills, reloads }) => spills + reloads > 0)
     .attr("transform", (_, index) => `translate(${box(index).x ?? 0},${box(index).y ?? 0})`)
     .call(linkTo((block) => block.line));

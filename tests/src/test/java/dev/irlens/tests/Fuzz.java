@@ -129,7 +129,7 @@ public enum Fuzz {
             true,
             FindingSettings.NONE);
     for (int offset : List.of(text.length() / 4, text.length() / 2, text.length())) {
-      Hovers.at(view, offset);
+      Hovers.at(view, null, offset);
       new DebugInfo(snapshot).lineAt(offset);
       Completions.at(snapshot, offset);
       CallSignature.at(snapshot, offset);
@@ -142,7 +142,7 @@ public enum Fuzz {
     Regions.folds(snapshot);
     Highlighting.in(snapshot, all);
     Formatter.edits(snapshot, all);
-    snapshot.functions().forEach(function -> FlowGraph.of(snapshot, List.of(), function));
+    snapshot.functions().forEach(function -> FlowGraph.of(snapshot, List.of(), null, function));
     if (!Diagnostic.anyError(found)) {
       Extract.whole(snapshot).annotateWithParameters();
     }

@@ -1,11 +1,29 @@
 package dev.irlens.model.diagnostic;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What would mend a finding. It holds no offsets, so it stays true when the finding moves. */
 public sealed interface Fix {
   /** Text that probably belongs in place of the finding's span. */
   record Replace(String text) implements Fix {}
+
+  /** The instruction of the finding's span as it should be, under a title. */
+  record Reword(String title, String text) implements Fix {}
+
+  /**
+   * The finding's alloca moves to the entry block.
+   *
+   * @param keepers the callees that may keep its address for a later turn of the loop
+   */
+  record Hoist(List<String> keepers) implements Fix {}
+
+  /**
+   * An intrinsic copies what the finding's load reads, or clears what its store zeroes.
+   *
+   * @param bytes a constant of type {@code i64}
+   */
+  record MemoryIntrinsic(String bytes, boolean mayOverlap) implements Fix {}
 
   /**
    * An attribute for the function that the finding is in.

@@ -17,6 +17,10 @@ public final class Selection {
   /** What a test is likely to be there to show. */
   private static final Set<Code> ADVICE =
       EnumSet.of(
+          Code.UNDEFINED_BEHAVIOR,
+          Code.ALLOCA_IN_LOOP,
+          Code.LARGE_AGGREGATE,
+          Code.CONVERGENCE,
           Code.DEAD_ALLOCA,
           Code.DEAD_INSTRUCTION,
           Code.DEAD_AFTER_PASS,

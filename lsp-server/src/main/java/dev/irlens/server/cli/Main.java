@@ -20,10 +20,12 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "irlens",
     description =
-        "Shows what LLVM will do with a .ll file: reject it, crash on it, spill its values, or pack them into a coroutine frame.",
+        "Shows what LLVM will do with a .ll file: reject it, crash on it, spill its values, or pack"
+            + " them into a coroutine frame.",
     footer = {
       "",
-      "Exit status: 0 nothing to fail on, 1 findings, 2 wrong usage, unreadable input or lost output."
+      "Exit status: 0 nothing to fail on, 1 findings, 2 wrong usage, unreadable input or lost"
+          + " output."
     },
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
@@ -34,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       FramesCommand.class,
       ResourcesCommand.class,
       PassesCommand.class,
+      RemarksCommand.class,
       ReduceCommand.class,
       UpdateChecksCommand.class,
       ToolchainsCommand.class,

@@ -127,7 +127,11 @@ final class Options {
 
   private FindingSettings findings() {
     return new FindingSettings(
-        FindingSettings.severities(severity), show, stackFrameThreshold, coroutineFrameThreshold);
+        FindingSettings.severities(severity),
+        show,
+        stackFrameThreshold,
+        coroutineFrameThreshold,
+        null);
   }
 
   /** Does work that asks about the text of a file, and throws what that throws. */

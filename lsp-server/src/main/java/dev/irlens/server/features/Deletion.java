@@ -69,7 +69,7 @@ final class Deletion {
       }
     }
     edits.removeIf(edit -> spans.stream().anyMatch(span -> span.contains(edit.span())));
-    spans.forEach(span -> edits.add(removal(span)));
+    spans.forEach(span -> edits.add(removal(snapshot, span)));
     return edits;
   }
 
@@ -101,7 +101,7 @@ final class Deletion {
   }
 
   /** Takes the whole lines where nothing else stands on them. */
-  private Edit removal(Span span) {
+  static Edit removal(Snapshot snapshot, Span span) {
     var text = snapshot.text();
     var lines =
         new Span(

@@ -57,6 +57,8 @@ public final class Fixes {
     if (diagnostic.fix() instanceof Fix.Replace replace) {
       fixes.add(
           new Rewrite("Change to " + replace.text(), List.of(new Edit(span, replace.text()))));
+    } else if (diagnostic.fix() instanceof Fix.Reword reword) {
+      fixes.add(new Rewrite(reword.title(), List.of(new Edit(span, reword.text()))));
     } else if (diagnostic.fix() instanceof Fix.SetAttribute set && function != null) {
       fixes.add(attribute(function, set));
     } else if (diagnostic.fix() instanceof Fix.UseLayout use) {
@@ -69,6 +71,7 @@ public final class Fixes {
       fixes.add(CoroEndFix.of(snapshot, history, returns));
     }
     if (function != null) {
+      fixes.addAll(new HazardFixes(snapshot, function, numbering(function)).of(diagnostic));
       addByCode(diagnostic.code(), span, function, fixes);
     }
     fixes.removeIf(Rewrite::isEmpty);

@@ -8,6 +8,7 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.passes.coro.Coroutines;
+import dev.irlens.passes.knowledge.Uniformity;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The control-flow graph of a function, with what LLVM did in each block. Lines count from 0. */
 public record FlowGraph(String function, List<Node> nodes, List<Edge> edges) {
@@ -26,6 +28,7 @@ public record FlowGraph(String function, List<Node> nodes, List<Edge> edges) {
    * A block.
    *
    * @param preview its first and last instructions, cut short
+   * @param divergent whether the lanes of a GPU may leave it by different edges
    */
   public record Node(
       String name,
@@ -34,14 +37,16 @@ public record FlowGraph(String function, List<Node> nodes, List<Edge> edges) {
       int instructions,
       List<String> preview,
       boolean suspends,
+      boolean divergent,
       int spills,
       int reloads) {}
 
   /** An edge between nodes, by their places in the list. */
   public record Edge(int from, int to, String label) {}
 
-  /** With the spills of one run. */
-  public static FlowGraph of(Snapshot snapshot, List<Spill> spills, Part function) {
+  /** With the spills of one run, and its divergent branches if those are known. */
+  public static FlowGraph of(
+      Snapshot snapshot, List<Spill> spills, @Nullable Uniformity uniformity, Part function) {
     var body = Body.of(function);
     var text = snapshot.text();
     var stored =
@@ -76,6 +81,9 @@ public record FlowGraph(String function, List<Node> nodes, List<Edge> edges) {
               all.size(),
               preview,
               all.stream().anyMatch(inst -> Coroutines.isSuspend(inst.syntax())),
+              uniformity != null
+                  && block.successors().size() > 1
+                  && uniformity.isDivergent(requireNonNull(block.last())),
               (int) all.stream().filter(inst -> stored.contains(inst.index())).count(),
               (int) all.stream().filter(inst -> reloaded.contains(inst.index())).count()));
       for (int i = 0; i < block.successors().size(); i++) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.document.Text;
@@ -23,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What is said of the token under the pointer. */
 public final class Hovers {
@@ -31,20 +33,23 @@ public final class Hovers {
   /** Markdown, and the text it is about. */
   public record Shown(Span span, String markdown) {}
 
+  private final @Nullable Consultation llvm;
   private final View view;
   private final Snapshot snapshot;
   private final Markdown out;
 
-  private Hovers(View view) {
+  private Hovers(View view, @Nullable Consultation llvm) {
+    this.llvm = llvm;
     this.view = view;
     this.snapshot = view.snapshot();
     out = new Markdown(view.request().file());
   }
 
-  public static Optional<Shown> at(View view, int offset) {
+  /** Without a consultation, only what the view holds. */
+  public static Optional<Shown> at(View view, @Nullable Consultation llvm, int offset) {
     return view.snapshot()
         .statementAt(offset)
-        .flatMap(placed -> new Hovers(view).describe(placed, offset));
+        .flatMap(placed -> new Hovers(view, llvm).describe(placed, offset));
   }
 
   private Optional<Shown> describe(Placed placed, int offset) {
@@ -86,12 +91,46 @@ public final class Hovers {
       new FrameHover(view, function, body, out)
           .landmark(requireNonNull(body.instructionFrom(placed.span().start() - function.start())));
     }
+    if (llvm != null && function != null && function.name() != null) {
+      knowledge(
+          new KnowledgeHover(llvm, function, out),
+          placed,
+          function,
+          named != null ? named.referent() : null,
+          token);
+    }
     return out.isEmpty()
         ? Optional.empty()
         : Optional.of(
             new Shown(
                 named != null ? named.span() : token != null ? token.span() : placed.span(),
                 out.toString()));
+  }
+
+  /** A call's remarks are also on its callee, and those of any instruction on its opcode. */
+  private static void knowledge(
+      KnowledgeHover hover,
+      Placed placed,
+      Part function,
+      @Nullable Referent named,
+      @Nullable Token token) {
+    if (named instanceof Referent.InFunction inner && inner.function().equals(function)) {
+      var block = inner.local().block();
+      if (block != null) {
+        hover.block(block, inner.body());
+      } else {
+        hover.value(inner.local());
+      }
+    } else if (placed.statement() instanceof Statement.Instruction inst) {
+      boolean onCallee = named != null && named.name().equals(inst.callee());
+      if (onCallee
+          || (token != null && inst.opcodeSpan().shift(placed.base()).equals(token.span()))) {
+        int start = placed.span().start() - function.start();
+        hover.instruction(requireNonNull(Body.of(function).instructionFrom(start)));
+      }
+    } else if (named != null && named.name().equals(function.name())) {
+      hover.header();
+    }
   }
 
   private void local(Referent.InFunction inner) {

@@ -11,6 +11,7 @@ import dev.irlens.model.document.Part;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
+import dev.irlens.passes.knowledge.Uniformity;
 import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Extract;
@@ -26,6 +27,7 @@ import dev.irlens.server.query.Crash;
 import dev.irlens.server.query.Demangled;
 import dev.irlens.server.query.Emit;
 import dev.irlens.server.query.InputText;
+import dev.irlens.server.query.Knowledge;
 import dev.irlens.server.query.Passes;
 import dev.irlens.server.query.Product;
 import dev.irlens.server.query.Queries;
@@ -33,12 +35,15 @@ import dev.irlens.server.query.RunPicker;
 import dev.irlens.server.query.SplitFunctions;
 import dev.irlens.server.report.JsonReport;
 import dev.irlens.server.report.JsonRows;
+import dev.irlens.server.schedule.Inquiries;
 import dev.irlens.server.work.Priority;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each command answers. Lines count from 0, as everywhere in LSP, but for {@code sourceLines}.
@@ -214,9 +219,26 @@ record Answers(
     var known = picker.among(in.view().report().runs(), in.snapshot());
     var spilling = known.stream().filter(each -> each.run().generatesCode()).findFirst();
     var spills = spilling.map(Results::spills).orElse(List.of());
-    ObjectNode graph = JSON.valueToTree(FlowGraph.of(in.snapshot(), spills, function()));
+    ObjectNode graph =
+        JSON.valueToTree(
+            FlowGraph.of(in.snapshot(), spills, uniformity(spilling.orElse(null)), function()));
     titled(requireNonNull(function().name()), graph);
     return spilling.map(each -> of(each.run(), graph)).orElse(graph);
+  }
+
+  /** On a GPU, once LLVM has accepted this very text. A graph is of use without it. */
+  private @Nullable Uniformity uniformity(@Nullable Results results) {
+    if (results == null
+        || !results.run().target().backend().isGpu()
+        || Inquiries.runsOf(in.view()).isEmpty()) {
+      return null;
+    }
+    var name = requireNonNull(function().name());
+    try {
+      return queries.ask(new Knowledge.Divergence(results.run(), Set.of(name))).get(name);
+    } catch (ToolException e) {
+      return null;
+    }
   }
 
   private JsonNode resources() {

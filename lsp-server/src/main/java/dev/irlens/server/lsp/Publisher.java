@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.JsonObject;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.server.query.Knowledge;
 import dev.irlens.server.query.Query;
 import dev.irlens.server.query.UpdatedChecks;
 import dev.irlens.server.schedule.Inquiries;
@@ -25,6 +26,7 @@ import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
+import org.eclipse.lsp4j.SemanticTokensWorkspaceCapabilities;
 import org.eclipse.lsp4j.ShowDocumentCapabilities;
 import org.eclipse.lsp4j.TextDocumentClientCapabilities;
 import org.eclipse.lsp4j.WindowClientCapabilities;
@@ -118,6 +120,10 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
       status.put("runs", runs);
       client().status(status);
     }
+    // Only now can the editor's request for colours start the search for divergent values.
+    if (idle && Inquiries.runsOf(view).stream().anyMatch(run -> run.target().backend().isGpu())) {
+      refreshColours();
+    }
   }
 
   @Override
@@ -130,19 +136,39 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
                 .map(CodeLensWorkspaceCapabilities::getRefreshSupport))) {
       client().refreshCodeLenses();
     }
+    refreshHints();
+  }
+
+  @Override
+  public void answered(Query<?> query) {
+    if (query instanceof Knowledge.Remarks) {
+      refreshHints();
+    } else if (query instanceof Knowledge.Divergence) {
+      refreshColours();
+    } else if (query instanceof UpdatedChecks.Missing) {
+      reported();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private void refreshColours() {
+    if (can(
+        all ->
+            all.map(ClientCapabilities::getWorkspace)
+                .map(WorkspaceClientCapabilities::getSemanticTokens)
+                .map(SemanticTokensWorkspaceCapabilities::getRefreshSupport))) {
+      client().refreshSemanticTokens();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private void refreshHints() {
     if (can(
         all ->
             all.map(ClientCapabilities::getWorkspace)
                 .map(WorkspaceClientCapabilities::getInlayHint)
                 .map(InlayHintWorkspaceCapabilities::getRefreshSupport))) {
       client().refreshInlayHints();
-    }
-  }
-
-  @Override
-  public void answered(Query<?> query) {
-    if (query instanceof UpdatedChecks.Missing) {
-      reported();
     }
   }
 

@@ -259,7 +259,7 @@ public final class Server implements LanguageServer {
             .toList();
     all.setSemanticTokensProvider(
         new SemanticTokensWithRegistrationOptions(
-            new SemanticTokensLegend(kinds, List.of()), true, true));
+            new SemanticTokensLegend(kinds, Structure.MODIFIERS), true, true));
     var folderOptions = new WorkspaceFoldersOptions();
     folderOptions.setSupported(true);
     folderOptions.setChangeNotifications(true);

@@ -7,6 +7,8 @@ import dev.irlens.model.document.LineColumn;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.server.features.Consultation;
+import dev.irlens.server.features.DivergentTokens;
 import dev.irlens.server.features.Highlighting;
 import dev.irlens.server.features.Outline;
 import dev.irlens.server.features.Regions;
@@ -32,6 +34,8 @@ final class Structure {
    * each keystroke.
    */
   static final int LARGEST_COLOURED_WHOLE = 1 << 20;
+
+  static final List<String> MODIFIERS = List.of("divergent");
 
   private Structure() {}
 
@@ -99,7 +103,8 @@ final class Structure {
   }
 
   /** Each token is given relative to the one before, and line by line. */
-  static SemanticTokens tokens(Convert in, Span range) {
+  static SemanticTokens tokens(Convert in, Span range, Consultation llvm) {
+    var divergent = DivergentTokens.in(llvm, range);
     var text = in.snapshot().text();
     var data = new ArrayList<Integer>();
     var previous = new LineColumn(0, 0);
@@ -115,7 +120,7 @@ final class Structure {
                 at.column() - (at.line() == previous.line() ? previous.column() : 0),
                 length,
                 token.kind().ordinal(),
-                0));
+                divergent.contains(token.span().start()) ? 1 : 0));
         previous = at;
       }
     }

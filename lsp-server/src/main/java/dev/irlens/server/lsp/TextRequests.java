@@ -12,6 +12,7 @@ import dev.irlens.server.features.Action;
 import dev.irlens.server.features.CallSignature;
 import dev.irlens.server.features.Calls;
 import dev.irlens.server.features.CheckNames;
+import dev.irlens.server.features.Consultation;
 import dev.irlens.server.features.Formatter;
 import dev.irlens.server.features.Hovers;
 import dev.irlens.server.features.Lenses;
@@ -19,9 +20,11 @@ import dev.irlens.server.features.Outline;
 import dev.irlens.server.features.Referent;
 import dev.irlens.server.features.Refused;
 import dev.irlens.server.features.Regions;
+import dev.irlens.server.features.RemarkHints;
 import dev.irlens.server.features.Rename;
 import dev.irlens.server.schedule.Inquiries;
 import dev.irlens.server.schedule.Scheduler;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -162,7 +165,10 @@ final class TextRequests implements TextDocumentService {
     return answer(
         params.getTextDocument(),
         in ->
-            Hovers.at(in.view(), in.offset(params.getPosition()))
+            Hovers.at(
+                    in.view(),
+                    consult(in, Inquiries.Asker.POINTER),
+                    in.offset(params.getPosition()))
                 .map(
                     shown ->
                         new Hover(
@@ -336,12 +342,12 @@ final class TextRequests implements TextDocumentService {
         in ->
             in.snapshot().text().length() > Structure.LARGEST_COLOURED_WHOLE
                 ? null
-                : Structure.tokens(in, new Span(0, in.snapshot().text().length())));
+                : tokens(in, new Span(0, in.snapshot().text().length())));
   }
 
   @Override
   public CompletableFuture<SemanticTokens> semanticTokensRange(SemanticTokensRangeParams params) {
-    return answer(params.getTextDocument(), in -> Structure.tokens(in, in.span(params.getRange())));
+    return answer(params.getTextDocument(), in -> tokens(in, in.span(params.getRange())));
   }
 
   @Override
@@ -420,10 +426,20 @@ final class TextRequests implements TextDocumentService {
   public CompletableFuture<List<InlayHint>> inlayHint(InlayHintParams params) {
     return answer(
         params.getTextDocument(),
-        in ->
-            Lenses.hints(in.view(), in.span(params.getRange())).stream()
-                .map(hint -> Assists.hint(in, hint))
-                .toList());
+        in -> {
+          var range = in.span(params.getRange());
+          var hints = new ArrayList<>(Lenses.hints(in.view(), range));
+          hints.addAll(RemarkHints.in(consult(in, Inquiries.Asker.VIEWPORT), range));
+          return hints.stream().map(hint -> Assists.hint(in, hint)).toList();
+        });
+  }
+
+  private SemanticTokens tokens(Convert in, Span range) {
+    return Structure.tokens(in, range, consult(in, Inquiries.Asker.VIEWPORT));
+  }
+
+  private Consultation consult(Convert in, Inquiries.Asker asker) {
+    return new Consultation(in.view(), inquiries, asker);
   }
 
   private static Stream<Span> definitions(Convert in, Position position) {

@@ -8,6 +8,7 @@ import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.coro.Mistakes;
+import dev.irlens.passes.hazard.Hazards;
 import dev.irlens.passes.tool.Refusal;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Results;
@@ -59,6 +60,7 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
       observer.starts(Stage.TRANSFORM);
       found.addAll(ofPipeline(queries, entry));
       var insights = queries.fork(other -> other.ask(new Insights(entry.run(), scope)));
+      var risks = queries.fork(other -> other.ask(new Risks.Of(entry.run(), scope)));
       try {
         if (entry.run().generatesCode() && last.includes(Stage.CODEGEN)) {
           observer.starts(Stage.CODEGEN);
@@ -72,6 +74,10 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
       }
       frames = queries.get(insights).frames();
       found.addAll(queries.get(insights).diagnostics());
+      var hazards = queries.get(risks);
+      found.replaceAll(each -> Hazards.explainTimeout(each, hazards, queries.snapshot()));
+      found.addAll(hazards);
+      found.addAll(queries.ask(new AskedRemarks(entry.run(), scope)));
     } catch (ToolException e) {
       found.add(obstacle(e, entry.choice().lines().passes(), queries));
     }

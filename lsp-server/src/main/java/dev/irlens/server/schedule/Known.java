@@ -35,6 +35,8 @@ record Known(Report report, @Nullable UseGraph uses, Set<Name> changed) {
   private static final Set<Code> OF_CALLERS =
       EnumSet.of(
           Code.VERIFIER,
+          Code.CONVERGENCE,
+          Code.REMARK,
           Code.SPILLED_VALUE,
           Code.STACK_MEMORY,
           Code.COROUTINE_FRAME,

@@ -22,8 +22,9 @@ public record FindingSettings(
     Map<Code, Optional<Severity>> severity,
     @Nullable Show show,
     @Nullable Integer stackFrameThreshold,
-    @Nullable Integer coroutineFrameThreshold) {
-  public static final FindingSettings NONE = new FindingSettings(Map.of(), null, null, null);
+    @Nullable Integer coroutineFrameThreshold,
+    @Nullable Boolean remarkHints) {
+  public static final FindingSettings NONE = new FindingSettings(Map.of(), null, null, null, null);
 
   private static final int STACK_FRAME_BYTES = 4096;
   private static final int COROUTINE_FRAME_BYTES = 1024;
@@ -60,6 +61,10 @@ public record FindingSettings(
     return show == Show.ALL;
   }
 
+  public boolean showsRemarkHints() {
+    return requireNonNullElse(remarkHints, true);
+  }
+
   public Thresholds thresholds() {
     return new Thresholds(
         requireNonNullElse(stackFrameThreshold, STACK_FRAME_BYTES),
@@ -73,7 +78,8 @@ public record FindingSettings(
         severities,
         Settings.first(show, weaker.show),
         Settings.first(stackFrameThreshold, weaker.stackFrameThreshold),
-        Settings.first(coroutineFrameThreshold, weaker.coroutineFrameThreshold));
+        Settings.first(coroutineFrameThreshold, weaker.coroutineFrameThreshold),
+        Settings.first(remarkHints, weaker.remarkHints));
   }
 
   private static Optional<Severity> level(String word) {

@@ -39,7 +39,8 @@ public final class SettingsJson {
           "severity",
           "show",
           "stackFrameThreshold",
-          "coroutineFrameThreshold");
+          "coroutineFrameThreshold",
+          "remarkHints");
 
   private final JsonNode json;
   private final String source;
@@ -127,7 +128,11 @@ public final class SettingsJson {
         Optional.ofNullable(text("cuda")).map(path -> located(path, folder)).orElse(null),
         number("timeoutSeconds"),
         new FindingSettings(
-            severities(), show(), number("stackFrameThreshold"), number("coroutineFrameThreshold")),
+            severities(),
+            show(),
+            number("stackFrameThreshold"),
+            number("coroutineFrameThreshold"),
+            flag("remarkHints")),
         SuiteJson.read(json.path("lit"), source, folder),
         Optional.ofNullable(text("updateScripts")).map(path -> located(path, folder)).orElse(null));
   }
@@ -152,6 +157,14 @@ public final class SettingsJson {
       throw wrong("show", "\"all\" or \"default\"");
     }
     return show == null ? null : FindingSettings.Show.valueOf(show.toUpperCase(Locale.ROOT));
+  }
+
+  private @Nullable Boolean flag(String key) {
+    var value = json.path(key);
+    if (json.hasNonNull(key) && !value.isBoolean()) {
+      throw wrong(key, "true or false");
+    }
+    return value.isBoolean() ? Boolean.valueOf(value.asBoolean()) : null;
   }
 
   private @Nullable Integer number(String key) {

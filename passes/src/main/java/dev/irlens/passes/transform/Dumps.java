@@ -16,11 +16,18 @@ public final class Dumps {
           "(?m)^(?:PLEASE submit|Stack dump|LLVM ERROR|# After |\\S+: .*Assertion|\\S*\\berror: )");
 
   /** One dump, with the words between the stars of its heading. */
-  record Dump(String heading, String text) {}
+  public record Dump(String heading, String text) {
+    /** The pass that it comes after. */
+    public String pass() {
+      return heading
+          .replaceFirst("^After ", "")
+          .replaceFirst(" on (?:loop |\\[module]|\\(|\\S+$).*", "");
+    }
+  }
 
   private Dumps() {}
 
-  static List<Dump> read(String log) {
+  public static List<Dump> read(String log) {
     var headings = HEADING.matcher(log).results().toList();
     return IntStream.range(0, headings.size())
         .mapToObj(

@@ -86,7 +86,7 @@ public record PassExplorer(Extract extract, Name function, Pipeline pipeline, Ll
                           && !annotated.survivesIn(site, dump.text()))
               .findFirst();
       if (remover.isPresent() || !outcome.succeeded()) {
-        return remover.map(PassExplorer::passOf);
+        return remover.map(Dumps.Dump::pass);
       }
       module = outcome.output();
     }
@@ -110,8 +110,7 @@ public record PassExplorer(Extract extract, Name function, Pipeline pipeline, Ll
     if (before != null
         && dump.heading().startsWith("After")
         && !withoutNumbers(before).equals(withoutNumbers(after))) {
-      changes.add(
-          new Change(passOf(dump), tool, after.startsWith("# Machine code"), before, after));
+      changes.add(new Change(dump.pass(), tool, after.startsWith("# Machine code"), before, after));
     }
     return after;
   }
@@ -122,11 +121,5 @@ public record PassExplorer(Extract extract, Name function, Pipeline pipeline, Ll
    */
   private static String withoutNumbers(String text) {
     return text.replaceAll("(?m)([!#])\\d+|^[ \\t]+", "$1");
-  }
-
-  private static String passOf(Dumps.Dump dump) {
-    return dump.heading()
-        .replaceFirst("^After ", "")
-        .replaceFirst(" on (?:loop |\\[module]|\\(|\\S+$).*", "");
   }
 }

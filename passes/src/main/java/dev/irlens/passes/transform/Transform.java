@@ -40,6 +40,8 @@ public record Transform(
   private static final Pattern TOLD_OTHERWISE =
       Pattern.compile("(?m)^(?:remark: .*Split '|'.*' is not a recognized ).*");
 
+  private static final Pattern OTHER_REMARK = Pattern.compile("(?m)^remark: (?!.*Split ').*");
+
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Output(byte[] module, List<String> logs) {}
 
@@ -91,7 +93,9 @@ public record Transform(
         return new Attempt.Failed<>(Failure.read("opt", outcome));
       }
       module = outcome.output();
-      logs.add(outcome.errors());
+      // Those that the user asks for come from an annotated copy, where they have lines.
+      boolean asks = step.stream().anyMatch(flag -> flag.matches("--?pass-remarks.*"));
+      logs.add(asks ? OTHER_REMARK.matcher(outcome.errors()).replaceAll("") : outcome.errors());
     }
     return new Attempt.Done<>(new Output(module, logs));
   }

@@ -1,0 +1,103 @@
+package dev.irlens.passes.hazard;
+
+import dev.irlens.model.flow.Inst;
+import dev.irlens.model.flow.Local;
+import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Opcode;
+import dev.irlens.model.ir.Operand;
+import dev.irlens.model.ir.Statement;
+import dev.irlens.model.ir.Type;
+import dev.irlens.passes.dead.DeadCode;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a pointer leads, as far as the address arithmetic shows.
+ *
+ * @param holder the instruction that has the base as an operand
+ * @param operand the index of that operand
+ * @param offset in bytes, if it is a constant
+ * @param inBounds whether each step promises to stay in the object
+ */
+record Address(Inst holder, int operand, OptionalLong offset, boolean inBounds) {
+  private static final int MOST_STEPS = 32;
+
+  /** Larger indices may wrap around. */
+  private static final long LARGEST_INDEX = 1 << 30;
+
+  static Address of(Inst user, int operand, ModuleFacts module) {
+    var address = new Address(user, operand, OptionalLong.of(0), true);
+    for (int steps = 0; steps < MOST_STEPS; steps++) {
+      var step = address.definition();
+      if (step == null || !DeadCode.isAddress(step, 0)) {
+        break;
+      }
+      boolean moves = step.opcode() == Opcode.GETELEMENTPTR;
+      var added = moves ? added(step.syntax(), module) : OptionalLong.of(0);
+      address =
+          new Address(
+              step,
+              0,
+              added.isPresent() && address.offset.isPresent()
+                  ? OptionalLong.of(added.getAsLong() + address.offset.getAsLong())
+                  : OptionalLong.empty(),
+              address.inBounds && (!moves || step.syntax().flags().contains("inbounds")));
+    }
+    return address;
+  }
+
+  private static OptionalLong added(Statement.Instruction step, ModuleFacts module) {
+    for (var index : step.operands().subList(1, step.operands().size())) {
+      // LLVM reads i8 200 as -56.
+      long bits = index.type() instanceof Type.Int integer ? integer.bits() : 0;
+      long limit = bits >= Integer.SIZE ? LARGEST_INDEX : bits == 0 ? 0 : 1L << (bits - 1);
+      if (index.kind() != Operand.Kind.INTEGER
+          || index.integer() >= limit
+          || index.integer() < -limit) {
+        return OptionalLong.empty();
+      }
+    }
+    return module.knowsSizeOf(step.type()) ? module.layout.offset(step) : OptionalLong.empty();
+  }
+
+  Operand base() {
+    return holder.operand(operand);
+  }
+
+  @Nullable Local local() {
+    return holder.local(operand);
+  }
+
+  @Nullable Inst definition() {
+    var local = local();
+    return local == null ? null : local.inst();
+  }
+
+  @Nullable Inst alloca() {
+    var definition = definition();
+    return definition != null && definition.opcode() == Opcode.ALLOCA ? definition : null;
+  }
+
+  /** The global that it starts from, also through a constant {@code getelementptr} or cast. */
+  @Nullable Name global(Subject function) {
+    var base = base();
+    if (base.kind() != Operand.Kind.OTHER_CONSTANT) {
+      return base.kind() == Operand.Kind.GLOBAL ? base.name() : null;
+    }
+    var text = function.text(holder, base.valueSpan());
+    if (!text.matches("(?s)(?:getelementptr inbounds|bitcast|addrspacecast)\\b.*")
+        || text.contains("ptrtoint")) {
+      return null;
+    }
+    for (var ref : holder.syntax().refs()) {
+      if (ref.name().space() == Name.Space.GLOBAL && base.valueSpan().contains(ref.span())) {
+        return ref.name();
+      }
+    }
+    return null;
+  }
+
+  boolean hasBaseOf(Address other) {
+    return base().name() != null && base().name().equals(other.base().name());
+  }
+}
