@@ -96,3 +96,66 @@ define void @ignores(i32 %x) {
   %r = call i32 @result_unused(i32 %x)
   ret void
 }
+
+define i32 @behind_a_branch(i1 %c) {
+entry:
+  %slot = alloca ptr
+  store ptr null, ptr %slot
+  br i1 %c, label %read, label %done
+read:
+  %p = load ptr, ptr %slot
+  %field = getelementptr inbounds i8, ptr %p, i64 4
+  %v = load i32, ptr %field ; => undefined-behavior: SROAPass finds that this load goes through null
+  ret i32 %v
+done:
+  ret i32 0
+}
+
+define i32 @behind_a_flag(i1 %c, ptr %good) {
+entry:
+  %slot = alloca ptr
+  %later = alloca ptr
+  %set = alloca i1
+  store ptr null, ptr %slot
+  store ptr null, ptr %later
+  store i1 false, ptr %set
+  %is = load i1, ptr %set
+  br i1 %is, label %read, label %choose
+read:
+  %p = load ptr, ptr %slot
+  %v = load i32, ptr %p
+  ret i32 %v
+choose:
+  br i1 %c, label %assign, label %done
+assign:
+  store ptr %good, ptr %later
+  br label %done
+done:
+  %q = load ptr, ptr %later
+  %w = load i32, ptr %q
+  ret i32 %w
+}
+
+define internal i32 @get(ptr %p) {
+  %p.addr = alloca ptr
+  store ptr %p, ptr %p.addr
+  %again = load ptr, ptr %p.addr
+  %v = load i32, ptr %again
+  ret i32 %v
+}
+
+define internal i32 @get_if_there(ptr %p) {
+  %none = icmp eq ptr %p, null
+  br i1 %none, label %no, label %yes
+no:
+  ret i32 0
+yes:
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+define i32 @reads_through_a_callee() {
+  %a = call i32 @get_if_there(ptr null)
+  %b = call i32 @get(ptr null) ; => undefined-behavior: @get goes through %p without a test
+  ret i32 %b
+}

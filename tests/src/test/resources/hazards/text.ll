@@ -233,4 +233,59 @@ define void @copies(ptr %0, ptr %1) {
   ret void
 }
 
+define i32 @poisons(i32 %x, <4 x i32> %v, ptr %p) {
+entry:
+  %wide = shl i32 %x, 32 ; => undefined-behavior: shifts an i32 by 32
+  store i32 %wide, ptr %p
+  %widest = lshr i32 %x, 31
+  store i32 %widest, ptr %p
+  %guarded = ashr i32 %x, 40
+  %chosen = select i1 true, i32 0, i32 %guarded
+  %last = extractelement <4 x i32> %v, i64 3
+  store i32 %last, ptr %p
+  store i8 0, ptr @quick ; => undefined-behavior: @quick, which is a function
+  call cc42 void @use(ptr %p) ; => undefined-behavior: this call has cc 42 | Call it with ccc | call ccc void @use
+  %past = extractelement <4 x i32> %v, i64 4 ; => undefined-behavior: has no element 4
+  store i32 %past, ptr %p
+  br i1 undef, label %one, label %one ; => undefined-behavior: branches on undef
+one:
+  ret i32 %chosen
+}
+
+define noundef i32 @undefined_values(i1 %c) {
+  %argument = alloca i32
+  %result = alloca i32
+  %padding = alloca i8
+  br i1 %c, label %pass, label %return
+pass:
+  %a = load i32, ptr %argument
+  call void @needs(ptr @pair, i32 %a) ; => undefined-behavior: passes as noundef a value from %argument
+  %b = load i8, ptr %padding
+  call void @narrow(i8 %b)
+  ret i32 0
+return:
+  %r = load i32, ptr %result
+  ret i32 %r ; => undefined-behavior: returns as noundef a value from %result
+}
+
+define void @spins(i32 %which, ptr %p) mustprogress {
+  switch i32 %which, label %idle [ i32 1, label %polling i32 2, label %busy ]
+idle:
+  br label %again
+again:
+  br label %idle ; => undefined-behavior: is marked mustprogress
+polling:
+  %v = load volatile i8, ptr %p
+  br label %polling
+busy:
+  call void @use(ptr %p)
+  br label %busy
+}
+
+define void @may_spin() {
+  br label %idle
+idle:
+  br label %idle
+}
+
 attributes #0 = { nounwind memory(argmem: read) }

@@ -26,6 +26,8 @@ record Accesses(Subject function) implements Check {
   private static final Set<String> REPLACEABLE =
       Set.of("external", "extern_weak", "weak", "linkonce", "common", "appending", "section");
 
+  private static final Set<Long> AMDGPU_CONSTANT = Set.of(4L, 6L);
+
   @Override
   public @Nullable Diagnostic on(Inst inst) {
     var accesses = Access.of(inst, function.module);
@@ -52,12 +54,11 @@ record Accesses(Subject function) implements Check {
       return null;
     }
     var word = function.undefinedWord(address.holder(), address.operand());
-    // An index into null is what a loop over an empty slice has, and that never runs.
+
     boolean atNull =
         function.isInvalidNull(address.base())
             && Type.Pointer.PLAIN.equals(inst.operand(access.operand()).type())
-            && address.offset().isPresent()
-            && (address.inBounds() || address.offset().getAsLong() == 0);
+            && address.staysAtItsBase();
     // LLVM's own way to write unreachable in the middle of a block.
     boolean marker =
         word != null && access.writes() && inst.operand(0).kind() == Operand.Kind.BOOLEAN;
@@ -69,8 +70,28 @@ record Accesses(Subject function) implements Check {
   }
 
   private @Nullable Diagnostic readOnly(Inst inst, Access access, Address address) {
-    var name = access.writes() ? address.global(function) : null;
+    if (!access.writes()) {
+      return null;
+    }
+    if (inst.operand(access.operand()).type() instanceof Type.Pointer pointer
+        && function.module.triple.startsWith("amdgcn")
+        && AMDGPU_CONSTANT.contains((long) pointer.space())) {
+      return function.undefined(
+          inst,
+          "This writes to address space %d, which is constant memory. Loads from it are optimised as if nothing could write there. Use address space 1."
+              .formatted(pointer.space()));
+    }
+    var name = address.global(function);
     var placed = name == null ? null : function.module.definition(name);
+    if (placed != null
+        && placed.statement() instanceof Statement.Signature header
+        && header.hasBody()
+        && !Access.isVolatile(inst)) {
+      return function.undefined(
+          inst,
+          "This writes to %s, which is a function. Code cannot be written on most systems, so the program faults."
+              .formatted(name));
+    }
     if (placed == null
         || !(placed.statement() instanceof Statement.Global global)
         || !global.kind().equals("constant")) {

@@ -97,6 +97,14 @@ record Address(Inst holder, int operand, OptionalLong offset, boolean inBounds) 
     return null;
   }
 
+  /**
+   * Whether it is invalid if its base is null. A loop over an empty slice indexes null, but never
+   * runs.
+   */
+  boolean staysAtItsBase() {
+    return offset.isPresent() && (inBounds || offset.getAsLong() == 0);
+  }
+
   boolean hasBaseOf(Address other) {
     return base().name() != null && base().name().equals(other.base().name());
   }

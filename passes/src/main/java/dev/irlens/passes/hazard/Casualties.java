@@ -3,10 +3,12 @@ package dev.irlens.passes.hazard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Part;
+import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Block;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
@@ -14,6 +16,7 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.passes.coro.Coroutines;
 import dev.irlens.passes.failure.Attempt;
+import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.tool.Llvm;
@@ -24,6 +27,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +78,75 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
         snapshot.functionAt(each.span().start()).map(Part::name).ifPresent(explained::add);
       }
     }
+    var found = new ArrayList<>(marked(output, explained));
+    for (var each : found) {
+      snapshot.functionAt(each.span().start()).map(Part::name).ifPresent(explained::add);
+    }
+    found.addAll(nulls(explained));
+    return found;
+  }
+
+  /** The accesses through null that vanish without a mark. */
+  private List<Diagnostic> nulls(Set<Name> explained) {
+    var module = new ModuleFacts(extract.snapshot());
+    var found = new ArrayList<Diagnostic>();
+    var leads = new ArrayList<NullLead>();
+    for (var name : extract.functions()) {
+      var part = extract.snapshot().function(name).orElseThrow();
+      if (explained.contains(name)
+          || part.section().chunks().stream().noneMatch(chunk -> chunk.text().contains(" null"))) {
+        continue;
+      }
+      var function = new Subject(module, part);
+      var arguments = new NullArguments(function);
+      function.running().stream().map(arguments::on).filter(Objects::nonNull).forEach(found::add);
+      leads.addAll(NullLead.in(function));
+    }
+    for (var lead : Iterables.limit(leads, MOST_EXPLAINED)) {
+      confirm(lead).ifPresent(found::add);
+    }
+    return found;
+  }
+
+  /**
+   * By the first pass that puts null in its place, which also lays bare the branches on constants.
+   */
+  private Optional<Diagnostic> confirm(NullLead lead) {
+    var snapshot = extract.snapshot();
+    var name = lead.access().function();
+    var annotated = extract.slice(List.of(name)).annotate();
+    for (var dump : changes(annotated)) {
+      if (annotated.survivesIn(lead.load(), dump.text())) {
+        continue;
+      }
+      var after = Snapshot.of(dump.text());
+      var part = after.function(name).orElse(null);
+      if (part == null) {
+        break;
+      }
+      var function = new Subject(new ModuleFacts(after), part);
+      for (var inst : function.running()) {
+        if (annotated.locate(inst, after).equals(Optional.of(lead.access()))
+            && new Accesses(function).on(inst) != null) {
+          var message =
+              "In %s, %s finds that this %s goes through null. That is undefined, so the optimiser may delete all code that leads here."
+                  .formatted(pipeline.title(), dump.pass(), inst.opcode());
+          return Optional.of(
+              Diagnostic.of(
+                      Code.UNDEFINED_BEHAVIOR,
+                      Severity.WARNING,
+                      lead.access().span(snapshot).orElseThrow(),
+                      message)
+                  .withRelated(lead.store().span(snapshot).orElseThrow(), "The store of null"));
+        }
+      }
+      break;
+    }
+    return Optional.empty();
+  }
+
+  private List<Diagnostic> marked(byte[] output, Set<Name> explained) {
+    var snapshot = extract.snapshot();
     var suspects = suspects(output, explained);
     if (suspects.isEmpty()) {
       return List.of();
@@ -191,25 +265,32 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
   /** The same cause as the first pass to mark it has left it. */
   private Casualty first(Casualty last, Name function) {
     var annotated = extract.slice(List.of(function)).annotate();
+    for (var dump : changes(annotated)) {
+      for (var mark : Mark.in(dump.text())) {
+        var sites = mark.sites(dump.text(), annotated);
+        if (!sites.isEmpty() && sites.get(0).equals(last.sites.get(0))) {
+          return new Casualty(mark.kind(), sites, dump.pass());
+        }
+      }
+    }
+    return last;
+  }
+
+  /** The module after each pass that changes it, as far as the pipeline gets. */
+  private List<Dumps.Dump> changes(Annotated annotated) {
+    var dumps = new ArrayList<Dumps.Dump>();
     var module = annotated.bytes();
     for (var step : pipeline.ownSteps(extract.snapshot())) {
       var arguments = new ArrayList<>(step);
       arguments.addAll(List.of("-print-changed=quiet", "-print-module-scope"));
       var outcome = llvm.run("opt", arguments, module);
-      for (var dump : Dumps.read(outcome.errors())) {
-        for (var mark : Mark.in(dump.text())) {
-          var sites = mark.sites(dump.text(), annotated);
-          if (!sites.isEmpty() && sites.get(0).equals(last.sites.get(0))) {
-            return new Casualty(mark.kind(), sites, dump.pass());
-          }
-        }
-      }
+      dumps.addAll(Dumps.read(outcome.errors()));
       if (!outcome.succeeded()) {
         break;
       }
       module = outcome.output();
     }
-    return last;
+    return dumps;
   }
 
   private Diagnostic explain(Casualty casualty) {

@@ -27,6 +27,7 @@ public final class Hazards {
               new Mismatches(function),
               new Accesses(function),
               new Promises(function),
+              new Poisons(function),
               new Unwritten(function),
               new LoopAllocas(function),
               new LargeAggregates(function),

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Direct calls that disagree with their callee, which the verifier allows. */
 record Mismatches(Subject function) implements Check {
   private static final Pattern CONVENTION =
-      Pattern.compile("\\w*cc|(?:amdgpu|ptx|spir|aarch64|riscv)_\\w+");
+      Pattern.compile("\\w*cc|cc\\d+|(?:amdgpu|ptx|spir|aarch64|riscv)_\\w+");
   private static final Map<String, String> NUMBERED =
       Map.of("0", "ccc", "8", "fastcc", "9", "coldcc", "10", "ghccc");
   private static final String C = "ccc";
@@ -108,9 +108,11 @@ record Mismatches(Subject function) implements Check {
     if (convention == null) {
       return C;
     }
-    return convention.key().equals("cc")
-        ? NUMBERED.getOrDefault(convention.value(), "cc " + convention.value())
-        : convention.key();
+    if (!convention.key().matches("cc\\d*")) {
+      return convention.key();
+    }
+    var number = convention.key().equals("cc") ? convention.value() : convention.key().substring(2);
+    return NUMBERED.getOrDefault(number, "cc " + number);
   }
 
   /** A number may stand for a name, and on ARM the default is one of the named conventions. */

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Instructions that break what a marker or an attribute has promised the optimiser. */
@@ -34,6 +35,8 @@ final class Promises implements Check {
   public @Nullable Diagnostic on(Inst inst) {
     if (inst.opcode() == Opcode.RET) {
       return returned(inst);
+    } else if (inst.opcode() == Opcode.BR) {
+      return endless(inst);
     }
     var found = inst.opcode().isCall() ? arguments(inst) : null;
     return found != null ? found : written(inst);
@@ -155,8 +158,42 @@ final class Promises implements Check {
             .withRelated(function.span(alloca), "The alloca");
   }
 
+  /** A loop with no way out and no effect, on the branch that closes it. */
+  private @Nullable Diagnostic endless(Inst branch) {
+    var last = branch.block();
+    if (branch.operandCount() != 1 || last.successors().get(0).index() > last.index()) {
+      return null;
+    }
+    var seen = new HashSet<Block>();
+    var block = last;
+    for (; seen.add(block); block = block.successors().get(0)) {
+      if (block.successors().size() != 1
+          || block.index() > last.index()
+          || block.instructions().stream().anyMatch(Promises::makesProgress)) {
+        return null;
+      }
+    }
+    var promise = Stream.of("mustprogress", "willreturn").filter(function.own::has).findFirst();
+    return !block.equals(last) || promise.isEmpty()
+        ? null
+        : function
+            .undefined(
+                branch,
+                "This loop never ends and has no effect, but %s is marked %s. The optimiser may delete it with all code that leads to it. Remove the attribute, or call llvm.sideeffect in the loop."
+                    .formatted(function.own.name(), promise.get()))
+            .withRelated(function.own.nameSpan(), "Marked " + promise.get());
+  }
+
+  private static boolean makesProgress(Inst inst) {
+    return switch (inst.opcode()) {
+      case LOAD, STORE -> !inst.syntax().flags().isEmpty();
+      case FENCE, CMPXCHG, ATOMICRMW -> true;
+      default -> mayNotReturn(inst);
+    };
+  }
+
   /** Any call may be the one that does not come back. */
-  private static boolean isReachedWithoutACall(Block end) {
+  static boolean isReachedWithoutACall(Block end) {
     var seen = new HashSet<Block>();
     var pending = new ArrayDeque<>(List.of(end));
     while (!pending.isEmpty()) {
@@ -171,7 +208,7 @@ final class Promises implements Check {
     return false;
   }
 
-  private static boolean mayNotReturn(Inst inst) {
+  static boolean mayNotReturn(Inst inst) {
     return inst.opcode().isCall()
         && !inst.syntax().calls("llvm.dbg")
         && !inst.syntax().calls("llvm.lifetime");

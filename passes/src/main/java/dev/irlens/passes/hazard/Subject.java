@@ -2,6 +2,7 @@ package dev.irlens.passes.hazard;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
@@ -20,6 +21,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The function that is being checked. Its spans count from the start of the text. */
@@ -28,6 +30,7 @@ final class Subject {
   final Body body;
   final Callee own;
   private final Part part;
+  private final Supplier<List<Inst>> running = Suppliers.memoize(this::findRunning);
 
   Subject(ModuleFacts module, Part part) {
     this.module = module;
@@ -38,6 +41,10 @@ final class Subject {
 
   /** Its instructions, without those behind a constant condition or a call that never returns. */
   List<Inst> running() {
+    return running.get();
+  }
+
+  private List<Inst> findRunning() {
     var running = new ArrayList<Inst>();
     var seen = new BitSet();
     var pending = new ArrayDeque<>(body.blocks().subList(0, Math.min(1, body.blocks().size())));

@@ -13,10 +13,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Branches on, and accesses through, what is loaded from an alloca before any write to it. */
+/** Uses that need a defined value, of what is loaded from an alloca before any write to it. */
 final class Unwritten implements Check {
   private final Subject function;
 
@@ -31,32 +32,73 @@ final class Unwritten implements Check {
 
   @Override
   public @Nullable Diagnostic on(Inst inst) {
-    boolean branches =
-        inst.opcode() == Opcode.SWITCH || (inst.opcode() == Opcode.BR && inst.operandCount() == 3);
-    Inst load;
-    if (branches) {
-      load = decidedBy(definition(inst, 0));
-    } else if (inst.opcode() == Opcode.LOAD || inst.opcode() == Opcode.STORE) {
-      load = Address.of(inst, inst.operandCount() - 1, function.module).definition();
-    } else {
-      load = inst.opcode().isCall() ? definition(inst, 0) : null;
+    return switch (inst.opcode()) {
+      case BR, SWITCH ->
+          inst.operandCount() > 1
+              ? check(inst, decidedBy(definition(inst, 0)), "branches on")
+              : null;
+      case LOAD, STORE ->
+          check(
+              inst,
+              Address.of(inst, inst.operandCount() - 1, function.module).definition(),
+              "goes through");
+      case CALL, INVOKE -> call(inst);
+      case RET -> returned(inst);
+      default -> null;
+    };
+  }
+
+  private @Nullable Diagnostic call(Inst call) {
+    var found = check(call, definition(call, 0), "calls");
+    for (int i = 1; found == null && i <= call.syntax().arguments(); i++) {
+      var load = definition(call, i);
+      if (unwrittenSource(load) != null && isNoundef(call, i)) {
+        found = check(call, load, "passes as noundef");
+      }
     }
-    if (load == null || load.opcode() != Opcode.LOAD || !load.syntax().flags().isEmpty()) {
-      return null;
-    }
-    var alloca = Address.of(load, 0, function.module).alloca();
-    if (alloca == null || mayBeWritten(alloca, load) || !reported.add(alloca)) {
+    return found;
+  }
+
+  private boolean isNoundef(Inst call, int operand) {
+    var callee = function.module.function(call.syntax().callee());
+    return function.attributes(call, operand).containsKey("noundef")
+        || (callee != null && callee.parameter(operand - 1).containsKey("noundef"));
+  }
+
+  /** Frontends end a function so after a call that they know does not come back. */
+  private @Nullable Diagnostic returned(Inst ret) {
+    var load =
+        ret.operandCount() == 1 && function.own.hasPrefix("noundef") ? definition(ret, 0) : null;
+    return unwrittenSource(load) != null && Promises.isReachedWithoutACall(ret.block())
+        ? check(ret, load, "returns as noundef")
+        : null;
+  }
+
+  private @Nullable Diagnostic check(Inst user, @Nullable Inst load, String verb) {
+    var alloca = unwrittenSource(load);
+    if (load == null || alloca == null || !reported.add(alloca)) {
       return null;
     }
     return function
         .undefined(
-            inst,
+            user,
             "This %s a value from %s, to which nothing has been stored by then. That is undefined, so the optimiser may delete the code around it."
-                .formatted(
-                    branches ? "branches on" : inst.opcode().isCall() ? "calls" : "goes through",
-                    alloca.result()))
+                .formatted(verb, alloca.result()))
         .withRelated(function.span(load), "The load")
         .withRelated(function.span(alloca), "The alloca");
+  }
+
+  private @Nullable Inst unwrittenSource(@Nullable Inst load) {
+    if (load == null || load.opcode() != Opcode.LOAD || !load.syntax().flags().isEmpty()) {
+      return null;
+    }
+    var alloca = Address.of(load, 0, function.module).alloca();
+    if (alloca == null || mayBeWritten(alloca, load)) {
+      return null;
+    }
+    return function.module.accessed(load.syntax().type()).equals(OptionalLong.of(0))
+        ? null
+        : alloca;
   }
 
   /** Looks through the instructions whose result is undefined if their operand is. */
