@@ -73,6 +73,16 @@ class KnowledgeTest {
   }
 
   @Test
+  void givesTheKindAndPassOfARemarkWithTheBundledLlvm() {
+    assertThat(Run.irlens("remarks", "--llvm", "bundled", FILE).ok().out())
+        .contains(
+            lineOf("%step =") + ": passed: hoisting mul [licm]",
+            lineOf("notify:") + ": missed: loop not vectorized [loop-vectorize]",
+            ": analysis: loop not vectorized: call instruction cannot be vectorized")
+        .doesNotContain("irlens.ll", "callsite");
+  }
+
+  @Test
   void showsTheRemarksThatFlagsAskForAndKeepsTheFigures() {
     var plain = Run.check("--llvm", "22", FILE);
     var asked =
@@ -130,9 +140,10 @@ class KnowledgeTest {
     }
   }
 
-  @Test
-  void hintsAtLoopsAndCallsUnlessSwitchedOff() {
-    try (var editor = new Editor(Map.of("llvm", "22"))) {
+  @ParameterizedTest
+  @ValueSource(strings = {"22", "bundled"})
+  void hintsAtLoopsAndCallsUnlessSwitchedOff(String version) {
+    try (var editor = new Editor(Map.of("llvm", version))) {
       var buffer = editor.open(Run.read(FILE));
       buffer.settled();
       Editor.eventually("hints", () -> !hints(buffer).isEmpty());
@@ -145,7 +156,7 @@ class KnowledgeTest {
               lineOf("\n3:") + 1 + " fully unrolled");
       editor.tell(
           "workspace/didChangeConfiguration",
-          Map.of("settings", Map.of("llvm", "22", "remarkHints", false)));
+          Map.of("settings", Map.of("llvm", version, "remarkHints", false)));
       buffer.settled();
       assertThat(hover(buffer, "fill:")).contains("vectorized loop");
       assertThat(hints(buffer)).isEmpty();

@@ -204,8 +204,7 @@ final class KnowledgeHover {
 
   private void remarks(Predicate<Remark> wanted) {
     var run = llvm.optimisingRun().orElse(null);
-    // That the bundled LLVM records none is not worth a line in every hover.
-    if (run == null || run.toolchain().standsIn("opt")) {
+    if (run == null) {
       return;
     }
     var items = new LinkedHashSet<String>();

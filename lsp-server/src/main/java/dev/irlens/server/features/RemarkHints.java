@@ -11,11 +11,26 @@ import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What became of each loop and call, in a word or two. */
 public final class RemarkHints {
+  /** By the message, as the bundled LLVM gives no more than that. */
+  private static final Map<Pattern, String> LOOP_LABELS =
+      Map.of(
+          Pattern.compile("vectorized .*loop \\(vectorization width: ([^,]+),.*"), "vectorised ×$1",
+          Pattern.compile("interleaved loop \\(interleaved count: (\\d+).*"), "interleaved ×$1",
+          Pattern.compile(
+                  "loop not vectorized(?: \\(.*)?|the cost-model indicates that vectorization is"
+                      + " not beneficial.*"),
+              "not vectorised",
+          Pattern.compile("completely unrolled loop.*"), "fully unrolled",
+          Pattern.compile("unrolled loop by a factor of (\\d+).*"), "unrolled ×$1",
+          Pattern.compile("peeled loop.*"), "peeled");
+
   private RemarkHints() {}
 
   public static List<Lenses.Hint> in(Consultation llvm, Span range) {
@@ -59,7 +74,7 @@ public final class RemarkHints {
 
   static @Nullable String label(Remark remark) {
     boolean passed = remark.kind() == Remark.Kind.PASSED;
-    var values = remark.values();
+
     if (remark.inlined() != null || remark.site() == null) {
       return null;
     } else if (remark.pass().equals("inline") && remark.kind() != Remark.Kind.ANALYSIS) {
@@ -67,14 +82,12 @@ public final class RemarkHints {
     } else if (remark.loop() == null) {
       return null;
     }
-    return switch (remark.name()) {
-      case "Vectorized" -> "vectorised ×" + values.get("VectorizationFactor");
-      case "Interleaved" -> "interleaved ×" + values.get("InterleaveCount");
-      case "MissedDetails", "VectorizationNotBeneficial" -> "not vectorised";
-      case "FullyUnrolled" -> "fully unrolled";
-      case "PartialUnrolled" -> "unrolled ×" + values.get("UnrollCount");
-      case "Peeled" -> "peeled";
-      default -> passed && remark.pass().equals("loop-delete") ? "deleted" : null;
-    };
+    for (var label : LOOP_LABELS.entrySet()) {
+      var message = label.getKey().matcher(remark.message());
+      if (message.matches()) {
+        return message.replaceFirst(label.getValue());
+      }
+    }
+    return passed && remark.pass().equals("loop-delete") ? "deleted" : null;
   }
 }

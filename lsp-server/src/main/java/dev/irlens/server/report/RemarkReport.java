@@ -30,8 +30,10 @@ public record RemarkReport(
               .put("pass", remark.pass())
               .put("kind", remark.kind().id())
               .put("message", remark.message())
-              .put("name", remark.name())
               .put("run", run.id());
+      if (!remark.name().isEmpty()) {
+        json.put("name", remark.name());
+      }
       var inlined = remark.inlined();
       if (inlined != null) {
         json.set(

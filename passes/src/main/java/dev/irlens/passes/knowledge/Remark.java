@@ -8,7 +8,6 @@ import dev.irlens.passes.names.Demangling;
 import dev.irlens.passes.source.Site;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param site its instruction there; for code that was inlined, the call; none if that is not known
  * @param inlined the instruction of another function that it is really about
  * @param loop the header of the loop that it is about, if that is certain
- * @param name LLVM's id for this kind of remark within the pass
- * @param values the named parts of the message, such as {@code Cost}
+ * @param name LLVM's id for this kind of remark within the pass; empty with the bundled LLVM
  * @param ofCodegen whether {@code llc} made it
  */
 public record Remark(
@@ -32,7 +30,6 @@ public record Remark(
     String name,
     Kind kind,
     String message,
-    Map<String, String> values,
     List<Mention> mentions,
     boolean ofCodegen) {
   /** Whether the pass did something, did not, or only tells why. */

@@ -6,7 +6,10 @@ import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.tool.ToolException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Collects remarks in runs of their own, on an annotated copy. The runs that give figures keep
@@ -21,34 +24,63 @@ public record RemarkFinder(Extract extract, List<List<String>> steps, Llvm llvm)
    * @param llcArguments whose remarks are added as far as they ask for any
    */
   public List<Remark> find(List<String> llcArguments) {
-    if (!steps.isEmpty() && llvm.toolchain().standsIn("opt")) {
-      throw new ToolException(
-          "The stand-in for opt in the bundled LLVM records no remarks. Install LLVM to see them.");
-    }
+
     var annotated = extract.annotate();
     var reader = new RemarkReader(extract, annotated);
     var remarks = new ArrayList<Remark>();
     var module = annotated.bytes();
     for (var step : steps) {
-      var outcome = run("opt", step, module);
-      remarks.addAll(reader.read("opt", outcome.file(FILE)));
-      module = outcome.output();
+      module =
+          llvm.toolchain().standsIn("opt")
+              ? print(step, module, reader, remarks)
+              : record(step, module, reader, remarks);
     }
     var ofLlc = RemarkFlags.in(llcArguments);
     if (!ofLlc.isEmpty()) {
       var arguments = new ArrayList<>(llcArguments);
       arguments.add("-filetype=null");
-      reader.read("llc", run("llc", arguments, module).file(FILE)).stream()
+      reader.read("llc", recording("llc", arguments, module).file(FILE)).stream()
           .filter(ofLlc::askFor)
           .forEach(remarks::add);
     }
     return remarks;
   }
 
-  private Outcome run(String tool, List<String> arguments, byte[] input) {
+  private byte[] record(
+      List<String> step, byte[] input, RemarkReader reader, List<Remark> remarks) {
+    var outcome = recording("opt", step, input);
+    remarks.addAll(reader.read("opt", outcome.file(FILE)));
+    return outcome.output();
+  }
+
+  private byte[] print(List<String> step, byte[] input, RemarkReader reader, List<Remark> remarks) {
+    var kinds = new LinkedHashMap<PrintedRemarks.Printed, Remark.Kind>();
+    var output = input;
+    // Some analyses are printed whatever the flags, and their own run comes last.
+    for (var kind : Remark.Kind.values()) {
+      var arguments = new ArrayList<>(step);
+      arguments.removeIf(flag -> flag.matches("--?pass-remarks.*"));
+      arguments.addAll(PrintedRemarks.flagsFor(kind));
+      var outcome = run("opt", arguments, input);
+      PrintedRemarks.in(outcome.errors()).forEach(printed -> kinds.put(printed, kind));
+      output = outcome.output();
+    }
+    kinds.entrySet().stream()
+        .sorted(Comparator.comparingInt(each -> each.getKey().step()))
+        .map(each -> reader.read(each.getKey(), each.getValue()))
+        .filter(Objects::nonNull)
+        .forEach(remarks::add);
+    return output;
+  }
+
+  private Outcome recording(String tool, List<String> arguments, byte[] input) {
     var all = new ArrayList<>(RemarkFlags.without(arguments));
     all.add("-pass-remarks-output=" + FILE);
-    var outcome = llvm.run(tool, all, input);
+    return run(tool, all, input);
+  }
+
+  private Outcome run(String tool, List<String> arguments, byte[] input) {
+    var outcome = llvm.run(tool, arguments, input);
     if (!outcome.succeeded()) {
       throw new ToolException(tool + " failed: " + Failure.read(tool, outcome).reason());
     }

@@ -1,7 +1,5 @@
 package dev.irlens.passes.knowledge;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
@@ -21,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 
-/** Reads the YAML in which a tool records its remarks on an annotated copy. */
+/** Reads a tool's remarks on an annotated copy, and finds their places in the text. */
 final class RemarkReader {
   private static final ObjectMapper YAML = mapper();
 
@@ -32,6 +30,16 @@ final class RemarkReader {
   private static final Pattern LOOP_PASS =
       Pattern.compile(
           "loop-(?:vectorize|unroll.*|delete|distribute|interchange|flatten)|transform-warning");
+
+  /** A remark as LLVM gives it, in the function of that symbol. */
+  private record Raw(
+      String symbol,
+      @Nullable Site located,
+      String pass,
+      String name,
+      Remark.Kind kind,
+      String text,
+      List<Remark.Mention> mentions) {}
 
   private final Extract extract;
   private final Annotated annotated;
@@ -48,7 +56,7 @@ final class RemarkReader {
     try (var parser = YAML.createParser(yaml)) {
       while (parser.nextToken() != null) {
         var tag = String.valueOf(parser.getTypeId());
-        var remark = remark(tool, tag, YAML.readTree(parser));
+        var remark = place(raw(tag, YAML.readTree(parser)), tool.equals("llc"));
         if (remark != null) {
           remarks.add(remark);
         }
@@ -59,63 +67,75 @@ final class RemarkReader {
     return remarks;
   }
 
-  private @Nullable Remark remark(String tool, String tag, JsonNode node) {
+  @Nullable Remark read(PrintedRemarks.Printed printed, Remark.Kind kind) {
+    var located = annotated.locatedIn(printed.location()).orElse(null);
+    return place(
+        new Raw(printed.unit(), located, printed.pass(), "", kind, printed.message(), List.of()),
+        false);
+  }
+
+  private Raw raw(String tag, JsonNode node) {
     var located = siteOf(node);
-    var function =
-        extract
-            .sourceOf(node.path("Function").asText())
-            .orElse(located == null ? null : located.function());
-    if (function == null) {
-      return null;
-    }
     var text = new StringBuilder();
-    var values = new HashMap<String, String>();
     var mentions = new ArrayList<Remark.Mention>();
     for (var argument : node.path("Args")) {
       var first = argument.properties().iterator().next();
-      var key = first.getKey();
       text.append(first.getValue().asText());
-      if (!key.equals("String")) {
-        values.put(key, first.getValue().asText());
-      }
       var other = siteOf(argument);
       if (other != null && !other.equals(located)) {
-        mentions.add(new Remark.Mention(inWords(key), other));
+        mentions.add(new Remark.Mention(inWords(first.getKey()), other));
       }
+    }
+    var pass = node.path("Pass").asText();
+    var failed = tag.contains("Analysis") ? Remark.Kind.ANALYSIS : Remark.Kind.MISSED;
+    return new Raw(
+        node.path("Function").asText(),
+        located,
+        // The vectoriser gives no pass to what it has to say of a loop that a pragma forces.
+        pass.isEmpty() ? "loop-vectorize" : pass,
+        node.path("Name").asText(),
+        tag.contains("Passed") ? Remark.Kind.PASSED : failed,
+        text.toString(),
+        List.copyOf(mentions));
+  }
+
+  private @Nullable Remark place(Raw raw, boolean ofCodegen) {
+    var located = raw.located;
+    var function = extract.sourceOf(raw.symbol).orElse(located == null ? null : located.function());
+    if (function == null) {
+      return null;
     }
     var placement =
         placements.computeIfAbsent(
             function, name -> new Placement(extract.snapshot(), name, callees));
-    boolean own = located == null || located.function().equals(function);
-    var callSite = CALL_SITE.matcher(text);
-    var site = own ? located : placement.callLeadingTo(requireNonNull(located).function());
-    if (callSite.find() && !own) {
+    var inlined = located == null || located.function().equals(function) ? null : located;
+    var callSite = CALL_SITE.matcher(raw.text);
+    var site = located;
+    Name loop = null;
+    if (inlined != null) {
+      var call =
+          callSite.find()
+              ? annotated.atLine(Integer.parseInt(callSite.group(1))).orElse(null)
+              : null;
       site =
-          annotated
-              .atLine(Integer.parseInt(callSite.group(1)))
-              .filter(call -> call.function().equals(function))
-              .orElse(site);
+          call != null && call.function().equals(function)
+              ? call
+              : placement.callLeadingTo(inlined.function());
+    } else if (located != null && LOOP_PASS.matcher(raw.pass).matches()) {
+      loop = placement.loopOf(located, raw.kind == Remark.Kind.ANALYSIS);
     }
-    var pass = node.path("Pass").asText();
-    // The vectoriser gives no pass to what it has to say of a loop that a pragma forces.
-    pass = pass.isEmpty() ? "loop-vectorize" : pass;
-    var name = node.path("Name").asText();
+    var message = OwnNames.in(callSite.replaceAll(""), annotated, function).strip();
     return new Remark(
         function,
         site,
-        own ? null : located,
-        own && located != null && LOOP_PASS.matcher(pass).matches()
-            ? placement.loopOf(located, tag.contains("Analysis"))
-            : null,
-        pass,
-        name,
-        tag.contains("Passed")
-            ? Remark.Kind.PASSED
-            : tag.contains("Analysis") ? Remark.Kind.ANALYSIS : Remark.Kind.MISSED,
-        OwnNames.in(callSite.replaceAll(""), annotated, function).strip(),
-        Map.copyOf(values),
-        List.copyOf(mentions),
-        tool.equals("llc"));
+        inlined,
+        loop,
+        raw.pass,
+        raw.name,
+        raw.kind,
+        message,
+        raw.mentions,
+        ofCodegen);
   }
 
   private @Nullable Site siteOf(JsonNode holder) {
