@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -65,7 +66,10 @@ class CorpusLitTest {
     for (var batch : Lists.partition(tests, 300)) {
       reports.addAll(Run.report("check", "--trust", "--llvm", llvm, "--stage=transform", batch));
     }
-    var verdicts = PlainLit.run(folder, tests, path, List.of());
+    var verdicts = new HashMap<Path, PlainLit.Verdict>();
+    for (var batch : Lists.partition(tests, 300)) {
+      verdicts.putAll(PlainLit.run(folder, batch, path, List.of()));
+    }
     assertThat(verdicts).hasSameSizeAs(reports);
     for (var report : reports) {
       var verdict = verdicts.get(Path.of(report.path("path").asText()));
