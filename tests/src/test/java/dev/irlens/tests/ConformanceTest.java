@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** irlens against LLVM's own verdict on every file of the corpus. */
+/** irlens against LLVM's own verdict on every module of the corpus. */
 class ConformanceTest {
   @Test
   void rejectsJustWhatLlvmDoesAndOnTheRightLine() {
     var as = Needs.tool("llvm-as-22");
-    var corpus = Corpus.all();
+    var corpus = Corpus.all().stream().filter(entry -> !entry.mayBeATemplate()).toList();
     var reports =
         Run.report(
             "check",

@@ -2,6 +2,7 @@ package dev.irlens.tests;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Public IR files beside the checkout, with what LLVM 20 and 22 say of each. */
@@ -30,6 +31,11 @@ record Corpus(Path file, String llvm20, String llvm22) {
 
   boolean valid(String llvm) {
     return (llvm.equals("22") ? llvm22 : llvm20).equals("valid");
+  }
+
+  /** Its RUN lines may make modules of it, which are then judged in its place. */
+  boolean mayBeATemplate() {
+    return Pattern.compile("RUN:.*\\b(split-file|sed|grep) [^|\\n]*%s").matcher(text()).find();
   }
 
   String text() {

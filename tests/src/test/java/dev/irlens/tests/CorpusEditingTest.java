@@ -32,7 +32,11 @@ class CorpusEditingTest {
     var files =
         Corpus.sample(
             Corpus.all().stream()
-                .filter(entry -> entry.valid("22") && entry.file().toFile().length() < 60_000)
+                .filter(
+                    entry ->
+                        entry.valid("22")
+                            && !entry.mayBeATemplate()
+                            && entry.file().toFile().length() < 60_000)
                 .toList(),
             3 * Corpus.stride());
     var random = new Random(8);

@@ -30,6 +30,7 @@ class CorpusFiguresTest {
             .filter(
                 entry ->
                     entry.valid(llvm)
+                        && !entry.mayBeATemplate()
                         && entry.file().toString().matches(".*/CodeGen/(AMDGPU|NVPTX)/.*")
                         && !entry.text().contains("XFAIL"))
             .toList();

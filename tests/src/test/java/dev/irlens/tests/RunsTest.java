@@ -120,13 +120,17 @@ class RunsTest {
       assertThat(refused.status() + refused.out()).isEqualTo("2");
       assertThat(refused.err()).contains("gfx90a -mtriple=amdgcn-amd-amdhsa -O0 passes=none");
     }
+    var misspelt = Run.irlens("check", "--run", "typo", file);
+    assertThat(misspelt.status() + misspelt.out()).isEqualTo("2");
+    assertThat(misspelt.err()).contains("has no run 'typo'");
   }
 
   @Test
   void aChainOfOptsGivesTheFiguresOfThePlainTools() {
     Needs.tool("opt-22");
     var chain =
-        "opt -mtriple=amdgcn-amd-amdhsa -passes=sroa < %s | opt -passes=instcombine | llc -mcpu=gfx900 -O0";
+        "opt -mtriple=amdgcn-amd-amdhsa -passes=sroa < %s | opt -passes=instcombine | llc"
+            + " -mcpu=gfx900 -O0";
     var file = Run.write(folder.resolve("a.ll"), "; RUN: " + chain + "\n" + KERNEL);
     var plain =
         Run.of(
@@ -239,6 +243,12 @@ class RunsTest {
     var file = Run.write(folder.resolve("a.ll"), "; irlens: target=nosuch,gfx908\n" + KERNEL);
     assertThat(Run.irlens("check", "--run", "nosuch", file).out()).contains("knows no target");
     assertThat(Run.irlens("compile", "--run", "nosuch", file).err()).contains("knows no target");
+
+    var first = Run.irlens("compile", file);
+    assertThat(first.status() + first.out()).isEqualTo("1");
+    assertThat(first.err()).contains("knows no target", "gfx908 passes=");
+    Run.write(file, "; irlens: target=gfx908,nosuch\n" + KERNEL);
+    assertThat(Run.irlens("compile", file).ok().out()).contains("gfx908");
   }
 
   @Test

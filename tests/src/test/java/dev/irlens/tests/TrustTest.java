@@ -47,11 +47,36 @@ class TrustTest {
   }
 
   @Test
+  void figuresSayWhichFlagsWereLeftOut() {
+    var lines =
+        """
+        ; RUN: llc -mtriple=aarch64 -global-isel %s -o -
+        ; RUN: llc -mtriple=x86_64 -asm-verbose < %s
+        """;
+    var file = Run.write(workspace.resolve("a.ll"), lines + FUNCTION);
+    var caveat = "without -global-isel, as the workspace is not trusted";
+    var report = Run.check(file);
+    for (var list : List.of("runs", "resources")) {
+      assertThat(report.path(list).valueStream().map(each -> each.path("flagsLeftOut").asText()))
+          .containsExactly("-global-isel", "");
+    }
+    assertThat(Run.irlens("resources", file).out()).containsOnlyOnce(caveat);
+    assertThat(Run.irlens("compile", file).ok().err()).contains(caveat);
+    assertThat(Run.check("--trust", file).findValues("flagsLeftOut")).isEmpty();
+    try (var editor = new Editor(Map.of("llcFlags", List.of("-enable-ipra")))) {
+      var buffer = editor.open(file);
+      buffer.settledCodes();
+      assertThat(buffer.lenses().toString()).contains("without -global-isel -enable-ipra, as");
+    }
+  }
+
+  @Test
   void ofTheSettingsFileOnlyTargetAndPassesCount() {
     var trace = workspace.resolve("trace");
     Run.write(
         workspace.resolve("irlens.json"),
-        "{\"target\": \"riscv64\", \"passes\": \"none\", \"llcFlags\": [\"-time-passes\", \"-info-output-file="
+        "{\"target\": \"riscv64\", \"passes\": \"none\", \"llcFlags\": [\"-time-passes\","
+            + " \"-info-output-file="
             + trace
             + "\"], \"llvm\": \"tools\"}");
     var toolchain = FakeToolchain.create(workspace.resolve("tools"), "");

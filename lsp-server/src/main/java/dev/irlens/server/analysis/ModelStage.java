@@ -8,6 +8,7 @@ import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.checks.DeadChecks;
 import dev.irlens.passes.dead.DeadCodeCheck;
+import dev.irlens.passes.lit.Template;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -31,14 +32,26 @@ public final class ModelStage {
               "This file is binary or saved as UTF-16. Save it as UTF-8."),
           Map.entry(
               Pattern.compile("(?m)^(--- \\||---\\s+name:)"),
-              "This is machine IR (.mir), which irlens does not read. Open the .ll file that it was made from."),
+              "This is machine IR (.mir), which irlens does not read. Open the .ll file that it was"
+                  + " made from."),
           Map.entry(
               Pattern.compile("(?m)^(?:[;#] )?\\*\\*\\* IR Dump"),
-              "This is a log of IR dumps, not a module. Add -print-module-scope and copy one dump into a file of its own."));
+              "This is a log of IR dumps, not a module. Add -print-module-scope and copy one dump"
+                  + " into a file of its own."));
 
   private ModelStage() {}
 
   public static List<Diagnostic> run(Snapshot snapshot) {
+    return Template.of(snapshot).map(ModelStage::ofTemplate).orElseGet(() -> ofModule(snapshot));
+  }
+
+  public static List<Diagnostic> ofTemplate(Template template) {
+    return template.placed(
+        template.modules().stream().map(module -> ofModule(module.snapshot())).toList());
+  }
+
+  /** Takes the text for one module, whatever its RUN lines make of it. */
+  public static List<Diagnostic> ofModule(Snapshot snapshot) {
     var text = snapshot.text();
     var start = new Span(0, Math.min(text.line(0).end(), 80));
     if (text.length() > LARGEST_TEXT) {
@@ -49,7 +62,8 @@ public final class ModelStage {
               Code.TOOLCHAIN,
               Severity.INFORMATION,
               start,
-              "The file is empty, so LLVM has nothing to do. Start with a function: define void @f() { ret void }"));
+              "The file is empty, so LLVM has nothing to do. Start with a function: define void"
+                  + " @f() { ret void }"));
     }
     var errors = Checks.run(snapshot);
     var head = errors.isEmpty() ? "" : text.slice(new Span(0, Math.min(text.length(), HEAD)));

@@ -10,6 +10,7 @@ import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
+import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.names.Demangling;
 import dev.irlens.passes.tool.Toolchain;
 import java.util.Comparator;
@@ -137,7 +138,7 @@ public record Report(
 
   private Diagnostic excused(Diagnostic finding) {
     return expectsErrors && isRejection(finding)
-        ? finding.excused("The RUN lines expect this.")
+        ? finding.excused(Template.REJECTION_EXPECTED)
         : finding;
   }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One way to put a module through LLVM. Every result belongs to one run.
@@ -22,6 +23,7 @@ import java.util.List;
  * @param pipeline with the flags that give {@code opt} the target
  * @param last {@code TRANSFORM} for one that generates no code
  * @param checks the flag of the machine verifier, if that runs
+ * @param leftOut the flags that were asked for, and that it lacks as the workspace is not trusted
  */
 public record Run(
     String id,
@@ -30,10 +32,12 @@ public record Run(
     Target target,
     Stage last,
     List<String> checks,
+    List<String> leftOut,
     Writes writes,
     Duration limit,
     List<Path> vendorTools,
     FindingSettings.Thresholds thresholds) {
+  private static final int FLAGS_SHOWN = 3;
 
   public boolean generatesCode() {
     return last.includes(Stage.CODEGEN);
@@ -42,6 +46,17 @@ public record Run(
   /** For a sentence or a heading: "gfx90a -O0 after default<O2>". */
   public String title() {
     return generatesCode() ? Job.title(target, pipeline) : pipeline.title();
+  }
+
+  /** What goes with its figures if they are not those that were asked for. */
+  public Optional<String> caveat() {
+    if (leftOut.isEmpty()) {
+      return Optional.empty();
+    }
+    var shown = String.join(" ", leftOut.subList(0, Math.min(leftOut.size(), FLAGS_SHOWN)));
+    var more =
+        leftOut.size() > FLAGS_SHOWN ? " and " + (leftOut.size() - FLAGS_SHOWN) + " more" : "";
+    return Optional.of("without " + shown + more + ", as the workspace is not trusted");
   }
 
   /** The arguments of each run of {@code opt}. */

@@ -24,6 +24,7 @@ import dev.irlens.server.report.SarifReport;
 import dev.irlens.server.report.TextReport;
 import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.settings.UnknownRun;
 import dev.irlens.server.work.Priority;
 import dev.irlens.server.work.Task;
 import java.util.ArrayList;
@@ -78,21 +79,24 @@ abstract class BatchCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "WHAT",
       description =
-          "A severity, which includes the graver ones, or a code. Repeatable. It replaces the default, which is error.")
+          "A severity, which includes the graver ones, or a code. Repeatable. It replaces the"
+              + " default, which is error.")
   List<String> failOn = new ArrayList<>();
 
   @Option(
       names = "--stage",
       paramLabel = "STAGE",
       description =
-          "The last stage to run: model, verify, transform or codegen. Default: codegen; for frames, transform.")
+          "The last stage to run: model, verify, transform or codegen. Default: codegen; for"
+              + " frames, transform.")
   @Nullable Stage stage;
 
   @Option(
       names = "--locate",
       paramLabel = "WHERE",
       description =
-          "With source, text and SARIF point at the line in the file's debug information. Default: ir.")
+          "With source, text and SARIF point at the line in the file's debug information. Default:"
+              + " ir.")
   Locate locate = Locate.IR;
 
   @Option(
@@ -214,6 +218,9 @@ abstract class BatchCommand implements Callable<Integer> {
       file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.tooLarge()), Report.NONE);
     } catch (Inputs.Unreadable e) {
       return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE, 0);
+    } catch (UnknownRun e) {
+      var message = TextReport.printable("irlens: " + path + ": " + e.getMessage());
+      return new Result(message + "\n", null, Main.UNUSABLE, 0);
     } catch (CancellationException e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError | LinkageError fault) {

@@ -36,7 +36,8 @@ final class CompileCommand extends FileCommand {
       text =
           ask(
               Inputs.read(input),
-              queries -> queries.ask(emit.product(first(emit.runs(picker(), queries)))).text());
+              queries ->
+                  queries.ask(emit.product(first(emit.runs(picker(), queries), queries))).text());
     }
     Inputs.write(output, text);
     return 0;

@@ -26,7 +26,8 @@ abstract class FileCommand implements Callable<Integer> {
       names = "--run",
       paramLabel = "ID",
       description =
-          "One of the file's runs: its id, or words of that which no other has. Default: the first.")
+          "One of the file's runs: its id, or words of that which no other has. Default: the"
+              + " first.")
   @Nullable String run;
 
   RunPicker picker() {
@@ -41,7 +42,8 @@ abstract class FileCommand implements Callable<Integer> {
   }
 
   /** The first of the runs that fit, which is named if there are others. */
-  static Run first(List<Run> runs) {
+  Run first(List<Run> runs, Queries queries) {
+    picker().requireFirst(queries, runs.get(0));
     if (runs.size() > 1) {
       var others = runs.stream().skip(1).map(each -> "\n  " + each.id()).collect(joining());
       Main.ERR.println(
@@ -51,6 +53,10 @@ abstract class FileCommand implements Callable<Integer> {
                   + "'. With --run there are also:"
                   + others));
     }
+    runs.get(0)
+        .caveat()
+        .ifPresent(
+            text -> Main.ERR.println(TextReport.printable("irlens: this runs " + text + ".")));
     return runs.get(0);
   }
 }

@@ -54,7 +54,9 @@ final class PassesCommand extends FileCommand {
       String fate =
           ask(
               snapshot,
-              queries -> queries.ask(new Passes.Fate(first(picker().withCodegen(queries)), site)));
+              queries ->
+                  queries.ask(
+                      new Passes.Fate(first(picker().withCodegen(queries), queries), site)));
       Main.OUT.println(fate);
       return 0;
     }
@@ -62,7 +64,8 @@ final class PassesCommand extends FileCommand {
         ask(
             snapshot,
             queries ->
-                queries.ask(new Passes(first(picker().withCodegen(queries)), chosen(queries))));
+                queries.ask(
+                    new Passes(first(picker().withCodegen(queries), queries), chosen(queries))));
     if (before != null) {
       Main.OUT.print(nth(changes, before).before());
     }

@@ -41,7 +41,7 @@ final class RemarksCommand extends FileCommand {
    * The whole module runs even for one function, as inlining goes by its callees' other callers.
    */
   private RemarkReport report(Queries queries) {
-    var chosen = first(picker().all(queries));
+    var chosen = first(picker().all(queries), queries);
     var wanted = function == null ? null : Demangled.function(queries, function);
     var remarks =
         queries.ask(new Knowledge.Remarks(chosen, null)).stream()

@@ -51,7 +51,7 @@ public final class Lenses {
                 + frame.size()
                 + " bytes"
                 + BESIDE
-                + (runs.size() == 1 ? pipeline(run) : run.title());
+                + (runs.size() == 1 ? pipeline(run) : run.title() + caveat(run));
         lenses.add(new Action(title, Action.Kind.SPLIT_FUNCTIONS, place, null, run.id()));
       }
     }
@@ -99,7 +99,11 @@ public final class Lenses {
   }
 
   static String pipeline(Run run) {
-    return run.pipeline().isNone() ? "no opt" : run.pipeline().title();
+    return (run.pipeline().isNone() ? "no opt" : run.pipeline().title()) + caveat(run);
+  }
+
+  private static String caveat(Run run) {
+    return run.caveat().map(text -> BESIDE + text).orElse("");
   }
 
   /** The figures with their changes. */

@@ -8,15 +8,21 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Fix;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.transform.Pipeline;
 import dev.irlens.server.analysis.Provenance;
+import dev.irlens.server.analysis.Request;
 import dev.irlens.server.settings.Choice;
+import dev.irlens.server.settings.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** What a user should know of a run in order to read its figures. */
 final class Notices {
+  static final String TEMPLATE = "This file is a template from which its RUN lines make modules";
+
   private Notices() {}
 
   static List<Diagnostic> before(
@@ -39,7 +45,8 @@ final class Notices {
               ofTarget,
               "No GPU is named, so LLVM compiles for a generic "
                   + target.name()
-                  + ", whose code and figures are no real GPU's. Name one with the target setting, or with \"target-cpu\" on the functions."));
+                  + ", whose code and figures are no real GPU's. Name one with the target setting,"
+                  + " or with \"target-cpu\" on the functions."));
     }
     var cpus = targets.cpusOfFunctions();
     if (target.backend().isGpu()
@@ -78,10 +85,26 @@ final class Notices {
                   snapshot.text().line(0),
                   "This module looks optimised already, and goes through "
                       + Pipeline.DEFAULT
-                      + " once more, so its figures can differ from its compiler's. With passes=none, llc gets it as it is.")
+                      + " once more, so its figures can differ from its compiler's. With"
+                      + " passes=none, llc gets it as it is.")
               .withFix(new Fix.AddSetting("passes=" + Pipeline.NONE)));
     }
     return notices;
+  }
+
+  /** Whoever names a target or passes expects figures. */
+  static Optional<Diagnostic> ofTemplate(Request request, Plan plan) {
+    boolean asked = request.flags().target() != null || request.flags().passes() != null;
+    if (!asked || !Template.isOne(plan.script())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Diagnostic.of(
+            Code.TOOLCHAIN,
+            Severity.INFORMATION,
+            request.snapshot().text().line(0),
+            TEMPLATE
+                + ", so it has no runs and no figures. Save one of them as a file of its own."));
   }
 
   /** A RUN line that names no CPU means just that. */

@@ -78,6 +78,19 @@ public final class Queries {
     return new Queries(engine, request.withTarget(target), store, task, answered);
   }
 
+  /** The same questions about another text, such as a part of this one. */
+  Queries about(Snapshot other) {
+    var same =
+        new Request(
+            other,
+            request.file(),
+            request.flags(),
+            request.editor(),
+            request.trust(),
+            request.last());
+    return new Queries(engine, same, new Store(), task);
+  }
+
   /** The toolchains to try for a plan, in order. */
   List<Toolchain> toolchains(Plan plan) {
     // A folder that the user names on the command line is no choice of the file's author.

@@ -7,6 +7,7 @@ import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.lit.LitTest;
+import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.names.Demangling;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchain;
@@ -15,9 +16,9 @@ import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Results;
 import dev.irlens.server.analysis.Stage;
-import dev.irlens.server.settings.Choice;
 import dev.irlens.server.settings.Plan;
 import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.settings.UnknownRun;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,7 +61,11 @@ public final class Reports {
     if (ahead == null || !ahead.hasStarted()) {
       queries.snapshot().parseAll();
     }
-    var model = ModelStage.run(queries.snapshot());
+    var template = Template.of(queries.snapshot()).orElse(null);
+    var model =
+        template == null
+            ? ModelStage.ofModule(queries.snapshot())
+            : ModelStage.ofTemplate(template);
     boolean unread =
         model.stream().anyMatch(each -> each.code() == Code.LIMIT || each.code() == Code.TOOLCHAIN);
     if (!request.last().includes(Stage.VERIFY) || unread) {
@@ -69,7 +74,10 @@ public final class Reports {
     try {
       var plan = request.plan();
       observer.starts(Stage.VERIFY);
-      var verdict = queries.ask(Verdict.Of.asPlanned(queries, plan, model));
+      var verdict =
+          template == null
+              ? queries.ask(Verdict.Of.asPlanned(queries, plan, model))
+              : Verdict.ofTemplate(queries, plan, template);
       var stoppedAt = stoppedAt(model, verdict);
       boolean guessedRight =
           stoppedAt == null && verdict.toolchain().equals(queries.toolchains(plan).get(0));
@@ -77,6 +85,8 @@ public final class Reports {
         ahead.cancel();
       }
       return new Checked(model, afterVerdict(queries, plan, verdict, stoppedAt, only, observer));
+    } catch (UnknownRun e) {
+      throw e;
     } catch (ToolException | SettingsException e) {
       var place = queries.snapshot().text().line(0);
       return new Checked(
@@ -120,12 +130,10 @@ public final class Reports {
       Observer observer) {
     var last = queries.request().last();
     var toolchain = verdict.toolchain();
-    var choices =
-        stoppedAt == null && last.includes(Stage.TRANSFORM) ? plan.choices() : List.<Choice>of();
     var runs =
-        choices.isEmpty()
-            ? new Runs(List.of(), List.of())
-            : Runs.of(queries, plan, choices, toolchain).only(only);
+        stoppedAt == null && last.includes(Stage.TRANSFORM)
+            ? Runs.of(queries, plan, plan.choices(), toolchain).only(only)
+            : Runs.NONE;
     var warnings =
         runs.entries().stream()
             .flatMap(entry -> entry.notices().stream())
@@ -141,6 +149,7 @@ public final class Reports {
 
     var merger = new RunLineFindings(test, LitTest.unmet(plan.script(), toolchain));
     var general = new LinkedHashSet<>(verdict.diagnostics());
+    Notices.ofTemplate(queries.request(), plan).ifPresent(general::add);
     for (var refused : runs.refused()) {
       general.addAll(
           merger.ofRun(

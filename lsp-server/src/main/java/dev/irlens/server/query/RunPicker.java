@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.server.analysis.ModelStage;
@@ -44,6 +45,26 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
       throw new ToolException(first.notices().get(first.notices().size() - 1).message());
     }
     return entries.stream().map(Runs.Entry::run).toList();
+  }
+
+  /**
+   * For a command that takes the file's first run when none is picked: throws why that one is
+   * refused, if it is, so that another's output is not taken for its.
+   */
+  public void requireFirst(Queries queries, Run taken) {
+    var plan = queries.request().plan();
+    var runs = Runs.of(queries, plan, plan.choices(), taken.toolchain());
+    var entry = runs.entries().stream().filter(each -> each.run().equals(taken)).findFirst();
+    if (id != null || entry.isEmpty()) {
+      return;
+    }
+    var earlier = plan.choices().subList(0, plan.choices().indexOf(entry.get().choice()));
+    for (var refused : runs.refused()) {
+      if (earlier.contains(refused.choice())) {
+        throw new ToolException(
+            refused.reason().message() + "\nWith --run there are:" + runs.listed());
+      }
+    }
   }
 
   /**
@@ -148,7 +169,10 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
   }
 
   private static Toolchain toolchainOfValidModule(Queries queries, Plan plan) {
-    var model = ModelStage.run(queries.snapshot());
+    var model = ModelStage.ofModule(queries.snapshot());
+    if (Diagnostic.anyError(model) && Template.isOne(plan.script())) {
+      throw new ToolException(Notices.TEMPLATE + ". Save one of them as a file of its own.");
+    }
     requireNoError(model, queries.snapshot());
     var verdict = queries.ask(Verdict.Of.asPlanned(queries, plan, model));
     requireNoError(verdict.diagnostics(), queries.snapshot());

@@ -17,13 +17,15 @@ import dev.irlens.server.analysis.Run;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.settings.Choice;
 import dev.irlens.server.settings.Plan;
-import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.settings.UnknownRun;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * no other with it.
  */
 record Runs(List<Entry> entries, List<Refused> refused) {
+  static final Runs NONE = new Runs(List.of(), List.of());
+
   /** A compilation for a GPU that no one named is seldom wanted, and can take many minutes. */
   private static final Duration LIMIT_ON_A_GENERIC_GPU = Duration.ofSeconds(10);
 
@@ -46,9 +50,12 @@ record Runs(List<Entry> entries, List<Refused> refused) {
   /** A choice that gives no run. */
   record Refused(Choice choice, Diagnostic reason) {}
 
-  private record Draft(Choice choice, Target target, List<Span> runLines) {}
+  private record Draft(Choice choice, Target target, List<Span> runLines, Set<String> leftOut) {}
 
   static Runs of(Queries queries, Plan plan, List<Choice> choices, Toolchain toolchain) {
+    if (choices.isEmpty()) {
+      return NONE;
+    }
     var snapshot = queries.snapshot();
     var targets = new Targets(snapshot, queries.llvm(toolchain, plan.limit()));
     var drafts = new LinkedHashMap<String, Draft>();
@@ -58,12 +65,14 @@ record Runs(List<Entry> entries, List<Refused> refused) {
         var target = targetOf(choice, targets);
         var id = RunNames.id(choice, target, queries.request().file());
         var draft =
-            drafts.computeIfAbsent(id, none -> new Draft(choice, target, new ArrayList<>()));
+            drafts.computeIfAbsent(
+                id, none -> new Draft(choice, target, new ArrayList<>(), new LinkedHashSet<>()));
         // Lines that differ only in the machine verifier share a run, which then has it.
         if (checksOf(draft.choice, target).isEmpty() && !checksOf(choice, target).isEmpty()) {
-          drafts.put(id, new Draft(choice, target, draft.runLines));
+          drafts.put(id, new Draft(choice, target, draft.runLines, draft.leftOut));
         }
         choice.lines().runLine().ifPresent(draft.runLines::add);
+        draft.leftOut.addAll(choice.leftOut());
       } catch (ToolException e) {
         var place = choice.lines().target().orElse(snapshot.text().line(0));
         refused.add(new Refused(choice, Diagnostic.error(Code.TOOLCHAIN, place, e.getMessage())));
@@ -107,6 +116,7 @@ record Runs(List<Entry> entries, List<Refused> refused) {
                   target,
                   last,
                   checksOf(choice, target),
+                  List.copyOf(draft.leftOut),
                   choice.writes(),
                   limitOf(plan, choice, target),
                   plan.vendorTools(),
@@ -118,13 +128,15 @@ record Runs(List<Entry> entries, List<Refused> refused) {
 
   /** The run with an id, or else those that have its words; all for none. */
   Runs only(@Nullable String id) {
-    if (id == null || entries.isEmpty()) {
+    if (id == null || (entries.isEmpty() && !refused.isEmpty())) {
       return this;
+    } else if (entries.isEmpty()) {
+      throw new UnknownRun("The file has no run '" + id + "', nor any other.");
     }
     var picked = RunNames.picked(id, entries, entry -> entry.run.id());
     var ofRefusedTarget = refused.stream().filter(each -> id.equals(each.choice.target())).toList();
     if (picked.isEmpty() && ofRefusedTarget.isEmpty()) {
-      throw new SettingsException("The file has no run '" + id + "'. Its runs are:" + listed());
+      throw new UnknownRun("The file has no run '" + id + "'. Its runs are:" + listed());
     }
     return new Runs(picked, ofRefusedTarget);
   }

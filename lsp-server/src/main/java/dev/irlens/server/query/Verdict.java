@@ -5,11 +5,13 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.coro.Mistakes;
+import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.verify.Verifier;
+import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.settings.Plan;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,11 +34,10 @@ record Verdict(Toolchain toolchain, List<Diagnostic> diagnostics) {
     /** A test of what LLVM rejects is not meant for an LLVM that accepts it. */
     static Of asPlanned(Queries queries, Plan plan, List<Diagnostic> model) {
       var all = queries.toolchains(plan);
-      var error = model.stream().filter(Diagnostic::isError).min(Diagnostic.IN_TEXT_ORDER);
       return new Of(
           plan.script().expectsRejection() ? all.subList(0, 1) : all,
           plan.limit(),
-          error.orElse(null));
+          firstError(model));
     }
 
     @Override
@@ -61,6 +62,24 @@ record Verdict(Toolchain toolchain, List<Diagnostic> diagnostics) {
     public boolean lasts(Verdict verdict) {
       return Query.areOfTheText(verdict.diagnostics);
     }
+  }
+
+  /** The first toolchain's verdict on each of a template's modules. */
+  static Verdict ofTemplate(Queries queries, Plan plan, Template template) {
+    var toolchain = queries.toolchains(plan).get(0);
+    var found =
+        queries.each(
+            template.modules(),
+            (part, module) -> {
+              var error = firstError(ModelStage.ofModule(module.snapshot()));
+              var question = new Of(List.of(toolchain), plan.limit(), error);
+              return part.about(module.snapshot()).ask(question).diagnostics;
+            });
+    return new Verdict(toolchain, template.placed(found));
+  }
+
+  private static @Nullable Diagnostic firstError(List<Diagnostic> model) {
+    return model.stream().filter(Diagnostic::isError).min(Diagnostic.IN_TEXT_ORDER).orElse(null);
   }
 
   /** What every toolchain's parser rejects before it gets to the model's first error. */

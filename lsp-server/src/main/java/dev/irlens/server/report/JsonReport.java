@@ -89,6 +89,9 @@ public final class JsonReport {
     json.put(
         "flags", run.generatesCode() ? String.join(" ", run.target().arguments(List.of())) : "");
     json.put("optFlags", String.join(" ", run.pipeline().allFlags()));
+    if (!run.leftOut().isEmpty()) {
+      json.put("flagsLeftOut", String.join(" ", run.leftOut()));
+    }
     if (results.line() != null) {
       json.put("line", results.line());
     }

@@ -22,6 +22,9 @@ public record JsonRows(SourceNames values, Demangling functions) {
     if (!resources.flags().isEmpty()) {
       json.put("flags", resources.flags());
     }
+    if (!run.leftOut().isEmpty()) {
+      json.put("flagsLeftOut", String.join(" ", run.leftOut()));
+    }
     resources
         .figures()
         .forEach(

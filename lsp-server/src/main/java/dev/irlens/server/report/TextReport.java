@@ -117,7 +117,8 @@ public record TextReport(Ansi ansi, Locate locate) {
     var out = new StringBuilder();
     for (var results : file.report().runs()) {
       if (!results.resources().isEmpty()) {
-        out.append(printable(file.path() + " on " + results.run().title())).append('\n');
+        var caveat = results.run().caveat().map(text -> ", " + text).orElse("");
+        out.append(printable(file.path() + " on " + results.run().title() + caveat)).append('\n');
         out.append(table(rows(results.resources(), file.report().names())).indent(2));
       }
     }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One pipeline and the code generation after it, as the settings and the file ask for them.
  *
  * @param target none for the one that the file and the flags give {@code llc}
+ * @param leftOut the flags that it would have with trust
  * @param writes whether flags of a RUN line could make its tools write files
  */
 public record Choice(
@@ -22,6 +23,7 @@ public record Choice(
     List<String> llcFlags,
     Source targetFrom,
     MachineVerifier verifier,
+    List<String> leftOut,
     Writes writes,
     Lines lines) {
 
@@ -42,6 +44,6 @@ public record Choice(
   /** For a command that needs assembly from a test that stops after {@code opt}. */
   public Choice generatingCode() {
     return new Choice(
-        pipeline, passesFrom, true, target, llcFlags, targetFrom, verifier, writes, lines);
+        pipeline, passesFrom, true, target, llcFlags, targetFrom, verifier, leftOut, writes, lines);
   }
 }

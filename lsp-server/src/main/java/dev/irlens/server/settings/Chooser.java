@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param strong the settings that win over a RUN line
  * @param all those, with the gaps filled from the sources that do not
  * @param comment the lines of the file's comment that count
+ * @param leftOut the flags of the settings that only count with trust, if there is none
  */
-record Chooser(Settings strong, Settings all, Choice.Lines comment) {
+record Chooser(Settings strong, Settings all, Choice.Lines comment, List<String> leftOut) {
   private static final Pattern MACHINE_FLAG = Pattern.compile("-(mtriple|mcpu|march|mattr)=.*");
 
   /** One choice for each target. */
@@ -40,6 +41,7 @@ record Chooser(Settings strong, Settings all, Choice.Lines comment) {
               target.isPresent() ? llcFlags() : withTripleOfOpt(llcFlags()),
               target.isPresent() ? Choice.Source.SETTING : Choice.Source.DEFAULT,
               MachineVerifier.in(llcFlags()),
+              leftOut,
               Writes.ANYWHERE,
               comment));
     }
@@ -74,6 +76,7 @@ record Chooser(Settings strong, Settings all, Choice.Lines comment) {
               flags,
               sourceOf(target, invocation),
               verifier == MachineVerifier.USUAL ? invocation.verifier() : verifier,
+              Stream.concat(invocation.leftOut().stream(), leftOut.stream()).toList(),
               invocation.mayWrite() ? Writes.TEMPORARY_FOLDER : Writes.ANYWHERE,
               lines));
     }

@@ -6,6 +6,7 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.lit.Invocation;
 import dev.irlens.passes.lit.Script;
 import dev.irlens.passes.lit.Suite;
+import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.tool.SearchPath;
 import dev.irlens.passes.tool.Toolchains;
 import dev.irlens.passes.tool.Trust;
@@ -24,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param llvm the setting that picks the toolchain
  * @param timeoutSeconds none if no source sets it
- * @param choices none for a test whose RUN lines give the file to neither {@code opt} nor {@code
- *     llc}
+ * @param choices none for a template, and for a test whose RUN lines give the file to neither
+ *     {@code opt} nor {@code llc}
  * @param fallback what a command uses then
  */
 public record Plan(
@@ -55,7 +56,7 @@ public record Plan(
                 snapshot, word -> word.passes() != null && flags.passes() == null),
             SettingsComment.place(
                 snapshot, word -> word.target() != null && flags.target() == null));
-    var chooser = new Chooser(strong, all, comment);
+    var chooser = new Chooser(strong, all, comment, lacking(all, strong.over(stored).over(editor)));
 
     var script = Script.read(snapshot).in(requireNonNullElse(all.lit(), Suite.NONE), file);
     var choices = new ArrayList<Choice>();
@@ -66,7 +67,9 @@ public record Plan(
             && trust.granted()
             && strong.target() == null
             && strong.passes() == null;
-    if (choices.isEmpty() && !runLinesDecide) {
+    if (Template.isOne(script)) {
+      choices.clear();
+    } else if (choices.isEmpty() && !runLinesDecide) {
       choices.addAll(chooser.bySettings());
     }
     if (!trust.granted()
@@ -102,6 +105,18 @@ public record Plan(
   /** The CPU time that each tool gets. */
   public Duration limit() {
     return Duration.ofSeconds(requireNonNullElse(timeoutSeconds, DEFAULT_TIMEOUT_SECONDS));
+  }
+
+  /** The flags that were wanted and are not used. */
+  private static List<String> lacking(Settings used, Settings wanted) {
+    var flags = new ArrayList<String>();
+    if (used.optFlags() == null && wanted.optFlags() != null) {
+      flags.addAll(wanted.optFlags());
+    }
+    if (used.llcFlags() == null && wanted.llcFlags() != null) {
+      flags.addAll(wanted.llcFlags());
+    }
+    return flags;
   }
 
   /** An editor may take its settings from the workspace too, and flags can run code. */

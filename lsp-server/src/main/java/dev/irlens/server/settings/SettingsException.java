@@ -1,7 +1,7 @@
 package dev.irlens.server.settings;
 
 /** Settings that cannot be read. The message is written for the user. */
-public final class SettingsException extends RuntimeException {
+public class SettingsException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   public SettingsException(String message) {

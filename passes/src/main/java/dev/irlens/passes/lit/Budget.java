@@ -13,16 +13,22 @@ final class Budget {
   private static final long BETWEEN_CHECKS = 0xffff;
 
   private final Cancellation cancellation;
+  private final long mostSteps;
   private long steps;
 
   Budget(Cancellation cancellation) {
+    this(cancellation, MOST_STEPS);
+  }
+
+  Budget(Cancellation cancellation, long mostSteps) {
     this.cancellation = cancellation;
+    this.mostSteps = mostSteps;
   }
 
   void step() {
     if ((++steps & BETWEEN_CHECKS) == 0) {
       cancellation.check();
-      if (steps >= MOST_STEPS) {
+      if (steps >= mostSteps) {
         throw new Shell.Unsupported("its pattern takes too long to match");
       }
     }

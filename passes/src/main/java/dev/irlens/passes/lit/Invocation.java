@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pipeline none where {@code llc} reads the file directly
  * @param llcFlags none where the line generates no code
+ * @param leftOut the flags that would be read with trust
  */
 public record Invocation(
     Span line,
     Optional<Pipeline> pipeline,
     Optional<List<String>> llcFlags,
-    MachineVerifier verifier) {
+    MachineVerifier verifier,
+    List<String> leftOut) {
   private static final Pattern HARMLESS =
       Pattern.compile("-(?:(?:mtriple|mcpu|mattr|march)=[\\w.,+-]*|O[0-3])");
   private static final Pattern TARGET_OF_OPT =
@@ -86,17 +88,23 @@ public record Invocation(
       return Optional.empty();
     }
     Pipeline pipeline = null;
+    var leftOut = new ArrayList<String>();
     for (var command : commands) {
       var tool = command.words().get(0);
       var flags = flagsOf(command, folder);
-      if (tool.equals("llc") && flags.stream().noneMatch(PARTIAL.asMatchPredicate())) {
+      boolean compiles = tool.equals("llc") && flags.stream().noneMatch(PARTIAL.asMatchPredicate());
+      if (!trust.granted() && (compiles || tool.equals("opt"))) {
+        flags.stream().filter(Invocation::needsTrust).forEach(leftOut::add);
+      }
+      if (compiles) {
         var llcFlags = withTriple(pipeline, kept(flags, trust));
         return Optional.of(
             new Invocation(
                 line,
                 Optional.ofNullable(pipeline),
                 Optional.of(llcFlags),
-                MachineVerifier.in(flags)));
+                MachineVerifier.in(flags),
+                leftOut));
       } else if (tool.equals("llc")) {
         // The file is meant for this line's target, and so is not to be compiled for the host.
         var target = flags.stream().filter(TARGET_OF_OPT.asMatchPredicate()).toList();
@@ -116,7 +124,8 @@ public record Invocation(
     return pipeline == null
         ? Optional.empty()
         : Optional.of(
-            new Invocation(line, Optional.of(pipeline), Optional.empty(), MachineVerifier.USUAL));
+            new Invocation(
+                line, Optional.of(pipeline), Optional.empty(), MachineVerifier.USUAL, leftOut));
   }
 
   /** None where irlens cannot or may not run what {@code opt} is asked to. */

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record Script(List<Line> lines, Map<String, List<String>> conditions, Suite suite) {
   private static final Pattern DIRECTIVE =
       Pattern.compile(
-          "(?m)^[ \\t]*;[^\\r"
+          "(?m)^[ \\t]*(?:[;#]|//)[^\\r"
               + "\\n"
               + "]*?\\b(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|END)[:.]([^\\r"
               + "\\n"
@@ -49,11 +49,11 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
    */
   public record Line(Span span, String command) {
     boolean expectsRejection() {
-      return command.matches("(.*[|&;] *)?(not|split-file) .*");
+      return command.matches("(.*[|&;] *)?not .*");
     }
   }
 
-  /** Whether the test may be about a text that LLVM rejects, or is several files in one. */
+  /** Whether the test may be about a text that LLVM rejects. */
   public boolean expectsRejection() {
     return conditions.containsKey("XFAIL") || lines.stream().anyMatch(Line::expectsRejection);
   }

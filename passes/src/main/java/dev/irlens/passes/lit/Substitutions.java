@@ -105,6 +105,14 @@ final class Substitutions {
     }
   }
 
+  /** A word that means the same wherever the test runs. Any other is unsupported. */
+  static String withoutPaths(String word) {
+    if (IN_WORD.matcher(word).results().anyMatch(found -> !found.group().equals("%%"))) {
+      throw new Shell.Unsupported(word + " depends on where the test runs");
+    }
+    return word.replace("%%", "%");
+  }
+
   String inWord(String word) {
     var found = IN_WORD.matcher(word);
     var out = new StringBuilder();
