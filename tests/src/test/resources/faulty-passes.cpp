@@ -19,6 +19,12 @@ Instruction *unlucky(Function &function) {
   return nullptr;
 }
 
+// No dynamic symbol names this one, as none does in a static build.
+static void storeNowhere() {
+  volatile int *nowhere = nullptr;
+  *nowhere = 13;
+}
+
 struct Faulty : PassInfoMixin<Faulty> {
   std::string fault;
 
@@ -28,6 +34,8 @@ struct Faulty : PassInfoMixin<Faulty> {
       assert(!division && "unlucky division");
     if (division && fault == "unreachable")
       llvm_unreachable_internal("nothing divides by 13", __FILE__, __LINE__);
+    if (division && fault == "stores")
+      storeNowhere();
     if (division && fault == "breaks")
       division->setOperand(0, division);
     for (volatile bool spinning = division && fault == "loops"; spinning;)

@@ -126,9 +126,7 @@ final class BackendErrors {
               + (failure.pass() == null ? "" : " (in the pass '" + failure.pass() + "')"));
     }
     var plain = failure.diagnostic(Code.CODEGEN_ERROR, span, function);
-    return Diagnostic.error(
-        plain.code(),
-        span,
+    return plain.withMessage(
         "On " + target + ": " + plain.message().replaceFirst("in function \\S+ .*\\): ", ""));
   }
 

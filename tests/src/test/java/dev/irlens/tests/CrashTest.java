@@ -18,6 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Passes that really assert, break IR or loop, from a plugin that is built here. */
 class CrashTest {
+  private static final Path SOURCE = Run.RESOURCES.resolve("faulty-passes.cpp");
+  private static final String UNLUCKY =
+      "define i32 @f(i32 %x) { %q = udiv i32 %x, 13 ret i32 %q }\n";
+
   @TempDir static Path folder;
   private static Path plugin;
   private static Path file;
@@ -34,11 +38,12 @@ class CrashTest {
     Run.of(
             Needs.tool("clang++-22"),
             "-std=c++17",
+            "-g",
             "-shared",
             "-fPIC",
             "-fno-rtti",
             "-I/usr/lib/llvm-22/include",
-            Run.RESOURCES.resolve("faulty-passes.cpp"),
+            SOURCE,
             "-o",
             plugin)
         .ok();
@@ -155,6 +160,72 @@ class CrashTest {
           Map.of("token", editor.notifications.get(0).at("/params/token")));
       assertThat(Editor.await(reduction).at("/error/code").asInt()).isEqualTo(-32800);
     }
+  }
+
+  @Test
+  void theFramesOfACrashAreNamedAndLinked() {
+    var flags = "-load-pass-plugin=" + plugin + " -passes=faulty-stores";
+    // No run is read from the second line, so its crash is met by the line alone.
+    for (var line : List.of("opt %s " + flags, "llvm-as < %s | cat | opt " + flags)) {
+      var text = "; RUN: " + line + " -disable-output\n" + UNLUCKY;
+      var test = Run.write(folder.resolve("stores.ll"), text);
+      var errors = Run.errors(Run.check("--trust", "--llvm", "22", test));
+      assertThat(errors).hasSize(1);
+      assertThat(errors.get(0).path("message").asText())
+          .endsWith(
+              "SIGSEGV\n  at storeNowhere (faulty-passes.cpp:%d)\n  at Faulty::run (faulty-passes.cpp:%d)"
+                  .formatted(lineOf("*nowhere = 13"), lineOf("  storeNowhere();")));
+      var first = errors.get(0).at("/stack/0");
+      assertThat(first.path("file").asText() + ":" + first.path("line"))
+          .isEqualTo(SOURCE.normalize() + ":" + lineOf("*nowhere = 13"));
+    }
+  }
+
+  @Test
+  void theEditorShowsACrashBeforeItsFramesAreNamed(@TempDir Path build) throws IOException {
+    var tools = Path.of("/usr/lib/llvm-22/bin");
+    for (var tool : List.of("opt", "llc", "llvm-as")) {
+      Files.createSymbolicLink(build.resolve(tool), tools.resolve(tool));
+    }
+    var latch = build.resolve("latch");
+    var script =
+        "#!/bin/sh\nuntil [ -e '%s' ]; do sleep 0.1; done\nexec %s/llvm-symbolizer \"$@\"\n";
+    var symbolizer = Run.write(build.resolve("llvm-symbolizer"), script.formatted(latch, tools));
+    assertThat(symbolizer.toFile().setExecutable(true)).isTrue();
+    var flags = List.of("-load-pass-plugin=" + plugin);
+    var settings =
+        Map.of(
+            "trusted",
+            true,
+            "llvm",
+            build.toString(),
+            "passes",
+            "faulty-asserts",
+            "optFlags",
+            flags);
+    try (var editor = new Editor(settings)) {
+      var buffer = editor.open(UNLUCKY);
+      var early = buffer.next(each -> each.diagnostics().toString().contains("unlucky division"));
+      assertThat(early.idle()).isFalse();
+      Run.write(latch, "");
+
+      int line = lineOf("\"unlucky division\"");
+      var crash = buffer.settled().get(0);
+      assertThat(crash.path("message").asText())
+          .contains("at Faulty::run (faulty-passes.cpp:" + line);
+      var links = crash.path("relatedInformation");
+      assertThat(links.findValuesAsText("message"))
+          .startsWith("The check that failed", "Faulty::run");
+      for (var link : List.of(links.get(0), links.get(1))) {
+        assertThat(link.at("/location/uri").asText()).endsWith("/faulty-passes.cpp");
+        assertThat(link.at("/location/range/start/line").asInt() + 1).isEqualTo(line);
+      }
+    }
+  }
+
+  private static int lineOf(String text) {
+    var source = Run.read(SOURCE);
+    return (int) source.substring(0, source.indexOf(text) + 1).lines().count();
   }
 
   @Test

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param fix what would mend it, where its producer knows
  * @param source what the module's debug information gives for its place
  * @param quiet whether it is left out of lists unless all findings are asked for
+ * @param stack that of the tool, if it crashed
  */
 public record Diagnostic(
     Code code,
@@ -25,7 +26,8 @@ public record Diagnostic(
     @Nullable String run,
     @Nullable Fix fix,
     @Nullable SourceLine source,
-    boolean quiet) {
+    boolean quiet,
+    CallStack stack) {
 
   /** Another place that explains the finding. */
   public record Related(String message, Span span) {}
@@ -38,7 +40,8 @@ public record Diagnostic(
           .thenComparing(Diagnostic::message);
 
   public static Diagnostic of(Code code, Severity severity, Span span, String message) {
-    return new Diagnostic(code, severity, message, span, List.of(), null, null, null, null, false);
+    return new Diagnostic(
+        code, severity, message, span, List.of(), null, null, null, null, false, CallStack.NONE);
   }
 
   public static Diagnostic error(Code code, Span span, String message) {
@@ -54,20 +57,23 @@ public record Diagnostic(
   }
 
   public Diagnostic withCode(Code other) {
-    return new Diagnostic(other, severity, message, span, related, target, run, fix, source, quiet);
+    return new Diagnostic(
+        other, severity, message, span, related, target, run, fix, source, quiet, stack);
   }
 
   public Diagnostic withSeverity(Severity other) {
-    return new Diagnostic(code, other, message, span, related, target, run, fix, source, quiet);
+    return new Diagnostic(
+        code, other, message, span, related, target, run, fix, source, quiet, stack);
   }
 
   public Diagnostic withMessage(String other) {
-    return new Diagnostic(code, severity, other, span, related, target, run, fix, source, quiet);
+    return new Diagnostic(
+        code, severity, other, span, related, target, run, fix, source, quiet, stack);
   }
 
   public Diagnostic withFix(@Nullable Fix other) {
     return new Diagnostic(
-        code, severity, message, span, related, target, run, other, source, quiet);
+        code, severity, message, span, related, target, run, other, source, quiet, stack);
   }
 
   public Diagnostic withRelated(Span where, String what) {
@@ -76,25 +82,35 @@ public record Diagnostic(
 
   public Diagnostic withRelated(List<Related> more) {
     var all = Stream.concat(related.stream(), more.stream()).toList();
-    return new Diagnostic(code, severity, message, span, all, target, run, fix, source, quiet);
+    return new Diagnostic(
+        code, severity, message, span, all, target, run, fix, source, quiet, stack);
   }
 
   public Diagnostic withTarget(String name) {
-    return new Diagnostic(code, severity, message, span, related, name, run, fix, source, quiet);
+    return new Diagnostic(
+        code, severity, message, span, related, name, run, fix, source, quiet, stack);
   }
 
   public Diagnostic withRun(String id) {
-    return new Diagnostic(code, severity, message, span, related, target, id, fix, source, quiet);
+    return new Diagnostic(
+        code, severity, message, span, related, target, id, fix, source, quiet, stack);
   }
 
   public Diagnostic withSource(SourceLine other) {
-    return new Diagnostic(code, severity, message, span, related, target, run, fix, other, quiet);
+    return new Diagnostic(
+        code, severity, message, span, related, target, run, fix, other, quiet, stack);
+  }
+
+  public Diagnostic withStack(CallStack other) {
+    return new Diagnostic(
+        code, severity, message, span, related, target, run, fix, source, quiet, other);
   }
 
   public Diagnostic quieted() {
     return quiet
         ? this
-        : new Diagnostic(code, severity, message, span, related, target, run, fix, source, true);
+        : new Diagnostic(
+            code, severity, message, span, related, target, run, fix, source, true, stack);
   }
 
   /** Adds "Did you mean ...?" to the message, and keeps the text for a quick fix. */
@@ -109,7 +125,8 @@ public record Diagnostic(
 
   /** The same finding at another place, with other related places. */
   public Diagnostic movedTo(Span place, List<Related> others) {
-    return new Diagnostic(code, severity, message, place, others, target, run, fix, source, quiet);
+    return new Diagnostic(
+        code, severity, message, place, others, target, run, fix, source, quiet, stack);
   }
 
   public Diagnostic shift(int delta) {

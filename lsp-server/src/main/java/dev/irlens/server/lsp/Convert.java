@@ -142,6 +142,10 @@ record Convert(View view) {
         .flatMap(this::location)
         .ifPresent(
             source -> related.add(new DiagnosticRelatedInformation(source, "In the source.")));
+    for (var link : found.stack().links()) {
+      location(link.place())
+          .ifPresent(place -> related.add(new DiagnosticRelatedInformation(place, link.title())));
+    }
     if (!related.isEmpty()) {
       result.setRelatedInformation(related);
     }

@@ -2,6 +2,7 @@ package dev.irlens.server.query;
 
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.failure.Symbolizer;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.Toolchain;
@@ -93,10 +94,18 @@ public final class Queries {
 
   /** The toolchains to try for a plan, in order. */
   List<Toolchain> toolchains(Plan plan) {
-    // A folder that the user names on the command line is no choice of the file's author.
+    return engine.toolchains().choose(plan.llvm(), request.file(), trustInTools(plan));
+  }
+
+  Symbolizer symbolizer(Toolchain toolchain, Plan plan) {
+    var program = engine.toolchains().symbolizer(toolchain, trustInTools(plan));
+    return new Symbolizer(program.orElse(null), llvm(toolchain, plan.limit()));
+  }
+
+  /** A folder that the user names on the command line is no choice of the file's author. */
+  private Trust trustInTools(Plan plan) {
     boolean ownFolder = request.flags().llvm() != null && !plan.llvm().matches("auto|\\d+");
-    var trust = ownFolder ? new Trust(true, List.of()) : request.trust();
-    return engine.toolchains().choose(plan.llvm(), request.file(), trust);
+    return ownFolder ? new Trust(true, List.of()) : request.trust();
   }
 
   Llvm llvm(Toolchain toolchain, Duration limit) {

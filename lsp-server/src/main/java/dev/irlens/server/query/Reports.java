@@ -39,6 +39,9 @@ public final class Reports {
 
     /** Warnings that should not wait for the runs that they are about. */
     default void foresees(List<Diagnostic> warnings) {}
+
+    /** The report but for the frames of its crashes, which can take long to name. */
+    default void drafts(Report report) {}
   }
 
   /** The findings of the model and of LLVM. */
@@ -84,7 +87,8 @@ public final class Reports {
       if (ahead != null && !(guessedRight && ahead.hasStarted())) {
         ahead.cancel();
       }
-      return new Checked(model, afterVerdict(queries, plan, verdict, stoppedAt, only, observer));
+      var report = afterVerdict(queries, plan, verdict, stoppedAt, only, observer);
+      return new Checked(model, symbolized(report, queries, plan, observer));
     } catch (UnknownRun e) {
       throw e;
     } catch (ToolException | SettingsException e) {
@@ -172,6 +176,24 @@ public final class Reports {
         test.results(),
         test.expectsErrors(plan.script()),
         names);
+  }
+
+  /** The bundled LLVM has no symbols but those by which it names its frames itself. */
+  private static Report symbolized(Report report, Queries queries, Plan plan, Observer observer) {
+    var toolchain = report.toolchain();
+    if (toolchain == null
+        || toolchain.origin() == Toolchain.Origin.BUNDLED
+        || report.diagnostics().stream().allMatch(each -> each.stack().addresses().isEmpty())) {
+      return report;
+    }
+    observer.drafts(report);
+    var symbolizer = queries.symbolizer(toolchain, plan);
+    UnaryOperator<List<Diagnostic>> named = all -> all.stream().map(symbolizer::named).toList();
+    return report.withFindings(
+        named.apply(report.general()),
+        report.runs().stream()
+            .map(run -> run.withDiagnostics(named.apply(run.diagnostics())))
+            .toList());
   }
 
   /** Gives findings their source lines, and their functions the names that the source has. */

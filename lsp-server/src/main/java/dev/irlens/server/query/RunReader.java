@@ -2,6 +2,7 @@ package dev.irlens.server.query;
 
 import dev.irlens.codegen.Measurement;
 import dev.irlens.codegen.TargetLayout;
+import dev.irlens.model.diagnostic.CallStack;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
@@ -35,7 +36,7 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
       var run = results.run();
       var ownFindings =
           results.diagnostics().stream()
-              .filter(findings::add)
+              .filter(each -> findings.add(each.withStack(CallStack.NONE)))
               .map(each -> each.withRun(run.id()))
               .toList();
       all.add(results.withDiagnostics(wording.apply(ownFindings)));

@@ -3,6 +3,7 @@ package dev.irlens.server.report;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.SourceLine;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.server.analysis.Results;
@@ -113,10 +114,10 @@ public final class JsonReport {
     }
     var source = diagnostic.source();
     if (source != null) {
-      var place = json.putObject("source").put("file", source.file()).put("line", source.line());
-      if (source.column() > 0) {
-        place.put("column", source.column());
-      }
+      placed(json.putObject("source"), source);
+    }
+    for (var link : diagnostic.stack().links()) {
+      placed(json.withArray("stack").addObject().put("title", link.title()), link.place());
     }
     Optional.ofNullable(diagnostic.target()).ifPresent(target -> json.put("target", target));
     Optional.ofNullable(diagnostic.run()).ifPresent(run -> json.put("run", run));
@@ -129,6 +130,13 @@ public final class JsonReport {
                   .toList());
     }
     return json;
+  }
+
+  private static void placed(ObjectNode json, SourceLine place) {
+    json.put("file", place.file()).put("line", place.line());
+    if (place.column() > 0) {
+      json.put("column", place.column());
+    }
   }
 
   private static ObjectNode placed(ObjectNode json, Span span, FileReport file) {

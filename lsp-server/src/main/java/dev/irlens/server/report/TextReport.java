@@ -47,6 +47,9 @@ public record TextReport(Ansi ansi, Locate locate) {
             .append(printable(other.message()))
             .append('\n');
       }
+      for (var link : each.stack().links()) {
+        out.append(heading(link.place())).append("note: " + printable(link.title()) + "\n");
+      }
     }
     return out.toString();
   }

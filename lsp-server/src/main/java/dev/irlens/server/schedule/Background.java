@@ -157,6 +157,12 @@ final class Background {
           public void foresees(List<Diagnostic> warnings) {
             ifCurrent(document, work, () -> foresee(document, work, warnings));
           }
+
+          @Override
+          public void drafts(Report report) {
+            var found = Known.of(report, queries.snapshot());
+            ifCurrent(document, work, () -> draft(document, work, found));
+          }
         };
     var report = Reports.whole(queries, null, observer).report();
     watcher.watchInputs(work.request, report, started);
@@ -176,6 +182,11 @@ final class Background {
             listener.outdated(document);
           }
         });
+  }
+
+  private void draft(Document document, Work work, Known found) {
+    document.known = work.in(document.snapshot, found).keeping(document.known);
+    listener.learned(document);
   }
 
   private void foresee(Document document, Work work, List<Diagnostic> warnings) {

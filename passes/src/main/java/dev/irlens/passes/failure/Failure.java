@@ -2,6 +2,7 @@ package dev.irlens.passes.failure;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.irlens.model.diagnostic.CallStack;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
@@ -25,7 +26,11 @@ public record Failure(
     @Nullable String pass,
     @Nullable String symbol,
     List<String> frames,
+    CallStack stack,
     String log) {
+  /** What each frame starts with in a message. */
+  static final String FRAME_START = "\n  at ";
+
   /** The ways to fail. */
   public enum Kind {
     CRASH,
@@ -86,6 +91,9 @@ public record Failure(
             ? Code.TIMEOUT
             : kind == Kind.LIMIT ? Code.LIMIT : kind == Kind.USAGE ? Code.TOOLCHAIN : code;
     return Diagnostic.error(
-        own, span, message + frames.stream().map(frame -> "\n  at " + frame).collect(joining()));
+            own,
+            span,
+            message + frames.stream().map(frame -> FRAME_START + frame).collect(joining()))
+        .withStack(stack);
   }
 }

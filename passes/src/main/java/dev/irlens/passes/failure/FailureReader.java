@@ -1,6 +1,9 @@
 package dev.irlens.passes.failure;
 
+import dev.irlens.model.diagnostic.CallStack;
+import dev.irlens.model.diagnostic.SourceLine;
 import dev.irlens.passes.tool.Outcome;
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what LLVM's tools print as they die, on Linux, macOS and Windows. */
 final class FailureReader {
-  private static final int MOST_FRAMES = 3;
+  static final int MOST_FRAMES = 3;
   private static final int LONGEST_REASON = 400;
 
   /** A crash report is at the end, after dumps of any length. */
@@ -28,7 +31,7 @@ final class FailureReader {
           .toList();
 
   private static final Pattern UNREACHABLE =
-      Pattern.compile("(?m)(?:^(.*)\\R)?^UNREACHABLE executed(?: at (.*):(\\d+))?!");
+      Pattern.compile("(?m)(?:^(.*)\\R)?^UNREACHABLE executed(?: at (?<file>.*):(?<line>\\d+))?!");
   private static final Pattern FATAL = Pattern.compile("(?m)^LLVM ERROR: (.*)");
   private static final Pattern BROKEN =
       Pattern.compile("Broken (?:module|function) found(?: after pass \"([^\"]*)\")?");
@@ -47,9 +50,10 @@ final class FailureReader {
   private static final Pattern FRAME =
       Pattern.compile(
           "(?m)^ ?#?\\d+ +(?:\\S+ +)?0x\\p{XDigit}+ +((?:\\(anonymous namespace\\)|[^(\\s])[^\\r\\n]*)");
-  private static final Pattern HANDLER_FRAME =
+  static final Pattern HANDLER_FRAME =
       Pattern.compile(
           "llvm::sys::|SignalHandler|HandleAbort|report_fatal_error|reportFatal|llvm_unreachable|^(?:_+\\w+|gsignal|raise|abort|pthread_kill|err|main|optMain|JVM_\\w+|Java_\\w+|LLVMRunPasses)$|PassManager|PassModel|PassAdaptor|runPassPipeline|RepeatedPass|WrapperPass");
+  private static final Pattern ADDRESS = Pattern.compile("(?m)^\"?(.+?)\"? 0x(\\p{XDigit}{1,16})$");
   private static final Pattern PASS_FRAME = Pattern.compile("(\\w+Pass)::run$");
   private static final Map<Integer, String> SIGNALS =
       Map.of(4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 8, "SIGFPE", 11, "SIGSEGV");
@@ -182,7 +186,35 @@ final class FailureReader {
         pass,
         symbol,
         kind == Failure.Kind.CRASH ? frames.stream().limit(MOST_FRAMES).toList() : List.of(),
+        kind == Failure.Kind.CRASH ? stack(outcome) : CallStack.NONE,
         outcome.errors());
+  }
+
+  private CallStack stack(Outcome outcome) {
+    var addresses =
+        ADDRESS
+            .matcher(outcome.stack())
+            .results()
+            .map(
+                found ->
+                    new CallStack.Address(
+                        found.group(1), Long.parseUnsignedLong(found.group(2), 16)))
+            .toList();
+    // A build without debug information has no other line to link to.
+    var stated =
+        Stream.concat(ASSERTIONS.stream(), Stream.of(UNREACHABLE))
+            .map(pattern -> pattern.matcher(log))
+            .filter(found -> found.find() && found.group("file") != null)
+            .filter(
+                found ->
+                    new File(found.group("file")).isAbsolute() && found.group("line").length() < 10)
+            .limit(1)
+            .map(
+                found ->
+                    new SourceLine(found.group("file"), Integer.parseInt(found.group("line")), 0))
+            .map(place -> new CallStack.Link("The check that failed", place))
+            .toList();
+    return new CallStack(addresses, stated);
   }
 
   /** Drops the parameters, offset and file that follow a frame's function. */

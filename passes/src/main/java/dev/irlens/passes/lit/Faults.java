@@ -48,10 +48,9 @@ final class Faults {
         failure.diagnostic(
             code, crash && function != null ? whole.spanOf(function) : line.span(), function);
     return List.of(
-        Diagnostic.error(
-            found.code() == Code.TOOLCHAIN ? code : found.code(),
-            found.span(),
-            found.message().replace(copy.toString(), "%s")));
+        found
+            .withCode(found.code() == Code.TOOLCHAIN ? code : found.code())
+            .withMessage(found.message().replace(copy.toString(), "%s")));
   }
 
   private static List<Diagnostic> checks(String errors, Snapshot snapshot, Path copy) {

@@ -132,7 +132,14 @@ final class Interpreter {
           .append(printed.startsWith("BC") ? "(bitcode)\n" : printed);
       if (!step.expected().isMetBy(outcome)) {
         var log = mirror.revealed(outcome.errors() + (outcome.succeeded() ? "" : printed));
-        var whole = new Outcome(outcome.ending(), outcome.status(), new byte[0], log, Map.of());
+        var whole =
+            new Outcome(
+                outcome.ending(),
+                outcome.status(),
+                new byte[0],
+                log,
+                Map.of(),
+                mirror.revealed(outcome.stack()));
         return Optional.of(new Fault(step.program(), whole, complaint(step, outcome)));
       }
     }
@@ -217,7 +224,8 @@ final class Interpreter {
         outcome.status(),
         streams.getOrDefault(PIPE, new byte[0]),
         new String(streams.getOrDefault(TERMINAL, new byte[0]), UTF_8),
-        Map.of());
+        Map.of(),
+        outcome.stack());
   }
 
   private Outcome execute(Step step, byte[] input, boolean mergeErrors) throws IOException {

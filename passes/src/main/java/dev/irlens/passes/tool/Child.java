@@ -102,7 +102,8 @@ final class Child implements AutoCloseable {
             status,
             bytes,
             mirror.revealed(text),
-            files());
+            files(),
+            mirror.revealed(StackRecorder.take(temporary)));
     Trouble.check(launch, outcome);
     return outcome;
   }
@@ -156,7 +157,7 @@ final class Child implements AutoCloseable {
             .directory(directory.toFile())
             .redirectErrorStream(launch.mergeErrors());
     var environment = builder.environment();
-    environment.put("LLVM_DISABLE_SYMBOLIZATION", "1");
+    StackRecorder.install(environment, scratch);
     environment.put("FILECHECK_OPTS", "--dump-input=never");
     environment.put("TMPDIR", temporary.toString());
     environment.put("TMP", temporary.toString());

@@ -67,6 +67,25 @@ public record Llvm(
     return processes.run(Launch.of(command, limit), input, cancellation);
   }
 
+  /** The same, unless it has answered the input lately, and the files are still as they were. */
+  public Outcome askOther(Path program, List<String> arguments, byte[] input, List<Path> files) {
+    var name = program.getFileName().toString();
+    var words = List.of(program.toString());
+    var launch =
+        new Launch(
+            name,
+            words,
+            arguments,
+            Stamp.of(files),
+            limit,
+            null,
+            false,
+            false,
+            writes,
+            environment);
+    return processes.ask(launch, input, cancellation);
+  }
+
   /** Runs a program that is not part of LLVM among files of the caller's. */
   public Outcome runOtherIn(
       Path directory, Path program, List<String> arguments, byte[] input, boolean mergeErrors) {

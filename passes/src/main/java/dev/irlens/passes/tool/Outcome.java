@@ -19,9 +19,21 @@ public final class Outcome {
   private final byte[] output;
   private final String errors;
   private final Map<String, byte[]> files;
+  private final String stack;
 
   public Outcome(
       Ending ending, int status, byte[] output, String errors, Map<String, byte[]> files) {
+    this(ending, status, output, errors, files, "");
+  }
+
+  public Outcome(
+      Ending ending,
+      int status,
+      byte[] output,
+      String errors,
+      Map<String, byte[]> files,
+      String stack) {
+    this.stack = stack;
     this.ending = ending;
     this.status = status;
     this.output = output;
@@ -58,6 +70,11 @@ public final class Outcome {
 
   public String errors() {
     return errors;
+  }
+
+  /** Where it crashed, if it did: on each line a binary and an offset in it. */
+  public String stack() {
+    return stack;
   }
 
   /** A file that the tool wrote into its temporary directory, or nothing. */

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the toolchains of this machine, and those that the {@code llvm} setting means. */
@@ -23,6 +24,8 @@ public final class Toolchains {
 
   /** These never read IR, so those of another LLVM do as well. */
   private static final List<String> BORROWED = List.of("FileCheck", "count", "split-file");
+
+  private static final String SYMBOLIZER = "llvm-symbolizer";
 
   private final Probes probes;
   private final @Nullable Path bundled;
@@ -151,6 +154,18 @@ public final class Toolchains {
         .map(Installation::real)
         .distinct()
         .toList();
+  }
+
+  /** The toolchain's own {@code llvm-symbolizer}, or else that of the newest installed LLVM. */
+  public Optional<Path> symbolizer(Toolchain toolchain, Trust trust) {
+    var others =
+        installed(trust).stream()
+            .sorted(Comparator.comparingInt(Installation::namedVersion).reversed())
+            .map(each -> each.tool(SYMBOLIZER));
+    return Stream.concat(Stream.of(toolchain.tool(SYMBOLIZER)), others)
+        .flatMap(Optional::stream)
+        .filter(trust::mayRun)
+        .findFirst();
   }
 
   /** The toolchain with the test tools that it lacks, from the newest LLVM that has them. */
