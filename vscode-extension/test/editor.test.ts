@@ -208,7 +208,7 @@ describe("the installed extension", { skip: missing }, () => {
   it("asks which of several runs is meant, and opens a lens's own", async () => {
     await code.open("two-runs.ll");
     await code.source.locator(".codelens-decoration a", { hasText: "gfx90a -O0:" }).click();
-    await expectShown(code.beside.locator(".breadcrumbs-control"), "gfx90a -O0 without opt");
+    await expectShown(code.beside.locator(".tab"), "gfx90a -O0 without opt");
     await expectShown(code.line(code.beside, "v_mov_b32_e32"));
     await code.goTo(5);
     await code.run("irlens: Explore Passes");
@@ -249,9 +249,8 @@ describe("the installed extension", { skip: missing }, () => {
     const lens = code.source.locator(".codelens-decoration a");
     await code.open("one-run-line.ll");
     await code.goTo(2);
-    await code.page.keyboard.insertText(
-      "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 4\n  ret i32 %y\n}\n",
-    );
+    // The editor indents the lines, and closes the brace.
+    await code.page.keyboard.type("define i32 @f(i32 %x) {\n%y = mul i32 %x, 4\nret i32 %y");
     await code.run("irlens: Show Optimised IR");
     await expectShown(code.line(code.beside, "shl i32 %x, 2"));
     await code.goTo(3);

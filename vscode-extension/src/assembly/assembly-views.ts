@@ -15,7 +15,7 @@ export class AssemblyViews implements vscode.Disposable {
 
   constructor(
     private readonly connection: Connection,
-    statuses: Statuses,
+    private readonly statuses: Statuses,
   ) {
     this.listeners = vscode.Disposable.from(
       statuses.onSettled((document) => this.about(document).forEach((view) => view.invalidate())),
@@ -47,8 +47,9 @@ export class AssemblyViews implements vscode.Disposable {
     const listing = await withProgress(title, (token) =>
       this.connection.ask("irlens.compile", argument, token),
     );
+    const oneOfSeveral = (this.statuses.of(source)?.runs?.length ?? 0) > 1;
     const uri = this.texts.uriFor(
-      argument.emit === "mir" ? stemOf(source) : `${stemOf(source)}.${target}`,
+      `${stemOf(source)}.${oneOfSeveral ? listing.runTitle : target}`,
       listing.language,
       `${argument.uri} ${listing.run}${argument.diff === true ? " diff" : ""}`,
       listing.runTitle,

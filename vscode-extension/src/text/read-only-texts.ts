@@ -31,7 +31,7 @@ export class ReadOnlyTexts implements vscode.TextDocumentContentProvider, vscode
 
   /**
    * The key tells apart texts that have the same title. The run stands as the folder, which the
-   * editor shows above the text, and on tabs that would otherwise look alike.
+   * editor shows in a tab's tooltip, and on tabs that would otherwise look alike.
    */
   uriFor(title: string, language: string, key: string, run?: string): vscode.Uri {
     const name = `${title}.${ENDINGS[language] ?? "txt"}`;
