@@ -44,10 +44,10 @@ public final class Symbols {
 
     /** The statement there, with offsets that count from its chunk. */
     public Statement statement() {
-      return chunk.statements().stream()
-          .filter(each -> each.span().start() <= piece.start() && piece.start() < each.span().end())
-          .findFirst()
-          .orElseThrow();
+      for (var each : chunk.statements()) {
+  if (each.span().start() <= piece.start() && piece.start() < each.span().end()) { return each; }
+  }
+  throw new IllegalStateException("A piece has its statement.");
     }
   }
 

@@ -106,13 +106,11 @@ record Accesses(Subject function) implements Check {
   }
 
   private @Nullable Diagnostic outside(Inst inst, Access access, Address address) {
-    if (address.offset().isEmpty() || access.bytes().orElse(0) == 0) {
-      return null;
-    }
-    long start = address.offset().getAsLong();
-    long bytes = access.bytes().getAsLong();
-    long size = sizeOf(address);
-    if (size <= 0 || (start >= 0 && bytes <= size - start)) {
+    long bytes = access.bytes().orElse(0);
+long size = sizeOf(address);
+var offset = bytes == 0 || size <= 0 ? OptionalLong.empty() : address.offset();
+long start = offset.orElse(0);
+if (offset.isEmpty() || (start >= 0 && bytes <= size - start)) {
       return null;
     }
     var name = requireNonNull(address.base().name());

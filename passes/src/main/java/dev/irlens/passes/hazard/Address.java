@@ -8,6 +8,8 @@ import dev.irlens.model.ir.Operand;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.ir.Type;
 import dev.irlens.passes.dead.DeadCode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,34 +18,41 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holder the instruction that has the base as an operand
  * @param operand the index of that operand
- * @param offset in bytes, if it is a constant
- * @param inBounds whether each step promises to stay in the object
+ * @param steps the {@code getelementptr} instructions on the way
  */
-record Address(Inst holder, int operand, OptionalLong offset, boolean inBounds) {
+record Address(Inst holder, int operand, List<Statement.Instruction> steps, ModuleFacts module) {
   private static final int MOST_STEPS = 32;
 
   /** Larger indices may wrap around. */
   private static final long LARGEST_INDEX = 1 << 30;
 
   static Address of(Inst user, int operand, ModuleFacts module) {
-    var address = new Address(user, operand, OptionalLong.of(0), true);
-    for (int steps = 0; steps < MOST_STEPS; steps++) {
+    var steps = new ArrayList<Statement.Instruction>(0);
+    var address = new Address(user, operand, steps, module);
+    for (int i = 0; i < MOST_STEPS; i++) {
       var step = address.definition();
       if (step == null || !DeadCode.isAddress(step, 0)) {
         break;
       }
-      boolean moves = step.opcode() == Opcode.GETELEMENTPTR;
-      var added = moves ? added(step.syntax(), module) : OptionalLong.of(0);
-      address =
-          new Address(
-              step,
-              0,
-              added.isPresent() && address.offset.isPresent()
-                  ? OptionalLong.of(added.getAsLong() + address.offset.getAsLong())
-                  : OptionalLong.empty(),
-              address.inBounds && (!moves || step.syntax().flags().contains("inbounds")));
+      if (step.opcode() == Opcode.GETELEMENTPTR) {
+        steps.add(step.syntax());
+      }
+      address = new Address(step, 0, steps, module);
     }
     return address;
+  }
+
+  /** In bytes, if it is a constant. Laying types out costs more than all else here. */
+  OptionalLong offset() {
+    long sum = 0;
+    for (var step : steps) {
+      var added = added(step, module);
+      if (added.isEmpty()) {
+        return added;
+      }
+      sum += added.getAsLong();
+    }
+    return OptionalLong.of(sum);
   }
 
   private static OptionalLong added(Statement.Instruction step, ModuleFacts module) {
@@ -102,7 +111,8 @@ record Address(Inst holder, int operand, OptionalLong offset, boolean inBounds) 
    * runs.
    */
   boolean staysAtItsBase() {
-    return offset.isPresent() && (inBounds || offset.getAsLong() == 0);
+    var offset = offset();
+return offset.isPresent() && (offset.getAsLong() == 0 || steps.stream().allMatch(step -> step.flags().contains("inbounds")));
   }
 
   boolean hasBaseOf(Address other) {

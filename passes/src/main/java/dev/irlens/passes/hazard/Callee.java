@@ -9,6 +9,8 @@ import dev.irlens.model.ir.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The header of a function, as its calls have to respect it. */
@@ -17,6 +19,7 @@ final class Callee {
   private final Snapshot snapshot;
   private final Placed placed;
   private final List<Attribute> attributes;
+private final Set<String> keys = new HashSet<>();
   private final Map<Integer, Map<String, String>> parameters = new HashMap<>();
 
   Callee(Snapshot snapshot, Placed placed, Statement.Signature header) {
@@ -24,6 +27,7 @@ final class Callee {
     this.placed = placed;
     this.header = header;
     attributes = snapshot.attributes(header);
+attributes.forEach(each -> keys.add(each.key()));
   }
 
   Name name() {
@@ -35,7 +39,7 @@ final class Callee {
   }
 
   boolean has(String attribute) {
-    return Attribute.find(attributes, attribute).isPresent();
+    return keys.contains(attribute);
   }
 
   /** Whether a word, such as a linkage or an attribute of the result, stands before its type. */
