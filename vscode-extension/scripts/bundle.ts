@@ -26,6 +26,8 @@ export async function bundle(out: string): Promise<string[]> {
         frame: "webview/frame/main.ts",
         graph: "webview/graph/main.ts",
         resources: "webview/resources/main.ts",
+        whatIf: "webview/comparison/what-if.ts",
+        acrossTargets: "webview/comparison/across-targets.ts",
         "layout-worker": "elkjs/lib/elk-worker.min.js",
       },
       outdir: join(out, "webview"),

@@ -1,9 +1,12 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { whyNoWorkbench, Workbench } from "../test/workbench";
 import { repository } from "./locations";
 
 /** Time for lenses, hints and semantic colours, of which nothing tells that they are all drawn. */
 const SETTLING_MILLISECONDS = 2500;
+
+/** The Java tests leave it there. */
+const KERNELS = join(repository, "tests", "target", "workloads", "gemm-amdgcn.ll");
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
@@ -27,8 +30,22 @@ const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
     await code.page.locator(".markers-panel").getByText("spills").first().waitFor();
     await code.goTo(10);
   },
-  async frame(code) {
+  async pressure(code) {
     await code.run("View: Toggle Panel Visibility");
+    await code.open(basename(KERNELS));
+    await code.goTo(1227);
+    await code.run("irlens: Toggle Register Pressure in the Gutter");
+    await code.run("irlens: Show Resources and Register Pressure");
+    await code.webview.locator(".groups").waitFor();
+  },
+  async "what-if"(code) {
+    await code.run("irlens: Toggle Register Pressure in the Gutter");
+    await code.open("spill.ll");
+    await code.goTo(10);
+    await code.run("irlens: What If");
+    await code.webview.locator("tr.current").waitFor();
+  },
+  async frame(code) {
     await code.open("coroutine.ll");
     await code.goTo(13);
     await code.run("irlens: Show Coroutine Frame");
@@ -47,7 +64,12 @@ async function main(): Promise<void> {
     throw new Error(`There can be no screenshots: ${missing}.`);
   }
   const viewport = { width: 1400, height: 680 };
-  const code = await Workbench.start({ trusted: true, settings: SETTINGS, viewport });
+  const code = await Workbench.start({
+    files: [KERNELS],
+    trusted: true,
+    settings: SETTINGS,
+    viewport,
+  });
   try {
     await code.run("View: Toggle Primary Side Bar Visibility");
     const top = (await code.source.boundingBox())?.y ?? 0;

@@ -1,12 +1,14 @@
 import * as vscode from "vscode";
 import { AssemblyViews } from "./assembly/assembly-views";
-import { GCN, pickTarget, PTX, targetOf } from "./assembly/targets";
+import { GCN, pickTarget, PTX, targetOf, targetsInUse } from "./assembly/targets";
 import { CurrentSource } from "./editor/current-source";
 import { openExample } from "./editor/examples";
 import { Functions, type Subject } from "./editor/functions";
 import { reportFailure, withProgress } from "./editor/notices";
 import { chooseRun } from "./editor/runs";
-import { argumentFor } from "./editor/sources";
+import { argumentFor, columnBeside } from "./editor/sources";
+import { HeatStrip } from "./gpu/heat-strip";
+import { pickTargetSet } from "./gpu/target-set";
 import { takeOffer } from "./offers";
 import { FunctionPanel } from "./panels/function-panel";
 import { PassExplorer } from "./passes/pass-explorer";
@@ -45,11 +47,22 @@ export function activate(context: vscode.ExtensionContext): void {
       await functions.argumentFor(subject),
     );
   };
+  const showAssemblies = async (subject: Subject, targets: string[]) => {
+    const argument = await functions.argumentFor(subject);
+    for (const [index, target] of targets.entries()) {
+      // The table of targets stands beside the IR, and the assemblies follow it.
+      const column = Math.max(columnBeside(subject.document), vscode.ViewColumn.Two) + 1 + index;
+      await assembly.open(subject.document, { ...argument, target }, column);
+    }
+  };
   const pages = vscode.Uri.joinPath(context.extensionUri, "out", "webview");
-  const services = { connection, statuses, functions, pages, showSplitFunctions };
+  const services = { connection, statuses, functions, pages, showSplitFunctions, showAssemblies };
   const frame = own(new FunctionPanel("frame", services));
   const graph = own(new FunctionPanel("graph", services));
   const resources = own(new FunctionPanel("resources", services));
+  const whatIf = own(new FunctionPanel("whatIf", services));
+  const acrossTargets = own(new FunctionPanel("acrossTargets", services));
+  const heatStrip = own(new HeatStrip(connection, statuses, functions));
 
   const onSource = (run: (editor: vscode.TextEditor) => unknown) => () => {
     if (current.editor === undefined) {
@@ -62,7 +75,10 @@ export function activate(context: vscode.ExtensionContext): void {
       const subject = await functions.choose(editor);
       return subject && run(subject);
     });
-  const compile = (choose: (document: vscode.TextDocument) => Promise<string | undefined>) =>
+  const compile = (
+    choose: (document: vscode.TextDocument) => Promise<string | undefined>,
+    emit?: Argument["emit"],
+  ) =>
     onSource(async ({ document, selection }) => {
       const target = await choose(document);
       const run = target === undefined ? undefined : await chooseRun(document, statuses, target);
@@ -70,6 +86,7 @@ export function activate(context: vscode.ExtensionContext): void {
         await assembly.open(document, {
           ...argumentFor(document, selection.active),
           target,
+          emit,
           ...run,
         });
       }
@@ -83,6 +100,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const commands: Record<string, (argument: never) => unknown> = {
     compileToPtx: compile((document) => targetOf(PTX, document, statuses)),
+    compileToSass: compile((document) => targetOf(PTX, document, statuses), "sass"),
     compileToGcn: compile((document) => targetOf(GCN, document, statuses)),
     compileForTarget: compile((document) => pickTarget(document, statuses)),
     showOptimisedIr: showResult({ emit: "ir" }),
@@ -97,6 +115,20 @@ export function activate(context: vscode.ExtensionContext): void {
     showSplitFunctions: onFunction(showSplitFunctions),
     showGraph: onFunction((subject) => graph.show(subject)),
     showResources: onFunction((subject) => resources.show(subject)),
+    togglePressure: () => heatStrip.toggle(),
+    whatIf: onFunction(async (subject) => {
+      const run = await chooseRun(subject.document, statuses);
+      if (run !== undefined) {
+        whatIf.show(subject, run);
+      }
+    }),
+    compareTargets: onFunction(async (subject) => {
+      const inUse = targetsInUse(subject.document, statuses);
+      const targets = await pickTargetSet(inUse, context.workspaceState);
+      if (targets !== undefined) {
+        acrossTargets.show(subject, { targets });
+      }
+    }),
     explorePasses: onFunction(async (subject) => {
       const run = await chooseRun(subject.document, statuses);
       return run && passes.explore(subject, run);

@@ -28,7 +28,8 @@ export interface Argument {
   target?: string;
   position?: Position;
   function?: string;
-  emit?: "asm" | "ir" | "mir";
+  targets?: string[];
+  emit?: "asm" | "ir" | "mir" | "sass";
   /** Asks for the input as opt prints it, beside the optimised IR. */
   diff?: boolean;
 }
@@ -122,27 +123,73 @@ export interface Graph extends Partial<OfRun> {
   edges: { from: number; to: number; label: string }[];
 }
 
-export interface ResourceRow extends OfRun {
+/** The figures of one function, with what explains them. */
+export interface Figures {
   function: string;
-  title?: string;
   target: string;
-  flags?: string;
-  line: number;
-  [figure: string]: string | number | boolean | undefined;
+  run: string;
+  limitedBy?: string;
+  occupancyText?: string;
+  [figure: string]: unknown;
 }
 
-export interface Pressure {
-  function: string;
-  lines: number[];
-  words: number[];
-  peak: number;
-  peakLine: number;
-  liveAtPeak: string[];
+export interface ResourceRow extends Figures, OfRun {
+  title?: string;
+  line: number;
 }
 
 export interface Resources {
   resources: ResourceRow[];
-  pressure?: Pressure;
+}
+
+/** An answer about one function, in one version of the text. */
+export interface OfFunction {
+  function: string;
+  title?: string;
+  version: number;
+}
+
+export interface PressureLine {
+  line: number;
+  registers: number;
+  vgprs?: number;
+  agprs?: number;
+  sgprs?: number;
+}
+
+export interface Pressure extends OfFunction, OfRun {
+  estimated: boolean;
+  method: string;
+  unit: string;
+  note?: string;
+  limit?: number;
+  limitText?: string;
+  steps?: { registers: number; occupancy: number }[];
+  occupancyUnit?: string;
+  peak: number;
+  peakLine?: number;
+  excess?: number;
+  lines: PressureLine[];
+  liveAtPeak: { description: string; registers: number; values: string[] }[];
+}
+
+export interface Trial {
+  change: string;
+  obligation: string;
+  best: boolean;
+  /** Absent if LLVM fails with the change. */
+  resources?: Figures;
+  edits: { line: number; column: number; endLine: number; endColumn: number; text: string }[];
+}
+
+export interface WhatIf extends OfFunction, OfRun {
+  now: Figures;
+  verdict: string;
+  trials: Trial[];
+}
+
+export interface AcrossTargets extends OfFunction {
+  targets: { target: string; runTitle?: string; resources?: Figures; failure?: string }[];
 }
 
 export interface PassChange {
@@ -166,6 +213,9 @@ export interface Results {
   "irlens.splitFunctions": Text & OfRun;
   "irlens.graph": Graph;
   "irlens.resources": Resources;
+  "irlens.pressure": Pressure;
+  "irlens.whatIf": WhatIf;
+  "irlens.acrossTargets": AcrossTargets;
   "irlens.passes": OfRun & { function: string; title?: string; passes: PassChange[] };
   "irlens.passRemoving": Text & OfRun;
   "irlens.runLineOutput": Text & Partial<OfRun>;

@@ -107,6 +107,46 @@ describe("the installed extension", { skip: missing }, () => {
     await code.cursorAt(10);
   });
 
+  it("shows the pressure in the gutter, until it is switched off", async () => {
+    const bars = code.source.locator(`.glyph-margin-widgets ${MARK}`);
+    await code.run("irlens: Toggle Register Pressure in the Gutter");
+    await expectShown(bars);
+    await code.run("irlens: Toggle Register Pressure in the Gutter");
+    await expectGone(bars);
+  });
+
+  it("compares targets, and opens their assemblies side by side", async () => {
+    await code.open("spill.ll");
+    await code.goTo(10);
+    await code.run("irlens: Compare Across Targets...");
+    await code.page.getByPlaceholder("Which GPUs?").press("Enter");
+    await expectShown(code.webview.locator("td.way"), /gfx1100.*limited by/);
+    await code.webview.getByRole("button", { name: "Open Side by Side" }).click();
+    const groups = code.page.locator(".editor-group-container");
+    await expectShown(groups.nth(2).locator(".tab"), "spill.gfx908");
+    await expectShown(groups.nth(5).locator(".tab"), "spill.gfx1100");
+  });
+
+  it("applies the change that was seen to end the spills", async () => {
+    await code.open("spill.ll");
+    await code.goTo(10);
+    await code.run("irlens: What If");
+    await code.webview.locator("tr.current").getByRole("button", { name: "Apply" }).click();
+    await expectShown(code.webview.locator("p.verdict"), "It does not spill");
+    await code.goTo(10);
+    await code.run("Undo");
+    await expectShown(code.webview.locator("p.verdict"), "least restrictive");
+  });
+
+  it("compiles to SASS, and links its lines", async () => {
+    await code.open("portable.ll");
+    await code.goTo(15);
+    await code.run("irlens: Compile to SASS");
+    await expectShown(code.beside.locator(".tab"), "portable.sm_80.nvsass");
+    await code.line(code.beside, "FFMA").click();
+    await expectMarked(code, code.source, "fmuladd");
+  });
+
   it("compiles to PTX, links its lines, and follows edits", async () => {
     await code.open("portable.ll");
     await code.goTo(15);

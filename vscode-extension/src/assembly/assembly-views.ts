@@ -41,7 +41,7 @@ export class AssemblyViews implements vscode.Disposable {
     );
   }
 
-  async open(source: vscode.TextDocument, argument: Argument): Promise<void> {
+  async open(source: vscode.TextDocument, argument: Argument, column?: number): Promise<void> {
     const target = argument.emit === "ir" ? "optimised" : (argument.target ?? "default");
     const title = argument.emit === "ir" ? "Running opt" : `Compiling for ${target}`;
     const listing = await withProgress(title, (token) =>
@@ -57,7 +57,11 @@ export class AssemblyViews implements vscode.Disposable {
     this.forget(uri);
     const view = new AssemblyView(uri, source, argument, listing, this.connection, this.texts);
     this.views.set(uri.toString(), view);
-    const options = { viewColumn: columnBeside(source), preserveFocus: true, preview: false };
+    const options = {
+      viewColumn: column ?? columnBeside(source),
+      preserveFocus: true,
+      preview: false,
+    };
     if (listing.input === undefined) {
       await vscode.window.showTextDocument(uri, options);
     } else {

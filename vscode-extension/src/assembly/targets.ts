@@ -72,7 +72,7 @@ export function pickTarget(
   });
 }
 
-function targetsInUse(document: vscode.TextDocument, statuses: Statuses): string[] {
+export function targetsInUse(document: vscode.TextDocument, statuses: Statuses): string[] {
   const configured = vscode.workspace
     .getConfiguration("irlens")
     .get<string[] | string>("target", []);

@@ -1,14 +1,20 @@
 import * as vscode from "vscode";
+import { applyEdits } from "../editor/edits";
 import type { Functions, Subject } from "../editor/functions";
 import { messageOf, reportFailure } from "../editor/notices";
 import { columnBeside, editorsOf, goToLine, openSource } from "../editor/sources";
+import type { Argument } from "../protocol";
 import type { Connection } from "../server/connection";
 import { LatestRequest } from "../server/latest-request";
 import type { Statuses } from "../server/statuses";
+import { KINDS, type Kind } from "./kinds";
 import type { FromPage, ToPage } from "./messages";
 import { pageFor } from "./page";
 
-const TITLES = { frame: "Frame", graph: "Control Flow", resources: "Resources" };
+const QUIET_MILLISECONDS = 400;
+
+/** What the user has chosen for a panel, besides its function. */
+type Choice = Pick<Argument, "run" | "targets">;
 
 interface Services {
   connection: Connection;
@@ -16,6 +22,7 @@ interface Services {
   functions: Functions;
   pages: vscode.Uri;
   showSplitFunctions: (subject: Subject) => Promise<void>;
+  showAssemblies: (subject: Subject, targets: string[]) => Promise<void>;
 }
 
 /** A webview of one of the server's answers about a function. It follows the cursor and edits. */
@@ -23,14 +30,16 @@ export class FunctionPanel implements vscode.Disposable {
   private readonly request = new LatestRequest();
   private panel: vscode.WebviewPanel | undefined;
   private subject: Subject | undefined;
+  private choice: Choice = {};
 
   constructor(
-    private readonly kind: keyof typeof TITLES,
+    private readonly kind: keyof typeof KINDS,
     private readonly services: Services,
   ) {}
 
-  show(subject: Subject): void {
+  show(subject: Subject, choice: Choice = {}): void {
     this.subject = subject;
+    this.choice = choice;
     if (this.panel === undefined) {
       this.panel = this.create(columnBeside(subject.document));
     } else {
@@ -47,7 +56,7 @@ export class FunctionPanel implements vscode.Disposable {
     const { pages, statuses } = this.services;
     const panel = vscode.window.createWebviewPanel(
       `irlens.${this.kind}`,
-      TITLES[this.kind],
+      KINDS[this.kind].title,
       { viewColumn, preserveFocus: true },
       { enableScripts: true, localResourceRoots: [pages] },
     );
@@ -61,6 +70,12 @@ export class FunctionPanel implements vscode.Disposable {
         const other = editor?.document === document ? await this.otherAtCursor(editor) : undefined;
         if (other !== undefined || document === this.subject?.document) {
           await this.refresh(other);
+        }
+      }),
+      // The tools that work on a text that is gone would hold up its successor.
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (document === this.subject?.document && contentChanges.length > 0) {
+          this.request.dispose();
         }
       }),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
@@ -88,6 +103,13 @@ export class FunctionPanel implements vscode.Disposable {
         return openSource(this.subject.document, message.uri, message.line);
       case "split":
         return this.services.showSplitFunctions(this.subject);
+      case "run":
+        this.choice = { run: message.run };
+        return this.refresh();
+      case "apply":
+        return applyEdits(this.subject.document, message.version, message.edits);
+      case "assembly":
+        return this.services.showAssemblies(this.subject, message.targets);
     }
   }
 
@@ -101,7 +123,11 @@ export class FunctionPanel implements vscode.Disposable {
 
   private async otherAtCursor(editor: vscode.TextEditor): Promise<Subject | undefined> {
     // Finding the function takes a whole outline, which is too much for each keystroke.
-    if (!this.panel?.visible || !this.services.statuses.isSettled(editor.document)) {
+    if (
+      !this.panel?.visible ||
+      !KINDS[this.kind].followsCursor ||
+      !this.services.statuses.isSettled(editor.document)
+    ) {
       return undefined;
     }
     const here = await this.services.functions.atCursor(editor).catch(() => undefined);
@@ -117,11 +143,24 @@ export class FunctionPanel implements vscode.Disposable {
       return;
     }
     const { connection, functions } = this.services;
-    const outcome = await this.request.run(async (token) =>
-      connection.ask(`irlens.${this.kind}`, await functions.argumentFor(subject), token),
-    );
+    const kind: Kind = KINDS[this.kind];
+    const choice = subject.document === this.subject?.document ? this.choice : {};
+    const outcome = await this.request.run(async (token) => {
+      const timer = setTimeout(() => {
+        if (kind.waiting !== undefined && !token.isCancellationRequested) {
+          this.post({ kind: "notice", text: kind.waiting });
+        }
+      }, QUIET_MILLISECONDS);
+      try {
+        const argument = await functions.argumentFor(subject);
+        return await kind.ask(connection, { ...argument, ...choice }, token);
+      } finally {
+        clearTimeout(timer);
+      }
+    });
     if (outcome?.status === "fulfilled") {
       this.subject = subject;
+      this.choice = choice;
       this.post({ kind: "data", data: outcome.value });
       this.postCursor();
     } else if (outcome !== undefined && other !== undefined) {

@@ -5,6 +5,7 @@ const ENDINGS: Partial<Record<string, string>> = {
   llvm: "ll",
   mir: "llc.mir",
   ptx: "ptx",
+  sass: "nvsass",
   gcn: "amdgcn",
   asm: "llc.s",
 };

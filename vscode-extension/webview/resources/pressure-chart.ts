@@ -2,42 +2,41 @@ import { axisBottom, axisLeft } from "d3-axis";
 import { scaleLinear } from "d3-scale";
 import { pointer } from "d3-selection";
 import { area, curveStepAfter } from "d3-shape";
-import type { Pressure } from "../../src/protocol";
-import { linkTo, send, type Picture, type Root } from "../host";
+import type { Pressure, PressureLine } from "../../src/protocol";
+import { send, type Picture, type Root } from "../host";
 import { count } from "../wording";
 
-const HEIGHT = 180;
-const MARGIN = { top: 20, right: 16, bottom: 22, left: 40 };
-const MOST_NAMES = 8;
+const HEIGHT = 220;
+const MARGIN = { top: 24, right: 72, bottom: 22, left: 40 };
+const LABEL_HEIGHT = 12;
 
-/** Draws the words that are live after each instruction, along the lines of the function. */
+/** A line across the chart. */
+interface Level {
+  registers: number;
+  label: string;
+  isLimit: boolean;
+}
+
+/** Draws the live registers along the lines of the function, with the limit and the occupancy. */
 export function drawPressure(root: Root, pressure: Pressure): Picture {
-  const header = root.append("header");
-  header.append("h1").text(pressure.function).attr("title", pressure.function);
-  header
-    .append("span")
-    .classed("faint", true)
-    .text("Live 32-bit words by line, estimated before any pass");
-  const svg = root.append("svg").classed("chart", true).attr("height", HEIGHT);
-  describePeak(root, pressure);
-
-  const points = pressure.lines.map((line, index): [number, number] => [
-    line,
-    pressure.words[index] ?? 0,
-  ]);
-  const first = pressure.lines[0] ?? 0;
-  const end = (pressure.lines.at(-1) ?? 0) + 1;
+  const svg = root
+    .append("svg")
+    .classed("chart", true)
+    .classed("estimated", pressure.estimated)
+    .attr("height", HEIGHT);
+  const points = pressure.lines.map(({ line, registers }): [number, number] => [line, registers]);
+  const first = pressure.lines[0]?.line ?? 0;
+  const end = (pressure.lines.at(-1)?.line ?? 0) + 1;
   const x = scaleLinear().domain([first, end]).clamp(true);
-  const y = scaleLinear([0, Math.max(1, pressure.peak)], [HEIGHT - MARGIN.bottom, MARGIN.top]).nice(
-    4,
-  );
+  const top = Math.max(1, pressure.peak, pressure.limit ?? 0);
+  const y = scaleLinear([0, top], [HEIGHT - MARGIN.bottom, MARGIN.top]);
   const outline = area(
     ([line]) => x(line),
     y(0),
-    ([, words]) => y(words),
+    ([, registers]) => y(registers),
   ).curve(curveStepAfter);
 
-  const wordsAxis = svg
+  const registersAxis = svg
     .append("g")
     .classed("axis", true)
     .attr("transform", `translate(${MARGIN.left},0)`);
@@ -46,22 +45,34 @@ export function drawPressure(root: Root, pressure: Pressure): Picture {
     .classed("axis", true)
     .attr("transform", `translate(0,${y(0)})`);
   const shape = svg.append("path").classed("pressure", true);
+  const levels = svg
+    .selectAll("g.level")
+    .data(levelsOf(pressure, y))
+    .join("g")
+    .classed("level", true)
+    .classed("limit", ({ isLimit }) => isLimit)
+    .attr("transform", ({ registers }) => `translate(0,${y(registers)})`);
+  const rules = levels.append("line").attr("x1", MARGIN.left);
+  const labels = levels
+    .append("text")
+    .attr("dy", "0.32em")
+    .text(({ label }) => label);
   const peak = svg
     .append("circle")
     .classed("peak", true)
-    .attr("r", 3.5)
+    .attr("r", pressure.peakLine === undefined ? 0 : 3.5)
     .attr("cy", y(pressure.peak));
   const marker = svg.append("line").classed("marker", true).attr("y1", MARGIN.top).attr("y2", y(0));
   const reading = svg.append("text").classed("reading", true).attr("x", MARGIN.left).attr("y", 12);
 
   let cursor = -1;
   const mark = (line: number) => {
-    const words = line < end ? points.findLast(([each]) => each <= line)?.[1] : undefined;
+    const here = line < end ? pressure.lines.findLast((each) => each.line <= line) : undefined;
     marker
-      .attr("visibility", words === undefined ? "hidden" : null)
+      .attr("visibility", here === undefined ? "hidden" : null)
       .attr("x1", x(line + 0.5))
       .attr("x2", x(line + 0.5));
-    reading.text(words === undefined ? "" : `Line ${line + 1}: ${count(words, "word")}`);
+    reading.text(here === undefined ? "" : read(line, here, pressure.unit));
   };
   const lineAt = (event: MouseEvent) => Math.min(end - 1, Math.floor(x.invert(pointer(event)[0])));
   svg
@@ -80,14 +91,16 @@ export function drawPressure(root: Root, pressure: Pressure): Picture {
         .tickFormat(String)
         .tickSizeOuter(0),
     );
-    wordsAxis.call(
+    registersAxis.call(
       axisLeft(y)
         .tickValues(y.ticks(4).filter(Number.isInteger))
         .tickFormat(String)
-        .tickSize(MARGIN.left - right),
+        .tickSize(pressure.limit === undefined ? MARGIN.left - right : 3),
     );
     shape.attr("d", outline([...points, [end, 0]]));
-    peak.attr("cx", x(pressure.peakLine + 0.5));
+    rules.attr("x2", right);
+    labels.attr("x", right + 6);
+    peak.attr("cx", x((pressure.peakLine ?? 0) + 0.5));
     mark(cursor);
   };
   resize();
@@ -98,15 +111,35 @@ export function drawPressure(root: Root, pressure: Pressure): Picture {
   };
 }
 
-function describePeak(root: Root, { peak, peakLine, liveAtPeak }: Pressure): void {
-  const others = liveAtPeak.length - MOST_NAMES;
-  const names =
-    liveAtPeak.slice(0, MOST_NAMES).join(", ") + (others > 0 ? ` and ${others} more` : "");
-  const sentence = root.append("p").classed("peak", true);
-  sentence.append("span").text(`The peak is ${count(peak, "word")}, on `);
-  sentence
-    .append("a")
-    .text(`line ${peakLine + 1}`)
-    .call(linkTo(() => peakLine));
-  sentence.append("span").text(names === "" ? "." : `: ${names}.`);
+/** The limit, and under it each step of the occupancy, of which those with room get a label. */
+function levelsOf(pressure: Pressure, y: (registers: number) => number): Level[] {
+  const { limit, steps = [], occupancyUnit = "wave" } = pressure;
+  if (limit === undefined) {
+    return [];
+  }
+  const levels = [{ registers: limit, label: `limit ${limit}`, isLimit: true }];
+  let labelled = y(limit);
+  for (const { registers, occupancy } of steps
+    .toReversed()
+    .filter((each) => each.registers < limit)) {
+    const hasRoom = y(registers) - labelled >= LABEL_HEIGHT;
+    labelled = hasRoom ? y(registers) : labelled;
+    levels.push({
+      registers,
+      label: hasRoom ? count(occupancy, occupancyUnit) : "",
+      isLimit: false,
+    });
+  }
+  return levels;
+}
+
+function read(line: number, here: PressureLine, unit: string): string {
+  const { registers, vgprs, agprs, sgprs } = here;
+  const parts = [
+    `${vgprs ?? registers} ${unit}`,
+    agprs ? `${agprs} AGPRs` : undefined,
+    sgprs === undefined ? undefined : `${sgprs} SGPRs`,
+  ];
+  const place = here.line === line ? "" : `no machine code; line ${here.line + 1} has `;
+  return `Line ${line + 1}: ${place}${parts.filter(Boolean).join(", ")}`;
 }

@@ -1,37 +1,6 @@
 import type { ResourceRow } from "../../src/protocol";
+import { figuresOf, headingOf, isCostly, textOf } from "../figures";
 import { linkTo, type Root } from "../host";
-
-const NOT_FIGURES = [
-  "function",
-  "target",
-  "flags",
-  "line",
-  "run",
-  "runTitle",
-  "title",
-  "demangled",
-];
-
-/** A figure that is not here is shown under its key. */
-const HEADINGS: Partial<Record<string, string>> = {
-  function: "Function",
-  vgprs: "VGPRs",
-  agprs: "AGPRs",
-  sgprs: "SGPRs",
-  registers: "Registers",
-  vgprSpills: "VGPR spills",
-  sgprSpills: "SGPR spills",
-  spills: "Spills",
-  reloads: "Reloads",
-  spillStoreBytes: "Spill store bytes",
-  spillLoadBytes: "Spill load bytes",
-  scratchBytes: "Scratch bytes",
-  localBytes: "Local bytes",
-  stackBytes: "Stack bytes",
-  dynamicStack: "Dynamic stack",
-  ldsBytes: "LDS bytes",
-  occupancy: "Waves",
-};
 
 /** The column that the user sorted by, which outlasts the redrawing after an edit. */
 let sortedBy = "function";
@@ -55,9 +24,7 @@ export function drawTables(root: Root, rows: ResourceRow[], current: string | un
 }
 
 function drawTable(root: Root, rows: ResourceRow[], current: string | undefined): void {
-  const figures = [...new Set(rows.flatMap(Object.keys))].filter(
-    (key) => !NOT_FIGURES.includes(key),
-  );
+  const figures = figuresOf(rows);
   // Columns of nothing but zeros would push the others out of a narrow view.
   const shown = figures.filter((key) => rows.some((row) => row[key]));
   const zero = figures.filter((key) => !shown.includes(key));
@@ -75,7 +42,7 @@ function drawTable(root: Root, rows: ResourceRow[], current: string | undefined)
     .selectAll("tr")
     .data(rows)
     .join("tr")
-    .classed("current", (row) => `@${row.function}` === current);
+    .classed("current", (row) => row.function === current);
   body
     .append("td")
     .classed("name", true)
@@ -89,8 +56,12 @@ function drawTable(root: Root, rows: ResourceRow[], current: string | undefined)
     .join("td")
     .classed("number", true)
     .classed("faint", ({ value }) => !value)
-    .classed("costly", ({ key, value }) => Boolean(value) && /spill|reload/i.test(key))
-    .text(({ value }) => (typeof value === "boolean" ? (value ? "yes" : "no") : (value ?? "–")));
+    .classed("costly", ({ key, value }) => isCostly(key, value))
+    .text(({ value }) => textOf(value));
+  const explained = rows.find((row) => row.function === current)?.occupancyText;
+  if (explained !== undefined) {
+    root.append("p").classed("occupancy", true).text(explained);
+  }
   if (zero.length > 0) {
     root
       .append("p")
@@ -105,7 +76,9 @@ function drawTable(root: Root, rows: ResourceRow[], current: string | undefined)
     );
     body.sort(
       (a, b) =>
-        (key === "function" ? 0 : Number(b[key] ?? -1) - Number(a[key] ?? -1)) || a.line - b.line,
+        (key === "function" || key === "limitedBy"
+          ? 0
+          : Number(b[key] ?? -1) - Number(a[key] ?? -1)) || a.line - b.line,
     );
   };
   headings
@@ -116,8 +89,4 @@ function drawTable(root: Root, rows: ResourceRow[], current: string | undefined)
   if (shown.includes(sortedBy)) {
     sort(sortedBy);
   }
-}
-
-function headingOf(key: string): string {
-  return HEADINGS[key] ?? key;
 }

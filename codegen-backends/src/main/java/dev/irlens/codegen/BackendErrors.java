@@ -1,5 +1,6 @@
 package dev.irlens.codegen;
 
+import dev.irlens.codegen.backend.Gpu;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
@@ -36,8 +37,12 @@ final class BackendErrors {
     var job = whole.on(culprit.input());
     var failure = culprit.failure();
     var function = culprit.function();
+    // No one instruction takes too much shared memory.
+    boolean ofWholeKernel =
+        job.target().backend() instanceof Gpu gpu && gpu.excessIn(failure.log()).isPresent();
     boolean locatable =
-        failure.kind() == Failure.Kind.CRASH || failure.kind() == Failure.Kind.ERROR;
+        !ofWholeKernel
+            && (failure.kind() == Failure.Kind.CRASH || failure.kind() == Failure.Kind.ERROR);
     var site =
         function != null && locatable
             ? locate(failure, function, job, checks)

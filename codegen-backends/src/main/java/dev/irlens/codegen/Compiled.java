@@ -1,6 +1,7 @@
 package dev.irlens.codegen;
 
 import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.occupancy.OccupancyFindings;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.passes.failure.Failure;
@@ -34,7 +35,10 @@ public record Compiled(
     var isolated = isolate(job, module, checks);
     var culprits = new ArrayList<>(isolated.culprits());
     var diagnostics = new LinkedHashSet<>(isolated.limit());
-    culprits.forEach(culprit -> diagnostics.add(BackendErrors.explain(culprit, job, checks)));
+    culprits.forEach(
+        culprit ->
+            diagnostics.addAll(
+                OccupancyFindings.explainExcess(BackendErrors.explain(culprit, job, checks), job)));
     // Plain llc compiles what only the machine verifier objects to, so those have figures too.
     if (diagnostics.stream().anyMatch(each -> each.code() == Code.MACHINE_VERIFIER)) {
       var known = culprits.stream().map(Isolation.Culprit::function).toList();

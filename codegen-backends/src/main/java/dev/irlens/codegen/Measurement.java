@@ -1,8 +1,10 @@
 package dev.irlens.codegen;
 
+import dev.irlens.codegen.backend.Gpu;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
+import dev.irlens.codegen.occupancy.OccupancyFindings;
 import dev.irlens.codegen.spill.SpillFindings;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.passes.tool.Outcome;
@@ -18,8 +20,13 @@ public record Measurement(
     var compilation = job.read(outcome);
     var measured = job.target().backend().measure(compilation);
     var resources = compilation.resources(measured);
-    var findings = new SpillFindings(compilation, resources, largestQuietStack);
     var diagnostics = new ArrayList<>(Objections.place(measured.objections(), compilation));
+    if (job.target().backend() instanceof Gpu gpu) {
+      var kernels = new OccupancyFindings(job, gpu);
+      resources = resources.stream().map(kernels::withSharedMemory).toList();
+      resources.forEach(each -> diagnostics.addAll(kernels.of(each)));
+    }
+    var findings = new SpillFindings(compilation, resources, largestQuietStack);
     diagnostics.addAll(findings.diagnostics());
     return new Measurement(resources, findings.spills(), diagnostics);
   }

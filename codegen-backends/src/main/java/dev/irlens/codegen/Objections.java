@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.irlens.codegen.backend.Backend;
 import dev.irlens.codegen.backend.Compilation;
+import dev.irlens.codegen.occupancy.OccupancyFindings;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.passes.source.Site;
 import java.util.LinkedHashMap;
@@ -37,7 +38,9 @@ final class Objections {
       }
       var diagnostic =
           Diagnostic.of(objection.code(), objection.severity(), place, objection.text());
-      found.merge(List.of(place, objection.code()), diagnostic, Objections::joined);
+      for (var each : OccupancyFindings.explainExcess(diagnostic, job)) {
+        found.merge(List.of(each.span(), each.code()), each, Objections::joined);
+      }
     }
     return List.copyOf(found.values());
   }

@@ -70,7 +70,7 @@ class KeptFindingsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "@other() {        | @other() cold {                 | spill spilled-value",
+        "@other() {        | @other() cold {                 | occupancy spill spilled-value",
         "load volatile     | load                            | ''",
         "{ nounwind }      | { nounwind cold }               | ''",
         "store volatile    | store                           | ''",
@@ -81,7 +81,8 @@ class KeptFindingsTest {
       String old, String changed, String kept) {
     try (var editor = new Editor(Map.of("llvm", "bundled"))) {
       var buffer = editor.open(MODULE);
-      assertThat(buffer.settledCodes()).containsExactlyInAnyOrder("spill", "spilled-value");
+      assertThat(buffer.settledCodes())
+          .containsExactlyInAnyOrder("spill", "spilled-value", "occupancy");
       buffer.replace("  ret void", "  typo\n  ret void").settled();
       var codes =
           buffer.replace(old, changed).settledCodes().stream()
@@ -198,6 +199,10 @@ class KeptFindingsTest {
       int body = buffer.text().indexOf("{\n", buffer.text().lastIndexOf("void " + edited)) + 2;
       buffer.edit(body, body, "  store volatile i32 7, ptr addrspace(1) %p\n");
       assertThat(buffer.next(any -> true).diagnostics()).isEmpty();
+      assertThat(buffer.next(any -> true).diagnostics().toString())
+          .as("the figures do not wait for advice")
+          .contains("spills")
+          .doesNotContain("Pressure peaks");
       var sliced = buffer.next(any -> true);
       var slicedFigures = figures(buffer);
       assertThat(sliced.idle()).isFalse();

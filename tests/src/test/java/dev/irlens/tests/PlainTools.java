@@ -66,8 +66,11 @@ final class PlainTools {
   }
 
   static List<String> figures(JsonNode file) {
-    return file.path("resources")
-        .valueStream()
+    return figures(file.path("resources").valueStream().toList());
+  }
+
+  static List<String> figures(List<JsonNode> rows) {
+    return rows.stream()
         .flatMap(
             row ->
                 row.properties().stream()
@@ -79,6 +82,20 @@ final class PlainTools {
                                 + " "
                                 + each.getValue()))
         .toList();
+  }
+
+  /** The text with the edits of a trial, whose lines and columns count from 0. */
+  static String edited(String text, JsonNode edits) {
+    var starts = new ArrayList<>(List.of(0));
+    Pattern.compile("\n").matcher(text).results().forEach(end -> starts.add(end.end()));
+    var out = new StringBuilder();
+    int at = 0;
+    for (var edit : edits) {
+      out.append(text, at, starts.get(edit.path("line").asInt()) + edit.path("column").asInt())
+          .append(edit.path("text").asText());
+      at = starts.get(edit.path("endLine").asInt()) + edit.path("endColumn").asInt();
+    }
+    return out.append(text, at, text.length()).toString();
   }
 
   /** Entries of the form "function size align". */

@@ -35,12 +35,16 @@ class QuietTest {
   void aKernelThatSpillsIsOneFindingAndJsonKeepsItsValues() {
     var file = Workloads.get("gemm-amdgcn.ll");
     var text = Run.irlens("check", "--llvm", "22", file).ok().out();
-    var values = Run.coded(Run.check("--llvm", "22", file), "spilled-value");
+    var report = Run.check("--llvm", "22", file);
+    var values = Run.coded(report, "spilled-value");
     assertThat(SourceNamesTest.findings(text)).isBetween(2L, 8L);
     assertThat(text.lines().findFirst().orElseThrow()).contains("warning: @gemm_spills spills");
     assertThat(text)
         .containsPattern("Spilled: \\d{3} values of the loop %")
-        .contains("\n" + values.size() + " findings are not shown");
+        .contains(
+            "\n"
+                + (values.size() + Run.coded(report, "occupancy").size())
+                + " findings are not shown");
     assertThat(values).hasSizeGreaterThan(300).allMatch(each -> each.path("quiet").asBoolean());
   }
 

@@ -84,7 +84,8 @@ class SpillTest {
       assertThat(buffer.settledCodes()).contains("spill", "spilled-value");
       assertThat(buffer.hover("%row =")).contains("Spilled", "line 11");
       assertThat(buffer.hover("@copy_rows("))
-          .contains("estimated from SSA liveness", "line 10", "`%row`");
+          .contains("4 waves per SIMD, limited by")
+          .doesNotContain("estimated");
       var fixed =
           buffer.fixed(
               "@copy_rows(",

@@ -1,11 +1,20 @@
 package dev.irlens.codegen.amdgpu;
 
-import dev.irlens.codegen.backend.Backend;
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.codegen.backend.Candidate;
 import dev.irlens.codegen.backend.Compilation;
 import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Gpu;
+import dev.irlens.codegen.backend.Header;
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.backend.MachinePressure;
+import dev.irlens.codegen.backend.Occupancy;
+import dev.irlens.codegen.backend.RegisterLimit;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -13,10 +22,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The GCN and RDNA targets. */
-public final class Amdgpu implements Backend {
+public final class Amdgpu implements Gpu {
   private static final Map<String, Figure> REMARKS =
       Map.of(
           "NumVGPR",
@@ -57,6 +67,10 @@ public final class Amdgpu implements Backend {
 
   private static final Pattern NEW_TRIPLE =
       Pattern.compile("amdgpu(?:(?<major>\\d+)(?:\\.(?<minor>\\w{1,2}))?)?(?<rest>(?:-.*)?)");
+  private static final Pattern TOO_MUCH_LDS =
+      Pattern.compile(
+          "local memory \\((\\d{1,18})\\) exceeds limit \\((\\d{1,18})\\) in function '([^']+)'");
+  private static final Pattern CALL = Pattern.compile(" ([\\w.$]++)@(?:gotpc)?rel(?:32@lo|64)");
   private static final Pattern COMMENT = Pattern.compile("(?m)^; (\\w+): (\\d{1,18})\\r?$");
 
   @Override
@@ -101,8 +115,22 @@ public final class Amdgpu implements Backend {
   }
 
   @Override
-  public boolean isGpu() {
-    return true;
+  public String sharedMemoryName() {
+    return "LDS";
+  }
+
+  @Override
+  public Optional<Excess> excessIn(String message) {
+    return TOO_MUCH_LDS
+        .matcher(message)
+        .results()
+        .findFirst()
+        .map(
+            found ->
+                new Excess(
+                    found.group(3),
+                    Long.parseLong(found.group(1)),
+                    Long.parseLong(found.group(2))));
   }
 
   @Override
@@ -150,7 +178,75 @@ public final class Amdgpu implements Backend {
               kernels.getOrDefault(symbol, Map.of()).forEach(figures::putIfAbsent);
               functions.put(symbol, figures);
             });
-    return new Measured(functions, List.of());
+    countCalleesSpills(functions, compilation);
+    return new Measured(functions, occupancies(functions, compilation.job()), List.of());
+  }
+
+  private static void countCalleesSpills(
+      Map<String, Map<Figure, Long>> functions, Compilation compilation) {
+    functions.forEach(
+        (symbol, figures) -> {
+          boolean calls = compilation.functions().getOrDefault(symbol, "").contains("s_swap");
+          if (calls && figures.containsKey(Figure.VGPR_SPILLS)) {
+            long spills =
+                compilation.callees(symbol, CALL).stream()
+                    .mapToLong(compilation.remarks()::spills)
+                    .sum();
+            if (spills > 0) {
+              figures.put(Figure.CALLEE_SPILLS, spills);
+            }
+          }
+        });
+  }
+
+  private static Map<String, Occupancy> occupancies(
+      Map<String, Map<Figure, Long>> functions, Job job) {
+    var kernels = new HashMap<String, Occupancy>();
+    functions.forEach(
+        (symbol, figures) ->
+            job.sourceOf(symbol)
+                .flatMap(
+                    name ->
+                        Residency.explain(job.target(), new Header(job.snapshot(), name), figures))
+                .ifPresent(found -> kernels.put(symbol, found.occupancy().withNext(null))));
+    return kernels;
+  }
+
+  @Override
+  public Map<String, Occupancy.Step> nextSteps(List<Resources> kernels, Job job) {
+    return NextSteps.confirm(kernels, job);
+  }
+
+  @Override
+  public String registerName() {
+    return "VGPRs";
+  }
+
+  @Override
+  public String pressureSource() {
+    return "LLVM's count after scheduling, before allocation";
+  }
+
+  @Override
+  public Map<String, MachinePressure> pressure(
+      Job job, byte[] module, Function<String, Optional<Site>> sites) {
+    return Scheduled.pressure(job, module, sites);
+  }
+
+  @Override
+  public Optional<RegisterLimit> limit(
+      Resources resources, Header header, Compilation compilation) {
+    return Budget.of(compilation.job().target(), header, resources)
+        .map(budget -> budget.limit(resources));
+  }
+
+  @Override
+  public List<Candidate> candidates(Resources kernel, Compilation compilation) {
+    var job = compilation.job();
+    var header = new Header(job.snapshot(), requireNonNull(kernel.function()));
+    return Budget.of(job.target(), header, kernel)
+        .map(budget -> new Candidates(job, header, budget).all(kernel))
+        .orElse(List.of());
   }
 
   @Override
@@ -207,11 +303,6 @@ public final class Amdgpu implements Backend {
                 + resources.orZero(Figure.AGPRS)
                 + " AGPRs, which costs copies but no memory."
             : "";
-    var budget =
-        vgprs > 0
-            ? new Budget(resources, compilation)
-                .explain(comments(assembly).get("NumVGPRsForWavesPerEU"))
-            : "";
     return Optional.of(
         new SpillReport(
             vector ? Severity.WARNING : Severity.INFORMATION,
@@ -221,19 +312,11 @@ public final class Amdgpu implements Backend {
                 + " ("
                 + String.join(", ", facts)
                 + ")."
-                + parked
-                + budget,
+                + parked,
             vector));
   }
 
-  @Override
-  public List<Remedy> remedies(Resources resources, Compilation compilation) {
-    return resources.orZero(Figure.VGPR_SPILLS) > 0
-        ? new Budget(resources, compilation).remedies()
-        : List.of();
-  }
-
-  private static Map<String, Long> comments(String assembly) {
+  static Map<String, Long> comments(String assembly) {
     var values = new HashMap<String, Long>();
     COMMENT
         .matcher(assembly)

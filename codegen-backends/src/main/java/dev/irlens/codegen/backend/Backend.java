@@ -51,6 +51,11 @@ public interface Backend {
     return false;
   }
 
+  /** For such a family, what shows the machine code. */
+  default Optional<Disassembler> disassembler(Job job) {
+    return Optional.empty();
+  }
+
   /** Flags that make {@code llc} report more, and change no code. */
   default List<String> reportingFlags() {
     return List.of();
@@ -87,17 +92,16 @@ public interface Backend {
   /** What to say of a function's spills, if it has any. */
   Optional<SpillReport> spills(Resources resources, Compilation compilation);
 
-  /** Changes that may give a function more registers, the mildest first. */
-  default List<Remedy> remedies(Resources resources, Compilation compilation) {
-    return List.of();
-  }
-
   /**
    * Figures, and what the tool that gave them objects to.
    *
    * @param functions by symbol, in the order of the assembly
+   * @param kernels by symbol, the occupancy of those whose cause is known
    */
-  record Measured(Map<String, Map<Figure, Long>> functions, List<Objection> objections) {}
+  record Measured(
+      Map<String, Map<Figure, Long>> functions,
+      Map<String, Occupancy> kernels,
+      List<Objection> objections) {}
 
   /**
    * What another maker's assembler says.
@@ -116,13 +120,6 @@ public interface Backend {
    * @param toMemory whether there are spill slots to trace
    */
   record SpillReport(Severity severity, String text, boolean toMemory) {}
-
-  /**
-   * An attribute to try.
-   *
-   * @param promise what the function then promises or gives up
-   */
-  record Remedy(String attribute, String promise) {}
 
   /**
    * For a target whose registers LLVM does not allocate: where its own tools say a function spills

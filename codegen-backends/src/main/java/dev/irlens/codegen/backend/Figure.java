@@ -12,11 +12,14 @@ public enum Figure {
   RELOADS("reloads", "reloads", Cost.SPILL),
   SPILL_STORE_BYTES("spillStoreBytes", "B spill stores", Cost.SPILL),
   SPILL_LOAD_BYTES("spillLoadBytes", "B spill loads", Cost.SPILL),
+  CALLEE_SPILLS("calleeSpills", "spills in callees", Cost.NEUTRAL),
+  CALLEE_SPILL_STORE_BYTES("calleeSpillStoreBytes", "B spill stores in callees", Cost.NEUTRAL),
   SCRATCH_BYTES("scratchBytes", "B scratch", Cost.MEMORY),
   LOCAL_BYTES("localBytes", "B local", Cost.MEMORY),
   STACK_BYTES("stackBytes", "B stack", Cost.MEMORY),
   DYNAMIC_STACK("dynamicStack", "dynamic stack", Cost.NEUTRAL),
   LDS_BYTES("ldsBytes", "B LDS", Cost.NEUTRAL),
+  SHARED_BYTES("sharedBytes", "B shared", Cost.NEUTRAL),
   OCCUPANCY("occupancy", "waves", Cost.GAIN);
 
   /** What it means when the figure grows. */

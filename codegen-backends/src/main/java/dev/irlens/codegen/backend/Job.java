@@ -1,5 +1,6 @@
 package dev.irlens.codegen.backend;
 
+import dev.irlens.model.diagnostic.Tuning;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Attempt;
@@ -63,5 +64,16 @@ public record Job(
 
   public Compilation read(Outcome outcome) {
     return new Compilation(this, outcome.text(), Remarks.read(outcome.file(REMARKS)));
+  }
+
+  /** The same on the text with some tunings. */
+  public Job tuned(List<Tuning> tunings) {
+    return on(extract.in(snapshot().apply(Tunings.edits(snapshot(), tunings))));
+  }
+
+  /** Compiles the extract, for its figures. */
+  public Attempt<Compilation> compile() {
+    return compile(extract.bytes(), measuringFlags())
+        .then(outcome -> new Attempt.Done<>(read(outcome)));
   }
 }

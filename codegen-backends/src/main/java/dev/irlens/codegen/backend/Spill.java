@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * A spill slot.
  *
- * @param slot its number, or -1 where the target's tools name no slots
+ * @param slot its number
  * @param values what is stored in it, one after the other or side by side; none if that cannot be
  *     traced
  * @param stores the instructions at which it is written, where those are not the values' own

@@ -69,7 +69,7 @@ public class Cpu implements Backend {
                 functions.put(symbol, figures);
               }
             });
-    return new Measured(functions, List.of());
+    return new Measured(functions, Map.of(), List.of());
   }
 
   @Override

@@ -1,27 +1,46 @@
 package dev.irlens.codegen.nvptx;
 
-import dev.irlens.codegen.backend.Backend;
+import static java.util.Objects.requireNonNull;
+
+import dev.irlens.codegen.backend.Candidate;
 import dev.irlens.codegen.backend.Compilation;
+import dev.irlens.codegen.backend.Disassembler;
 import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Gpu;
+import dev.irlens.codegen.backend.Header;
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.backend.MachinePressure;
+import dev.irlens.codegen.backend.Occupancy;
+import dev.irlens.codegen.backend.RegisterLimit;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Severity;
-import dev.irlens.model.document.FunctionAttributes;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.source.Site;
+import dev.irlens.passes.tool.ToolException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The PTX targets. */
-public final class Nvptx implements Backend {
+public final class Nvptx implements Gpu {
   private static final Pattern DEPOT = Pattern.compile("__local_depot\\d+\\[(\\d{1,18})]");
-  private static final Pattern LIMIT =
-      Pattern.compile("(?m)^\\.(maxnreg|maxntid|reqntid|minnctapersm) ([\\d, ]+)");
+
+  /** Before LLVM 21 the name is on the line after {@code call}. */
+  private static final Pattern CALL =
+      Pattern.compile("\\bcall(?:\\.uni)?\\s+(?:\\([^)]*\\),\\s*)?([\\w$]+)");
+
+  private static final Pattern TOO_MUCH_SHARED =
+      Pattern.compile(
+          "Entry function '([^']+)' uses too much shared data \\(0x(\\p{XDigit}{1,15}) bytes[^,]*,"
+              + " 0x(\\p{XDigit}{1,15}) max");
 
   @Override
   public Map<String, String> triples() {
@@ -59,13 +78,32 @@ public final class Nvptx implements Backend {
   }
 
   @Override
-  public boolean isGpu() {
-    return true;
+  public String sharedMemoryName() {
+    return "static shared memory";
+  }
+
+  @Override
+  public Optional<Excess> excessIn(String message) {
+    return TOO_MUCH_SHARED
+        .matcher(message)
+        .results()
+        .findFirst()
+        .map(
+            found ->
+                new Excess(
+                    found.group(1),
+                    Long.parseLong(found.group(2), 16),
+                    Long.parseLong(found.group(3), 16)));
   }
 
   @Override
   public boolean measuresByAssembling() {
     return true;
+  }
+
+  @Override
+  public Optional<Disassembler> disassembler(Job job) {
+    return Optional.of(new SassListing(job));
   }
 
   @Override
@@ -94,11 +132,31 @@ public final class Nvptx implements Backend {
                       .orElse(0L);
               functions.put(symbol, new EnumMap<>(Map.of(Figure.LOCAL_BYTES, local)));
             });
-    return new Measured(
-        functions,
-        functions.isEmpty()
-            ? List.of()
-            : new Ptxas(compilation.job()).measure(compilation.assembly(), functions));
+    if (functions.isEmpty()) {
+      return new Measured(functions, Map.of(), List.of());
+    }
+    var objections = new Ptxas(compilation.job()).measure(compilation.assembly(), functions);
+    var kernels = new HashMap<String, Occupancy>();
+    var processor = Multiprocessor.of(compilation.job().target().name()).orElse(null);
+    functions.forEach(
+        (symbol, figures) -> {
+          var registers = figures.get(Figure.REGISTERS);
+          if (processor != null && registers != null) {
+            long shared = figures.getOrDefault(Figure.SHARED_BYTES, 0L);
+            var occupancy =
+                new Residency(processor, bounds(symbol, compilation), registers, shared).explain();
+            figures.put(Figure.OCCUPANCY, occupancy.resident());
+            kernels.put(symbol, occupancy);
+          }
+        });
+    return new Measured(functions, kernels, objections);
+  }
+
+  static Bounds bounds(String symbol, Compilation compilation) {
+    var job = compilation.job();
+    var function = job.sourceOf(symbol).orElse(Name.plain(Name.Space.GLOBAL, symbol));
+    return Bounds.of(
+        compilation.functions().getOrDefault(symbol, ""), new Header(job.snapshot(), function));
   }
 
   @Override
@@ -106,12 +164,7 @@ public final class Nvptx implements Backend {
     if (resources.spillWeight() == 0) {
       return Optional.empty();
     }
-    var limits =
-        LIMIT
-            .matcher(compilation.functions().getOrDefault(resources.symbol(), ""))
-            .results()
-            .map(limit -> limit.group().strip())
-            .toList();
+    var limits = bounds(resources.symbol(), compilation).directives();
     var registers =
         resources.figures().containsKey(Figure.REGISTERS)
             ? ", " + resources.orZero(Figure.REGISTERS) + " registers"
@@ -132,25 +185,71 @@ public final class Nvptx implements Backend {
   }
 
   @Override
-  public List<Remedy> remedies(Resources resources, Compilation compilation) {
-    var function = resources.function();
-    return Stream.of(
-            new Remedy(
-                "\"nvvm.maxnreg\"=\"255\"",
-                "may then take all registers, at the cost of occupancy"),
-            new Remedy("\"nvvm.minctasm\"=\"1\"", "may then run with one block per SM"),
-            new Remedy(
-                "\"nvvm.maxntid\"=\"256\"",
-                "must then be launched with at most 256 threads per block"))
-        .filter(
-            remedy ->
-                function != null
-                    && FunctionAttributes.value(
-                            compilation.job().snapshot(),
-                            function,
-                            remedy.attribute().split("\"")[1])
-                        .isPresent())
-        .toList();
+  public String registerName() {
+    return "registers";
+  }
+
+  @Override
+  public String pressureSource() {
+    return "nvdisasm's count, after allocation";
+  }
+
+  @Override
+  public Map<String, MachinePressure> pressure(
+      Job job, byte[] module, Function<String, Optional<Site>> sites) {
+    var compilation =
+        job.read(
+            job.llc(module, List.of())
+                .success()
+                .orElseThrow(() -> new ToolException("llc fails on it")));
+    var code = new Ptxas(job).withLifeRanges(compilation.assembly(), sites);
+    var functions = new HashMap<String, MachinePressure>();
+    for (var symbol : compilation.functions().keySet()) {
+      var own = code.of(symbol);
+      long inMemory = 0;
+      for (var part :
+          own.instructions().stream().map(Sass.Instruction::function).distinct().toList()) {
+        boolean hasArrays = DEPOT.matcher(compilation.functions().getOrDefault(part, "")).find();
+        inMemory =
+            Math.max(
+                inMemory,
+                hasArrays || !compilation.functions().containsKey(part)
+                    ? 0
+                    : new LocalSlots(own, part).count());
+      }
+      own.pressure(inMemory).ifPresent(found -> functions.put(symbol, found));
+    }
+    return functions;
+  }
+
+  /** A callee has the registers of the kernel that it is assembled into. */
+  @Override
+  public Optional<RegisterLimit> limit(
+      Resources resources, Header header, Compilation compilation) {
+    var symbol = resources.symbol();
+    var kernel =
+        resources.isKernel()
+            ? symbol
+            : compilation.functions().keySet().stream()
+                .filter(each -> compilation.functions().getOrDefault(each, "").contains(".entry "))
+                .filter(each -> compilation.callees(each, CALL).contains(symbol))
+                .findFirst()
+                .orElse(symbol);
+    return Multiprocessor.of(compilation.job().target().name())
+        .map(processor -> bounds(kernel, compilation).limit(processor, resources));
+  }
+
+  @Override
+  public List<Candidate> candidates(Resources kernel, Compilation compilation) {
+    return Multiprocessor.of(compilation.job().target().name())
+        .map(
+            processor ->
+                new Candidates(
+                        new Header(compilation.job().snapshot(), requireNonNull(kernel.function())),
+                        bounds(kernel.symbol(), compilation),
+                        processor)
+                    .all(kernel))
+        .orElse(List.of());
   }
 
   @Override

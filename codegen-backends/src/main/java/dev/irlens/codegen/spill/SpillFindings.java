@@ -183,15 +183,10 @@ public final class SpillFindings {
           .distinct()
           .forEach(site -> bySite.computeIfAbsent(site, none -> new ArrayList<>()).add(slot));
     }
-    var remedy = Remedies.find(resources, compilation);
-    remedy.ifPresent(
-        found ->
-            message.append('\n').append("With " + found.attribute() + " " + found.effect() + "."));
     new SpillGroups(snapshot, names)
         .describe(bySite.keySet())
         .ifPresent(groups -> message.append('\n').append(groups));
-    long untraced =
-        slots.stream().filter(slot -> slot.slot() >= 0 && slot.values().isEmpty()).count();
+    long untraced = slots.stream().filter(slot -> slot.values().isEmpty()).count();
     if (report.toMemory() && stack == null) {
       message
           .append("\nIts spills are not traced to values, as ")
@@ -213,8 +208,7 @@ public final class SpillFindings {
                 report.severity(),
                 compilation.job().extract().spanOf(function),
                 message.toString())
-            .withRelated(loops(slots))
-            .withFix(remedy.orElse(null)));
+            .withRelated(loops(slots)));
     bySite.forEach(
         (site, holding) -> {
           if (reported.add(site)) {

@@ -1,15 +1,10 @@
 package dev.irlens.codegen.spill;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.irlens.codegen.backend.Compilation;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.backend.Spill;
-import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.flow.Body;
+import dev.irlens.codegen.backend.Traced;
 import dev.irlens.model.ir.Name;
-import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
@@ -21,10 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Reads the stacks of some functions from machine IR. The pipeline's output is annotated once more
- * for this, since passes drop the locations of what they hoist but keep its name.
- */
+/** Reads the stacks of some functions from machine IR. */
 final class StackReader {
   private static final Pattern NODE =
       Pattern.compile("(?m)^  (!\\d+) = (?:distinct )?(!DILoca(?:tion|lVariable).*)");
@@ -37,48 +29,39 @@ final class StackReader {
    */
   record Stack(List<Spill> spills, Map<Site, Long> allocas, long bytes) {}
 
-  private final Annotated first;
-  private final Snapshot optimised;
+  private final Traced traced;
   private final Annotated second;
   private final Map<String, String> nodes = new HashMap<>();
 
-  private StackReader(Annotated first, Snapshot optimised) {
-    this.first = first;
-    this.optimised = optimised;
-    this.second = Extract.whole(optimised).annotateWithParameters();
+  private StackReader(Traced traced) {
+    this.traced = traced;
+    this.second = Extract.whole(traced.optimised()).annotateWithParameters();
   }
 
   /** By symbol, the stacks of those functions whose copy spills just as the plain file does. */
   static Map<String, Stack> read(Compilation plain, Extract extract) {
-    var job = plain.job();
-    var first = extract.annotate();
-    return Attempt.opt(
-            job.pipeline().steps(job.snapshot()), List.of("-S"), first.bytes(), job.llvm())
-        .success()
-        .map(text -> Snapshot.of(new String(text, UTF_8)))
-        .filter(
-            optimised -> optimised.functions().stream().allMatch(part -> Body.of(part).isIntact()))
-        .map(optimised -> new StackReader(first, optimised).stacks(plain))
+    return Traced.of(plain.job(), extract)
+        .map(traced -> new StackReader(traced).stacks(plain))
         .orElse(Map.of());
   }
 
   private Map<String, Stack> stacks(Compilation plain) {
     var job = plain.job();
-    var traced =
+    var stopped =
         job.target().backend().stopFlags().stream()
             .map(stop -> machineIr(job, stop))
             .flatMap(Optional::stream)
             .findFirst()
             .orElse(null);
     var stacks = new HashMap<String, Stack>();
-    if (traced != null) {
-      NODE.matcher(traced.assembly())
+    if (stopped != null) {
+      NODE.matcher(stopped.assembly())
           .results()
           .forEach(node -> nodes.put(node.group(1), node.group(2)));
-      for (var machine : MachineFunction.readAll(traced.assembly(), job.target().backend())) {
+      for (var machine : MachineFunction.readAll(stopped.assembly(), job.target().backend())) {
         var symbol = machine.symbol();
-        if (traced.remarks().spills(symbol) == plain.remarks().spills(symbol)
-            && traced.remarks().reloads(symbol) == plain.remarks().reloads(symbol)) {
+        if (stopped.remarks().spills(symbol) == plain.remarks().spills(symbol)
+            && stopped.remarks().reloads(symbol) == plain.remarks().reloads(symbol)) {
           job.sourceOf(symbol)
               .ifPresent(
                   function -> stacks.put(symbol, stack(machine, function, job.target().name())));
@@ -109,7 +92,7 @@ final class StackReader {
         var values = (contents.values().isEmpty() ? sources : own).distinct().toList();
         var reloads =
             contents.users().stream()
-                .flatMap(node -> site(node).flatMap(this::origin).stream())
+                .flatMap(node -> site(node).flatMap(traced::origin).stream())
                 .map(Annotated.Origin::site)
                 .distinct()
                 .toList();
@@ -118,7 +101,7 @@ final class StackReader {
       } else if (!object.spillSlot()) {
         second
             .ofName(object.name())
-            .flatMap(found -> origin(found.site()))
+            .flatMap(found -> traced.origin(found.site()))
             .ifPresent(origin -> allocas.merge(origin.site(), object.size(), Long::sum));
       }
     }
@@ -131,17 +114,11 @@ final class StackReader {
   private Optional<Annotated.Origin> value(String node) {
     return site(node)
         .filter(site -> site.value() != null)
-        .flatMap(this::origin)
+        .flatMap(traced::origin)
         .filter(origin -> origin.site().value() != null);
   }
 
   private Optional<Site> site(String node) {
     return second.ofLocationNode(nodes.getOrDefault(node, node));
-  }
-
-  private Optional<Annotated.Origin> origin(Site inOptimised) {
-    return inOptimised.instruction() < 0
-        ? first.ofName(requireNonNull(inOptimised.value()).spelling())
-        : inOptimised.inst(optimised).flatMap(inst -> first.of(inst, optimised));
   }
 }

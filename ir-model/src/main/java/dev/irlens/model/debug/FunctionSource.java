@@ -208,7 +208,8 @@ public final class FunctionSource {
               && variable.number("line") <= location.number("line");
       if (visible
           && !recorded.get().contains(variable.name())
-          && fits(variable.node("type"), local, inst)) {
+          && fits(variable.node("type"), local, inst)
+          && (isAlloca(local) || isFirstToFill(variable, locationOf(inst)))) {
         fitting.add(variable);
       }
     }
@@ -233,6 +234,20 @@ public final class FunctionSource {
                 other ->
                     other.opcode() == Opcode.ALLOCA
                         && bitsOf(other.syntax().type()) == DebugTypes.bits(type));
+  }
+
+  /** A later line that loads as many values is likely to combine them with the variable. */
+  private boolean isFirstToFill(Node variable, Node location) {
+    var loads = loadsAt.get();
+    for (var other : loads.elementSet()) {
+      long line = other.number("line");
+      if (loads.count(other) == loads.count(location)
+          && line >= variable.number("line")
+          && line < location.number("line")) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private long bitsOf(@Nullable Type type) {

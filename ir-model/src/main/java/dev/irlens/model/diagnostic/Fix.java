@@ -32,6 +32,9 @@ public sealed interface Fix {
    */
   record SetAttribute(String attribute, @Nullable String effect) implements Fix {}
 
+  /** Changes that were tried together, under a title that says what came of it. */
+  record Tune(String title, List<Tuning> tunings) implements Fix {}
+
   /** The data layout that belongs in place of the statement that the finding is on. */
   record UseLayout(String layout) implements Fix {}
 

@@ -8,6 +8,7 @@ import dev.irlens.model.ir.Quoted;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Lexer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,36 +38,45 @@ public final class FunctionAttributes {
    * functions too, so its other attributes are written out in its place.
    */
   public static List<Edit> set(Snapshot snapshot, Name function, String attribute) {
+    return change(snapshot, function, List.of(attribute), List.of());
+  }
+
+  /** The same for several, while those with some other keys go. */
+  public static List<Edit> change(
+      Snapshot snapshot, Name function, List<String> added, List<String> removed) {
     var placed = snapshot.definition(function).orElse(null);
     if (placed == null || !(placed.statement() instanceof Statement.Signature header)) {
       return List.of();
     }
-    var key = Lexer.tokens(attribute).get(0).text();
+    var keys = new HashSet<>(removed);
+    added.forEach(attribute -> keys.add(Lexer.tokens(attribute).get(0).text()));
     var edits = new ArrayList<Edit>();
     int place = header.parameterList().end();
     for (var own : header.suffix()) {
       var span = own.span().shift(placed.base());
       if (BEFORE_ATTRIBUTES.contains(own.key())) {
         place = own.span().end();
-      } else if (own.key().equals(key)) {
+      } else if (keys.contains(own.key())) {
         edits.add(Edit.delete(span));
       } else if (own.key().startsWith("#")) {
         snapshot
             .definition(Name.written(Name.Space.ATTRIBUTES, own.key().substring(1)))
-            .flatMap(group -> without(key, group, snapshot))
+            .flatMap(group -> without(keys, group, snapshot))
             .ifPresent(rest -> edits.add(new Edit(span, rest)));
       }
     }
-    edits.add(Edit.insert(place + placed.base(), " " + attribute));
+    if (!added.isEmpty()) {
+      edits.add(Edit.insert(place + placed.base(), " " + String.join(" ", added)));
+    }
     return edits;
   }
 
-  private static Optional<String> without(String key, Placed placed, Snapshot snapshot) {
+  private static Optional<String> without(Set<String> keys, Placed placed, Snapshot snapshot) {
     return placed.statement() instanceof Statement.AttributeGroup group
-            && Attribute.find(group.attributes(), key).isPresent()
+            && group.attributes().stream().anyMatch(each -> keys.contains(each.key()))
         ? Optional.of(
             group.attributes().stream()
-                .filter(each -> !each.key().equals(key))
+                .filter(each -> !keys.contains(each.key()))
                 .map(
                     each ->
                         snapshot

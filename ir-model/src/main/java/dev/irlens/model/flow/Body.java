@@ -103,6 +103,10 @@ public final class Body {
     return Collections.unmodifiableList(locals);
   }
 
+  public List<Local> parameters() {
+    return locals().stream().filter(each -> each.kind() == Local.Kind.PARAMETER).toList();
+  }
+
   public @Nullable Local local(Name name) {
     return byName.get(name);
   }

@@ -56,11 +56,15 @@ public final class Liveness {
 
   private static void stepBack(
       Inst inst, Set<Local> live, Consumer<Local> removed, Consumer<Local> added) {
+    // The phis of a block all get their values at once, on the way in.
+    if (inst.opcode() == Opcode.PHI) {
+      return;
+    }
     var result = inst.result();
     if (result != null && live.remove(result)) {
       removed.accept(result);
     }
-    for (int i = 0; inst.opcode() != Opcode.PHI && i < inst.operandCount(); i++) {
+    for (int i = 0; i < inst.operandCount(); i++) {
       var used = inst.local(i);
       if (used != null && used.kind() != Local.Kind.BLOCK && live.add(used)) {
         added.accept(used);

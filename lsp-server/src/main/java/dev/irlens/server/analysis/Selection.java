@@ -28,6 +28,8 @@ public final class Selection {
           Code.SPILL,
           Code.SPILLED_VALUE,
           Code.STACK_MEMORY,
+          Code.OCCUPANCY,
+          Code.SHARED_MEMORY,
           Code.STACK_FRAME);
 
   private final Snapshot snapshot;

@@ -152,7 +152,8 @@ abstract class BatchCommand implements Callable<Integer> {
               return result(
                   name,
                   request ->
-                      Reports.whole(new Queries(engine, request, new Store(), task), run, observer),
+                      Reports.advised(
+                          new Queries(engine, request, new Store(), task), run, observer),
                   compare,
                   fails,
                   observer);

@@ -21,7 +21,7 @@ final class CompileCommand extends FileCommand {
       names = "--emit",
       paramLabel = "WHAT",
       description =
-          "asm, ir (after the pipeline) or mir (after instruction selection). Default: asm.")
+          "asm, ir (after the pipeline), mir (after instruction selection) or sass (NVIDIA's machine code). Default: asm.")
   Emit emit = Emit.ASM;
 
   @Override

@@ -35,6 +35,8 @@ import picocli.CommandLine.ScopeType;
       CompileCommand.class,
       FramesCommand.class,
       ResourcesCommand.class,
+      PressureCommand.class,
+      WhatIfCommand.class,
       PassesCommand.class,
       RemarksCommand.class,
       ReduceCommand.class,

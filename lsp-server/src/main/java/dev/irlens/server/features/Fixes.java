@@ -3,6 +3,7 @@ package dev.irlens.server.features;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.irlens.codegen.backend.Tunings;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Fix;
@@ -61,6 +62,8 @@ public final class Fixes {
       fixes.add(new Rewrite(reword.title(), List.of(new Edit(span, reword.text()))));
     } else if (diagnostic.fix() instanceof Fix.SetAttribute set && function != null) {
       fixes.add(attribute(function, set));
+    } else if (diagnostic.fix() instanceof Fix.Tune tune) {
+      fixes.add(new Rewrite(tune.title(), Tunings.edits(snapshot, tune.tunings())));
     } else if (diagnostic.fix() instanceof Fix.UseLayout use) {
       var edit = new Edit(diagnostic.span(), "target datalayout = " + Quoted.of(use.layout()));
       fixes.add(new Rewrite("Use the target's data layout", List.of(edit)));

@@ -116,10 +116,12 @@ public final class Lenses {
                   before.map(each -> each.figures().get(figure)).map(old -> value - old).orElse(0L);
               if (figure == Figure.DYNAMIC_STACK
                   ? value != 0
-                  : zeros == Zeros.SHOWN || value != 0 || change != 0) {
+                  : zeros == Zeros.SHOWN
+                      || figure == Figure.OCCUPANCY
+                      || value != 0
+                      || change != 0) {
                 parts.add(
-                    (figure == Figure.DYNAMIC_STACK ? "" : value + " ")
-                        + figure.unit()
+                    (figure == Figure.DYNAMIC_STACK ? figure.unit() : now.describe(figure))
                         + (change == 0 ? "" : " (%+d)".formatted(change)));
               }
             });

@@ -1,5 +1,6 @@
 package dev.irlens.server.features;
 
+import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.document.Part;
 import dev.irlens.passes.source.Site;
@@ -52,15 +53,27 @@ record SpillHover(View view, Markdown out) {
   }
 
   void function(Part function) {
+    boolean counted = false;
     for (var results : view.report().runs()) {
       for (var each : results.resources()) {
         if (Objects.equals(each.function(), function.name())) {
           var figures = Lenses.figures(each, Optional.empty(), Lenses.Zeros.SHOWN);
           out.add(Markdown.escape(figures + Lenses.BESIDE + Lenses.pipeline(results.run())));
+          each.sentences().forEach(sentence -> out.add(Markdown.escape(sentence)));
+          counted |=
+              each.figures().containsKey(Figure.VGPRS)
+                  || each.figures().containsKey(Figure.SPILL_STORE_BYTES);
         }
       }
     }
-    Pressure.of(view.snapshot(), function)
+    // A GPU's back end has a count of its own, which an estimate would only contradict.
+    if (!counted) {
+      estimate(function);
+    }
+  }
+
+  private void estimate(Part function) {
+    PressureEstimate.of(view.snapshot(), function)
         .filter(pressure -> pressure.peak() > 0)
         .ifPresent(
             pressure ->

@@ -21,7 +21,7 @@ import dev.irlens.passes.tool.Toolchains;
 import dev.irlens.server.analysis.Results;
 import dev.irlens.server.analysis.Run;
 import dev.irlens.server.features.FlowGraph;
-import dev.irlens.server.features.Pressure;
+import dev.irlens.server.features.PressureEstimate;
 import dev.irlens.server.features.SourceLinks;
 import dev.irlens.server.query.Crash;
 import dev.irlens.server.query.Demangled;
@@ -72,6 +72,11 @@ record Answers(
           withTools("irlens.passRemoving", Answers::passRemoving),
           withTools("irlens.updateChecks", all -> CheckAnswers.of(all).update()),
           atOnce("irlens.checkOutput", all -> CheckAnswers.of(all).output()),
+          withTools("irlens.pressure", answers -> answers.kernel().pressure()),
+          withTools("irlens.whatIf", answers -> answers.kernel().whatIf()),
+          withTools(
+              "irlens.acrossTargets",
+              answers -> answers.kernel().acrossTargets(answers.argument.targets)),
           atOnce("irlens.runLineOutput", Answers::runLineOutput),
           atOnce("irlens.frame", Answers::frame),
           atOnce("irlens.graph", Answers::graph),
@@ -257,7 +262,7 @@ record Answers(
   }
 
   private void addPressure(Part function, ObjectNode result) {
-    var pressure = Pressure.of(in.snapshot(), function).orElse(null);
+    var pressure = PressureEstimate.of(in.snapshot(), function).orElse(null);
     if (pressure == null) {
       return;
     }
@@ -273,6 +278,10 @@ record Answers(
     chart.set(
         "liveAtPeak",
         JSON.valueToTree(pressure.liveAtPeak().stream().map(Local::toString).toList()));
+  }
+
+  private KernelAnswers kernel() {
+    return new KernelAnswers(queries, in.view(), picker, requireNonNull(function().name()));
   }
 
   private JsonNode allToolchains() {

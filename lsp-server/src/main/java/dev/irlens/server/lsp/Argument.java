@@ -1,5 +1,6 @@
 package dev.irlens.server.lsp;
 
+import java.util.List;
 import org.eclipse.lsp4j.Position;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ final class Argument {
   @Nullable String function;
   @Nullable Position position;
   @Nullable String emit;
+  @Nullable List<String> targets;
   boolean diff;
   boolean show;
 }

@@ -136,8 +136,8 @@ final class Commands {
     if (publisher.showsDocuments()) {
       var ending =
           Map.of(
-                  "llvm", ".ll", "mir", ".mir", "diff", ".diff", "ptx", ".ptx", "gcn", ".s", "asm",
-                  ".s")
+                  "llvm", ".ll", "mir", ".mir", "diff", ".diff", "ptx", ".ptx", "gcn", ".s", "sass",
+                  ".sass", "asm", ".s")
               .getOrDefault(
                   result.path("language").asText(), result.has("text") ? ".txt" : ".json");
       var file =

@@ -12,7 +12,8 @@ import java.util.Locale;
 public enum Emit {
   ASM,
   IR,
-  MIR;
+  MIR,
+  SASS;
 
   public static Emit of(String id) {
     for (var each : values()) {
@@ -30,7 +31,11 @@ public enum Emit {
 
   /** The runs that are meant and can give it, the likeliest first. */
   public List<Run> runs(RunPicker picker, Queries queries) {
-    return this == IR ? picker.all(queries) : picker.toCompile(queries);
+    return switch (this) {
+      case IR -> picker.all(queries);
+      case ASM, MIR -> picker.toCompile(queries);
+      case SASS -> MachineCode.among(picker.toCompile(queries));
+    };
   }
 
   public Product product(Run run) {
@@ -38,6 +43,7 @@ public enum Emit {
       case ASM -> new Assembly(run);
       case IR -> new OptimisedText(run);
       case MIR -> new MachineText(run);
+      case SASS -> new MachineCode(run);
     };
   }
 }

@@ -5,6 +5,7 @@ import dev.irlens.codegen.Measurement;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.passes.failure.Isolation;
+import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.transform.Transform;
 import dev.irlens.server.analysis.Run;
@@ -16,9 +17,13 @@ import java.util.Optional;
  * What code generation makes of a run's optimised module.
  *
  * @param culprits the functions on which {@code llc} fails
+ * @param survivors the extract that the measurement is of
  */
 record Generated(
-    List<Isolation.Culprit> culprits, List<Diagnostic> diagnostics, Measurement measurement) {
+    List<Isolation.Culprit> culprits,
+    List<Diagnostic> diagnostics,
+    Measurement measurement,
+    Extract survivors) {
   private static final int LARGE_MODULE = 256 << 10;
 
   record Of(Run run, Scope scope) implements Query<Generated> {
@@ -27,7 +32,7 @@ record Generated(
       var transform = queries.ask(new Optimised(run, scope));
       var module = transform.module().orElse(null);
       if (module == null) {
-        return new Generated(List.of(), List.of(), Measurement.NOTHING);
+        return new Generated(List.of(), List.of(), Measurement.NOTHING, transform.survivors());
       }
       // The machine verifier doubles the time of llc, so an idle core gets on with the figures.
       var unchecked =
@@ -49,7 +54,10 @@ record Generated(
         measurement = Optional.of(measure(job.on(compiled.survivors()), outcome));
       }
       return new Generated(
-          compiled.culprits(), compiled.diagnostics(), measurement.orElse(Measurement.NOTHING));
+          compiled.culprits(),
+          compiled.diagnostics(),
+          measurement.orElse(Measurement.NOTHING),
+          compiled.survivors());
     }
 
     @Override

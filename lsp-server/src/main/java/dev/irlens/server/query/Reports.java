@@ -101,6 +101,12 @@ public final class Reports {
     }
   }
 
+  /** The same, with the advice that takes further runs. */
+  public static Checked advised(Queries queries, @Nullable String only, Observer observer) {
+    var checked = whole(queries, only, observer);
+    return new Checked(checked.model, Advising.ofWhole(queries, checked.report));
+  }
+
   /**
    * The runs on a slice of a text that the model accepts. Gives nothing if LLVM rejects the slice,
    * as only the whole module can say where.

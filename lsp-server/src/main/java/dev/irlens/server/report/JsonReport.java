@@ -38,9 +38,7 @@ public final class JsonReport {
       var run = results.run();
       runs.add(run(results));
       results.resources().forEach(each -> resources.add(rows.resources(each, run)));
-      results.spills().stream()
-          .filter(each -> each.slot() >= 0)
-          .forEach(each -> spills.add(rows.slot(each, run)));
+      results.spills().stream().forEach(each -> spills.add(rows.slot(each, run)));
     }
     for (var frame : report.frames()) {
       var agreeing = report.runsOf(frame);

@@ -2,7 +2,9 @@ package dev.irlens.server.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.irlens.codegen.backend.Figure;
+import dev.irlens.codegen.backend.Occupancy;
 import dev.irlens.codegen.backend.Resources;
+import dev.irlens.codegen.backend.SharedMemory;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.debug.Variable;
 import dev.irlens.model.ir.Name;
@@ -13,6 +15,7 @@ import dev.irlens.passes.source.Annotated;
 import dev.irlens.server.analysis.Run;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 
 /** The figures, frames and spill slots of the JSON report, in the names of one module. */
 public record JsonRows(SourceNames values, Demangling functions) {
@@ -35,7 +38,36 @@ public record JsonRows(SourceNames values, Demangling functions) {
                 json.put(figure.key(), value);
               }
             });
+    Optional.ofNullable(resources.occupancy())
+        .ifPresent(occupancy -> putOccupancy(json, occupancy));
+    Optional.ofNullable(resources.shared()).ifPresent(shared -> putShared(json, shared));
     return json;
+  }
+
+  private static void putOccupancy(ObjectNode json, Occupancy occupancy) {
+    json.put("maxOccupancy", occupancy.most()).put("limitedBy", occupancy.limitedBy().id());
+    if (occupancy.blockSize() != null) {
+      json.put("blockSize", occupancy.blockSize());
+    }
+    var next = occupancy.next();
+    if (next != null) {
+      var bounds = json.putObject("nextStep").put("occupancy", next.resident()).putObject("with");
+      next.bounds().forEach((limit, amount) -> bounds.put(limit.id(), amount));
+    }
+    json.put("occupancyText", occupancy.describe());
+  }
+
+  private static void putShared(ObjectNode json, SharedMemory shared) {
+    var object = json.putObject("sharedMemory");
+    var globals = object.putArray("globals");
+    for (var global : shared.globals()) {
+      globals
+          .addObject()
+          .put("name", global.name().plain())
+          .put("size", global.bytes())
+          .put("usedBy", global.user().plain());
+    }
+    object.put(shared.restIsPadding() ? "padding" : "other", shared.rest());
   }
 
   public ObjectNode frame(Frame frame, Run run) {

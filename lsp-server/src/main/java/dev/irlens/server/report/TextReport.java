@@ -123,9 +123,17 @@ public record TextReport(Ansi ansi, Locate locate) {
         var caveat = results.run().caveat().map(text -> ", " + text).orElse("");
         out.append(printable(file.path() + " on " + results.run().title() + caveat)).append('\n');
         out.append(table(rows(results.resources(), file.report().names())).indent(2));
+        results.resources().forEach(each -> out.append(limits(each, file.report().names())));
       }
     }
     return out.toString();
+  }
+
+  /** What holds a kernel back, and what its shared memory holds. */
+  private static String limits(Resources resources, Demangling names) {
+    var sentences = String.join(" ", resources.sentences());
+    var name = names.brief(resources.symbol()).orElse(resources.symbol());
+    return sentences.isEmpty() ? "" : printable(name + ": " + sentences).indent(2);
   }
 
   private static List<List<String>> rows(List<Resources> all, Demangling names) {

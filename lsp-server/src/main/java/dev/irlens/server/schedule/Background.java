@@ -8,6 +8,8 @@ import dev.irlens.model.document.UseGraph;
 import dev.irlens.model.ir.Name;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.analysis.Report;
+import dev.irlens.server.analysis.Results;
+import dev.irlens.server.query.Advising;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.Reports;
 import dev.irlens.server.work.Priority;
@@ -25,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings what is known of a document up to date. After a pause that follows the last measured cost,
- * the edited function runs as a slice, and then the whole module. A result is taken under the
- * document's monitor, and only while its work is still the document's.
+ * the edited function runs as a slice, and then the whole module. Advice on GPU kernels follows
+ * each after another pause. A result is taken under the document's monitor, and only while its work
+ * is still the document's.
  */
 final class Background {
   /** A module that takes less is not worth a slice. */
@@ -118,16 +121,47 @@ final class Background {
         work,
         () -> {
           document.sliceMillis = clock.elapsed().toMillis();
-          if (results.isPresent()) {
-            var found =
-                new Known(Report.NONE.withFindings(List.of(), results.get()), uses, Set.of());
-            document.earlierFigures = document.settledFigures;
-            document.known =
-                document.known.refreshed(
-                    work.in(document.snapshot, found), company.covered(), document.snapshot);
-            listener.learned(document);
+          if (results.isEmpty()) {
+            scheduleWhole(document, work, 0);
+            return;
           }
-          scheduleWhole(document, work, results.isEmpty() ? 0 : pauseBeforeWhole(document));
+          Consumer<List<Results>> publish =
+              runs -> {
+                var found = new Known(Report.NONE.withFindings(List.of(), runs), uses, Set.of());
+                document.earlierFigures = document.settledFigures;
+                document.known =
+                    document.known.refreshed(
+                        work.in(document.snapshot, found), company.covered(), document.snapshot);
+                listener.learned(document);
+              };
+          publish.accept(results.get());
+          if (!Advising.isWanted(results.get())) {
+            scheduleWhole(document, work, pauseBeforeWhole(document));
+            return;
+          }
+          var advising = new Advising(company.roots(), known.report().names());
+          advise(
+              document,
+              work,
+              later -> advising.of(later, results.get()),
+              advised -> {
+                publish.accept(advised);
+                scheduleWhole(document, work, pauseBeforeWhole(document));
+              });
+        });
+  }
+
+  /** Works advice out once typing has paused, and hands it over under the document's monitor. */
+  private <T> void advise(
+      Document document, Work work, Function<Queries, T> advice, Consumer<T> then) {
+    schedule(
+        document,
+        work,
+        document.lastEdit < 0 ? 0 : TYPING_PAUSE,
+        Priority.EDITED_FILE,
+        queries -> {
+          var found = advice.apply(queries);
+          ifCurrent(document, work, () -> then.accept(found));
         });
   }
 
@@ -174,19 +208,34 @@ final class Background {
           if (report.stoppedAt() == null && !Diagnostic.anyError(report.diagnostics())) {
             document.wholeMillis = clock.elapsed().toMillis();
           }
-          var moved = work.in(document.snapshot, found);
-          if (moved.hasAllOf(found)) {
-            document.settle(moved.keeping(document.known));
-            listener.learned(document);
-          } else {
-            listener.outdated(document);
+          if (!Advising.isWanted(report.runs())) {
+            settle(document, work, found);
+            return;
           }
+          document.earlierFigures = document.settledFigures;
+          document.known = work.in(document.snapshot, found).withAdviceOf(document.known);
+          listener.learned(document);
+          advise(
+              document,
+              work,
+              later -> new Known(Advising.ofWhole(later, report), found.uses(), found.changed()),
+              advised -> settle(document, work, advised));
         });
   }
 
   private void draft(Document document, Work work, Known found) {
     document.known = work.in(document.snapshot, found).keeping(document.known);
     listener.learned(document);
+  }
+
+  private void settle(Document document, Work work, Known found) {
+    var moved = work.in(document.snapshot, found);
+    if (moved.hasAllOf(found)) {
+      document.settle(moved.keeping(document.known));
+      listener.learned(document);
+    } else {
+      listener.outdated(document);
+    }
   }
 
   private void foresee(Document document, Work work, List<Diagnostic> warnings) {

@@ -1,5 +1,6 @@
 package dev.irlens.server.schedule;
 
+import dev.irlens.codegen.advice.SpillAdvice;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Difference;
@@ -73,7 +74,7 @@ final class Change {
       place(other.span()).ifPresent(at -> related.add(new Diagnostic.Related(other.message(), at)));
     }
     return span.filter(any -> related.size() == finding.related().size())
-        .map(at -> finding.movedTo(at, related));
+        .map(at -> SpillAdvice.renumbered(finding.movedTo(at, related), after.text()));
   }
 
   /**

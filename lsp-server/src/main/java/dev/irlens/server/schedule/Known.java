@@ -11,8 +11,10 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Results;
 import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.query.Advising;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -141,6 +143,26 @@ record Known(Report report, @Nullable UseGraph uses, Set<Name> changed) {
       runs.add(results);
     }
     return new Known(report.withFindings(report.general(), runs), slice.uses, changed);
+  }
+
+  /** Findings that are yet to be advised on, with the advice that still holds from before. */
+  Known withAdviceOf(Known older) {
+    var runs = new ArrayList<Results>();
+    for (var fresh : report.runs()) {
+      var advised = new HashMap<List<Object>, Diagnostic>();
+      for (var results : older.report.runs()) {
+        results.diagnostics().stream()
+            .filter(
+                each -> results.run().equals(fresh.run()) && Advising.CODES.contains(each.code()))
+            .forEach(each -> advised.put(List.of(each.code(), each.span()), each));
+      }
+      runs.add(
+          fresh.withDiagnostics(
+              fresh.diagnostics().stream()
+                  .map(each -> advised.getOrDefault(List.of(each.code(), each.span()), each))
+                  .toList()));
+    }
+    return new Known(report.withFindings(report.general(), runs), uses, changed);
   }
 
   /** With warnings that are known before the runs end. */

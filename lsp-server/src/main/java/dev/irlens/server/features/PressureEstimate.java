@@ -22,11 +22,11 @@ import java.util.stream.Stream;
  *
  * @param words for each instruction, the 32-bit words that are live after it
  */
-public record Pressure(
+public record PressureEstimate(
     List<Span> instructions, List<Long> words, long peak, Span peakAt, List<Local> liveAtPeak) {
   private static final int WORD = 4;
 
-  public static Optional<Pressure> of(Snapshot snapshot, Part function) {
+  public static Optional<PressureEstimate> of(Snapshot snapshot, Part function) {
     var body = Body.of(function);
     if (!body.isIntact() || body.instructions().isEmpty()) {
       return Optional.empty();
@@ -54,7 +54,7 @@ public record Pressure(
             .sorted(Comparator.comparingInt(weight).reversed())
             .toList();
     return Optional.of(
-        new Pressure(
+        new PressureEstimate(
             body.instructions().stream().map(each -> each.span().shift(function.start())).toList(),
             words,
             peak,
