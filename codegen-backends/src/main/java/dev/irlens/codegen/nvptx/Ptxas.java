@@ -1,6 +1,5 @@
 package dev.irlens.codegen.nvptx;
 
-
 import dev.irlens.codegen.backend.Backend;
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Job;

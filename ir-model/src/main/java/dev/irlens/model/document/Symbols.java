@@ -45,9 +45,11 @@ public final class Symbols {
     /** The statement there, with offsets that count from its chunk. */
     public Statement statement() {
       for (var each : chunk.statements()) {
-  if (each.span().start() <= piece.start() && piece.start() < each.span().end()) { return each; }
-  }
-  throw new IllegalStateException("A piece has its statement.");
+        if (each.span().start() <= piece.start() && piece.start() < each.span().end()) {
+          return each;
+        }
+      }
+      throw new IllegalStateException("A piece has its statement.");
     }
   }
 

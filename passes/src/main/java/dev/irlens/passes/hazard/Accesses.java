@@ -107,10 +107,10 @@ record Accesses(Subject function) implements Check {
 
   private @Nullable Diagnostic outside(Inst inst, Access access, Address address) {
     long bytes = access.bytes().orElse(0);
-long size = sizeOf(address);
-var offset = bytes == 0 || size <= 0 ? OptionalLong.empty() : address.offset();
-long start = offset.orElse(0);
-if (offset.isEmpty() || (start >= 0 && bytes <= size - start)) {
+    long size = sizeOf(address);
+    var offset = bytes == 0 || size <= 0 ? OptionalLong.empty() : address.offset();
+    long start = offset.orElse(0);
+    if (offset.isEmpty() || (start >= 0 && bytes <= size - start)) {
       return null;
     }
     var name = requireNonNull(address.base().name());

@@ -112,7 +112,9 @@ record Address(Inst holder, int operand, List<Statement.Instruction> steps, Modu
    */
   boolean staysAtItsBase() {
     var offset = offset();
-return offset.isPresent() && (offset.getAsLong() == 0 || steps.stream().allMatch(step -> step.flags().contains("inbounds")));
+    return offset.isPresent()
+        && (offset.getAsLong() == 0
+            || steps.stream().allMatch(step -> step.flags().contains("inbounds")));
   }
 
   boolean hasBaseOf(Address other) {

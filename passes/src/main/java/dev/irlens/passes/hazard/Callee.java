@@ -7,9 +7,9 @@ import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Statement;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ final class Callee {
   private final Snapshot snapshot;
   private final Placed placed;
   private final List<Attribute> attributes;
-private final Set<String> keys = new HashSet<>();
+  private final Set<String> keys = new HashSet<>();
   private final Map<Integer, Map<String, String>> parameters = new HashMap<>();
 
   Callee(Snapshot snapshot, Placed placed, Statement.Signature header) {
@@ -27,7 +27,7 @@ private final Set<String> keys = new HashSet<>();
     this.placed = placed;
     this.header = header;
     attributes = snapshot.attributes(header);
-attributes.forEach(each -> keys.add(each.key()));
+    attributes.forEach(each -> keys.add(each.key()));
   }
 
   Name name() {

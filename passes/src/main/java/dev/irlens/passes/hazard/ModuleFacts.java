@@ -25,7 +25,7 @@ final class ModuleFacts {
   final DataLayout layout;
   final String triple;
   private final boolean hasLayout;
-private final Map<@Nullable Type, Boolean> sized = new HashMap<>();
+  private final Map<@Nullable Type, Boolean> sized = new HashMap<>();
   private final Map<Name, Optional<Callee>> callees = new HashMap<>();
   private final Map<Name, Optional<Placed>> definitions = new HashMap<>();
 
@@ -55,19 +55,24 @@ private final Map<@Nullable Type, Boolean> sized = new HashMap<>();
   /** Whether a call has a function attribute, itself or through its callee. */
   boolean has(Statement.Instruction call, String attribute) {
     var callee = function(call.callee());
-    if (callee != null && callee.has(attribute)) { return true; }
-for (var ref : call.refs()) {
-  var placed = ref.name().space() == Name.Space.ATTRIBUTES ? definition(ref.name()) : null;
-if (placed != null
-      && placed.statement() instanceof Statement.AttributeGroup group
-      && Attribute.find(group.attributes(), attribute).isPresent()) { return true; }
-}
-return Attribute.find(call.attributes(), attribute).isPresent();
+    if (callee != null && callee.has(attribute)) {
+      return true;
+    }
+    for (var ref : call.refs()) {
+      var placed = ref.name().space() == Name.Space.ATTRIBUTES ? definition(ref.name()) : null;
+      if (placed != null
+          && placed.statement() instanceof Statement.AttributeGroup group
+          && Attribute.find(group.attributes(), attribute).isPresent()) {
+        return true;
+      }
+    }
+    return Attribute.find(call.attributes(), attribute).isPresent();
   }
 
   /** Whether the type's size is known. Without a data layout, LLVM takes the target's. */
   boolean knowsSizeOf(@Nullable Type type) {
-    return sized.computeIfAbsent(type, none -> layout.of(type).isPresent() && (hasLayout || isLaidOutAlike(type)));
+    return sized.computeIfAbsent(
+        type, none -> layout.of(type).isPresent() && (hasLayout || isLaidOutAlike(type)));
   }
 
   /** The bytes that a load or store of the type touches at least. */
