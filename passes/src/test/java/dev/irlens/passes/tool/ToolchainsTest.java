@@ -149,7 +149,7 @@ class ToolchainsTest {
         "echo 'LLVM ERROR: IO failure on output stream: No space left on device' >&2; kill -ABRT $$ ¦ disk space",
         "echo 'llc: error: Too many open files' >&2; exit 1 ¦ ulimit -n",
         "echo 'llc: error while loading shared libraries: libz.so' >&2; exit 127 ¦ libz.so",
-        "rmdir \"$PWD\" ¦ temporary folder was removed"
+        "rm irlens.*; rmdir \"$PWD\" ¦ temporary folder was removed"
       })
   void theMachinesTroubleIsNoAnswer(String behaviour, String message) throws IOException {
     assertThatThrownBy(() -> runDoing(behaviour))
