@@ -134,7 +134,8 @@ describe("the installed extension", { skip: missing }, () => {
     await code.webview.locator("tr.current").getByRole("button", { name: "Apply" }).click();
     await expectShown(code.webview.locator("p.verdict"), "It does not spill");
     await code.goTo(10);
-    await code.run("Undo");
+    await code.goTo(2);
+    await code.page.keyboard.press("Control+z");
     await expectShown(code.webview.locator("p.verdict"), "least restrictive");
   });
 

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Optimised IR and machine IR, against the plain tools. */
 class EmitTest {
@@ -51,6 +53,24 @@ class EmitTest {
         "; RUN: llc -mtriple=aarch64 < %s\n" + TWO_RUNS.substring(TWO_RUNS.indexOf("define"));
     assertThat(emitted(Run.write(file, text), "--emit", "mir"))
         .isEqualTo(plain(text, "llc", "-mtriple=aarch64", "-stop-after=finalize-isel"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      value = {
+        "opt -S -structurizecfg %s ¦ no -passes",
+        "opt -S -load-pass-plugin=a.so -passes=mine %s ¦ not trusted",
+        "llc -stop-after=codegenprepare < %s ¦ a part of llc"
+      })
+  void theInputIsNotShownAsTheResultOfPassesThatDidNotRun(String line, String reason) {
+    var file =
+        Run.write(
+            folder.resolve("a.ll"), "; RUN: " + line + "\ndefine void @f() {\n  ret void\n}\n");
+    var refused = Run.irlens("compile", "--llvm", "bundled", "--emit", "ir", file);
+    assertThat(refused.status()).isNotZero();
+    assertThat(refused.out()).isEmpty();
+    assertThat(refused.err()).contains(reason);
   }
 
   @Test

@@ -48,9 +48,6 @@ public record Invocation(
   private static final Pattern PARTIAL =
       Pattern.compile("-(?:run-pass|stop-\\w+|start-\\w+|passes)=.*");
 
-  /** Stands for what irlens cannot or may not run. */
-  private static final Pipeline ONLY_VERIFY = new Pipeline("verify", List.of());
-
   /**
    * In the order of the text. Without trust only the triple, CPU, features, level and passes are
    * read, as other flags can run code or write files.
@@ -108,12 +105,13 @@ public record Invocation(
       } else if (tool.equals("llc")) {
         // The file is meant for this line's target, and so is not to be compiled for the host.
         var target = flags.stream().filter(TARGET_OF_OPT.asMatchPredicate()).toList();
-        pipeline = requireNonNullElse(pipeline, ONLY_VERIFY.withFlags(target));
+        var standIn = Pipeline.onlyVerifying("it runs only a part of llc");
+        pipeline = requireNonNullElse(pipeline, standIn.withFlags(target));
         break;
       } else if (tool.equals("opt")) {
-        var step = step(flags, trust).orElse(null);
-        if (step == null) {
-          pipeline = requireNonNullElse(pipeline, ONLY_VERIFY);
+        var step = step(flags, trust);
+        if (step.whyOnlyVerifies() != null) {
+          pipeline = requireNonNullElse(pipeline, step);
           break;
         }
         pipeline = pipeline == null ? step : pipeline.then(step);
@@ -128,18 +126,24 @@ public record Invocation(
                 line, Optional.of(pipeline), Optional.empty(), MachineVerifier.USUAL, leftOut));
   }
 
-  /** None where irlens cannot or may not run what {@code opt} is asked to. */
-  private static Optional<Pipeline> step(List<String> flags, Trust trust) {
+  /** It only verifies where irlens cannot or may not run what {@code opt} is asked to. */
+  private static Pipeline step(List<String> flags, Trust trust) {
     var passes = passes(flags);
     var step =
         new Pipeline(
-            passes.orElse(ONLY_VERIFY.passes()),
+            passes.orElse(Pipeline.VERIFY),
             kept(flags, trust).stream().filter(flag -> !flag.matches("-O\\d")).toList());
-    // The passes of the legacy manager are flags, and do not mix with -passes.
-    boolean legacy = passes.isEmpty() && flags.stream().anyMatch(Invocation::needsTrust);
+    if (passes.isEmpty() && flags.stream().anyMatch(Invocation::needsTrust)) {
+      // The passes of the legacy manager are flags, and do not mix with -passes.
+      return Pipeline.onlyVerifying("it gives opt flags but no -passes");
+    }
     boolean reachesOutside =
         step.reachesOutside() || flags.stream().anyMatch(flag -> flag.startsWith("-load"));
-    return legacy || (reachesOutside && !trust.granted()) ? Optional.empty() : Optional.of(step);
+    if (reachesOutside && !trust.granted()) {
+      return Pipeline.onlyVerifying(
+          "its passes load a plugin or write a file, and the workspace is not trusted");
+    }
+    return step;
   }
 
   /** The triple that {@code opt} is given goes on to {@code llc} in the module. */

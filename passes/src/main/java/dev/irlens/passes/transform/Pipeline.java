@@ -21,10 +21,16 @@ import org.jspecify.annotations.Nullable;
  * @param flags a target, plugins and the like
  * @param next the {@code opt} that a RUN line pipes the result into
  * @param telling the flags that its title needs to differ from another's
+ * @param whyOnlyVerifies for one that stands in for what a RUN line really asks
  */
 public record Pipeline(
-    String passes, List<String> flags, @Nullable Pipeline next, List<String> telling) {
+    String passes,
+    List<String> flags,
+    @Nullable Pipeline next,
+    List<String> telling,
+    @Nullable String whyOnlyVerifies) {
   public static final String NONE = "none";
+  public static final String VERIFY = "verify";
   public static final String DEFAULT = "default<O2>";
   private static final String LOWER_COROUTINES = "coro-early,cgscc(coro-split),coro-cleanup";
   private static final Pattern REACHES_OUTSIDE =
@@ -32,11 +38,16 @@ public record Pipeline(
 
   /** People write blanks around the commas and brackets, which {@code opt} does not take. */
   public Pipeline(String passes, List<String> flags) {
-    this(passes.replaceAll("\\h*([,;()<>])\\h*", "$1"), flags, null, List.of());
+    this(passes.replaceAll("\\h*([,;()<>])\\h*", "$1"), flags, null, List.of(), null);
+  }
+
+  public static Pipeline onlyVerifying(String why) {
+    return new Pipeline(VERIFY, List.of(), null, List.of(), why);
   }
 
   public Pipeline then(Pipeline last) {
-    return new Pipeline(passes, flags, next == null ? last : next.then(last), telling);
+    return new Pipeline(
+        passes, flags, next == null ? last : next.then(last), telling, whyOnlyVerifies);
   }
 
   /** With more flags for each {@code opt}. */
@@ -46,11 +57,15 @@ public record Pipeline(
 
   public Pipeline mapFlags(UnaryOperator<List<String>> change) {
     return new Pipeline(
-        passes, change.apply(flags), next == null ? null : next.mapFlags(change), telling);
+        passes,
+        change.apply(flags),
+        next == null ? null : next.mapFlags(change),
+        telling,
+        whyOnlyVerifies);
   }
 
   public Pipeline toldApartBy(List<String> telling) {
-    return new Pipeline(passes, flags, next, telling);
+    return new Pipeline(passes, flags, next, telling, whyOnlyVerifies);
   }
 
   /** The flags of every {@code opt}. */
