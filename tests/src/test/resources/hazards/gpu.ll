@@ -44,6 +44,7 @@ body:
 wait:
   call void @llvm.nvvm.barrier0() ; => convergence: the branch on %inside depends on @llvm.nvvm.read.ptx.sreg.tid.x
   call void asm sideeffect "bar.sync 1, 64;", ""() convergent
+  call void asm sideeffect "// no bar.sync is needed\0Amembar.gl;", ""()
   br label %done
 done:
   ret void

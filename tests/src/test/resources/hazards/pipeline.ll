@@ -36,7 +36,7 @@ define internal void @set(ptr %p) {
 define void @through_a_callee(ptr %good) {
   call void @set(ptr %good)
   call void @work()
-  call void @set(ptr null) ; => undefined-behavior: a store of @set, once that is inlined here
+  call void @set(ptr null) ; => undefined-behavior: a store of @set, as it is called from here
   ret void
 }
 
@@ -158,4 +158,15 @@ define i32 @reads_through_a_callee() {
   %a = call i32 @get_if_there(ptr null)
   %b = call i32 @get(ptr null) ; => undefined-behavior: @get goes through %p without a test
   ret i32 %b
+}
+
+define internal void @has_one_caller(ptr %p) {
+  call void @llvm.sideeffect()
+  store i32 1, ptr %p
+  ret void
+}
+
+define void @is_the_one_caller() {
+  call void @has_one_caller(ptr null) ; => undefined-behavior: a store of @has_one_caller
+  ret void
 }

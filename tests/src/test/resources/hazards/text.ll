@@ -42,7 +42,8 @@ define void @calls(ptr %p, float %x) {
   %h = call float @objc_msgSend(ptr %p, ptr %p, float %x)
   call void @narrow(i8 zeroext 1) ; => undefined-behavior: takes it as signext | Pass it as signext | @narrow(i8 signext 1)
   call void @narrow(i8 1)
-  call void @use(ptr byval(i64) %p) ; => undefined-behavior: as byval
+  call void @use(ptr byval(i64) %p)
+  call void @takes_a_pointer(ptr byval(i64) %p) ; => undefined-behavior: as byval
   call void @whole(ptr %p)
   call void @needs(ptr null, i32 0) ; => undefined-behavior: Argument 1 is null
   call void @needs(ptr %p, i32 undef) ; => undefined-behavior: Argument 2 is undef
@@ -289,3 +290,36 @@ idle:
 }
 
 attributes #0 = { nounwind memory(argmem: read) }
+
+define void @takes_a_pointer(ptr %p) {
+  ret void
+}
+
+define void @constant_addresses() {
+  store i32 1, ptr getelementptr inbounds ([2 x i32], ptr @pair, i64 0, i64 1)
+  store i32 1, ptr getelementptr inbounds ([2 x i32], ptr @pair, i64 0, i64 9) ; => undefined-behavior: at offset 36 of @pair
+  store i32 1, ptr getelementptr inbounds nuw (i8, ptr @pair, i64 8) ; => undefined-behavior: at offset 8 of @pair
+  store i32 1, ptr getelementptr inbounds nuw (i8, ptr @open, i64 8)
+  store i32 1, ptr getelementptr (i8, ptr @table, i64 4) ; => undefined-behavior: @table, which is a constant
+  ret void
+}
+
+define void @never_turns(ptr %out) {
+entry:
+  %unset = alloca i32
+  br label %once
+once:
+  %slot = alloca i64
+  call void @use(ptr %slot)
+  store [300 x i32] poison, ptr %out
+  br i1 false, label %once, label %after
+after:
+  %value = load i32, ptr %unset
+  %zero = icmp eq i32 0, %value
+  br i1 %zero, label %yes, label %no ; => undefined-behavior: nothing has been stored
+yes:
+  call void @llvm.assume(i1 noundef poison)
+  ret void
+no:
+  ret void
+}

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Valid IR that goes wrong. The files in {@code hazards} say in comments what each line gets. */
@@ -130,6 +131,34 @@ class HazardTest {
   void isSilentOnClangsOutput(String name) {
     var report = Run.check("--llvm", "22", "--stage", "transform", Workloads.get(name));
     assertThat(report.path("runs")).isNotEmpty();
+    assertThat(hazards(report.path("diagnostics").valueStream().toList())).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '¦',
+      value = {
+        "i686-linux-gnu ¦ -O2 ¦ _Complex double f(_Complex double a, _Complex double b) { return a * b / a; }",
+        "i686-pc-windows-msvc ¦ -O2 ¦ void f() { throw 1; }",
+        "amdgcn-amd-amdhsa ¦ -O0 ¦ [[clang::device_kernel]] void f(float *p, int n) { int i; for (i = __builtin_amdgcn_workitem_id_x(); i < 256; i += 64) p[i] = 0; for (i = 0; i < n; i++) __builtin_amdgcn_s_barrier(); }"
+      })
+  void isSilentOnWhatClangWritesForOtherTargets(String triple, String level, String source) {
+    var clang =
+        Run.words(
+            Needs.tool("clang-22"),
+            "--target=" + triple,
+            level,
+            "-nogpulib",
+            "-xc++",
+            "-S",
+            "-emit-llvm",
+            "-o-",
+            "-");
+    var file =
+        Run.write(folder.resolve("a.ll"), Run.of(new ProcessBuilder(clang), source).ok().out());
+    var target = triple.startsWith("amdgcn") ? List.of("--target", "gfx90a") : List.of();
+    var report = Run.check("--llvm", "22", "--stage", "transform", target, file);
+    assertThat(Run.errors(report)).isEmpty();
     assertThat(hazards(report.path("diagnostics").valueStream().toList())).isEmpty();
   }
 

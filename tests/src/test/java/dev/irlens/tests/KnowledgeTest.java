@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -179,6 +180,111 @@ class KnowledgeTest {
     }
   }
 
+  @Test
+  void followsADivergentValueRoundALoopAndThroughABranch() {
+    var text =
+        """
+        target triple = "amdgcn-amd-amdhsa"
+        define amdgpu_kernel void @k(ptr addrspace(1) %p, i32 %n) "target-cpu"="gfx90a" {
+        entry:
+          %id = call i32 @llvm.amdgcn.workitem.id.x()
+          %odd = trunc i32 %id to i1
+          br label %loop
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %next, %join ]
+          %count = phi i32 [ 0, %entry ], [ %joined, %join ]
+          br i1 %odd, label %then, label %join
+        then:
+          %more = add i32 %count, 1
+          br label %join
+        join:
+          %joined = phi i32 [ %more, %then ], [ %count, %loop ]
+          %next = add i32 %i, 1
+          %again = icmp ult i32 %next, %n
+          br i1 %again, label %loop, label %exit
+        exit:
+          store i32 %joined, ptr addrspace(1) %p
+          ret void
+        }
+        """;
+    try (var editor = new Editor(Map.of("llvm", "22"))) {
+      var buffer = editor.open(text);
+      buffer.settled();
+      assertThat(hover(buffer, "%more =")).contains("`%count` ← `%joined` ← `%odd` ← `%id`");
+      assertThat(hover(buffer, "%i =")).contains("Range, unsigned | `[0,4294967295)`");
+    }
+  }
+
+  @Test
+  void tellsAValueFromItsPeeledCopy() {
+    var text =
+        """
+        declare void @use(i32)
+        define void @f(i32 %n) {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+          %first = phi i32 [ 1, %entry ], [ 0, %loop ]
+          call void @use(i32 %first)
+          %next = add i32 %i, 1
+          %done = icmp eq i32 %next, %n
+          br i1 %done, label %exit, label %loop
+        exit:
+          ret void
+        }
+        """;
+    try (var editor = new Editor(Map.of("llvm", "22", "target", "x86-64"))) {
+      var buffer = editor.open(text);
+      buffer.settled();
+      assertThat(hover(buffer, "%done =")).contains("it ends as").doesNotContain(".peel");
+    }
+  }
+
+  @Test
+  void keepsTheRemarksOfNestedLoopsApart(@TempDir Path folder) {
+    var source =
+        """
+        void use(int);
+        void nest(int *p, int n) { for (int i = 0; i < n; i++) for (int j = 0; j < 4; j++) use(p[j]); }
+        void clear(int *p, int n) { for (int i = 0; i < n; i++) p[i] = 0; }
+        """;
+    var text = fromClang(source, "-O2", "-g", "-Xclang", "-disable-llvm-passes");
+    var out =
+        Run.irlens("remarks", "--llvm", "22", Run.write(folder.resolve("a.ll"), text)).ok().out();
+    assertThat(out)
+        .contains(
+            ":" + lineIn(text, "for.cond:") + ": missed: loop not vectorized",
+            ":" + lineIn(text, "for.cond1:") + ": passed: completely unrolled",
+            "intrinsic [loop-idiom]")
+        .doesNotContain(":" + lineIn(text, "for.cond1:") + ": missed: loop not vectorized");
+  }
+
+  @Test
+  void countsTheTurnsOfALoopUnderOptnone() {
+    try (var editor = new Editor(Map.of("llvm", "22"))) {
+      var buffer =
+          editor.open(
+              fromClang("void use(int); void f() { for (int j = 0; j < 4; j++) use(j); }", "-O0"));
+      buffer.settled();
+      assertThat(hover(buffer, "for.cond:")).contains("in registers: `5`.", "`optnone`");
+    }
+  }
+
+  private static String fromClang(String source, String... flags) {
+    var command =
+        Run.words(
+            Needs.tool("clang-22"),
+            flags,
+            "-fno-discard-value-names",
+            "-xc",
+            "-S",
+            "-emit-llvm",
+            "-o-",
+            "-");
+    return Run.of(new ProcessBuilder(command), source).ok().out();
+  }
+
   private static String hover(Buffer buffer, String place) {
     Editor.eventually(place, () -> !buffer.hover(place).contains("Hover again"));
     return buffer.hover(place);
@@ -211,7 +317,10 @@ class KnowledgeTest {
   }
 
   private static long lineOf(String place) {
-    var text = Run.read(FILE);
+    return lineIn(Run.read(FILE), place);
+  }
+
+  private static long lineIn(String text, String place) {
     return text.substring(0, text.indexOf(place)).chars().filter(c -> c == '\n').count() + 1;
   }
 }

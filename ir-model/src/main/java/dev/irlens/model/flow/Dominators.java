@@ -52,6 +52,12 @@ public final class Dominators {
     return number[a] <= number[b] && number[b] < number[a] + size[a];
   }
 
+  /** None for the entry, and for a block that cannot be reached. */
+  public @Nullable Block immediate(Block block) {
+    int at = rank[block.index()];
+    return at > 0 ? order.get(parent[at]) : null;
+  }
+
   /**
    * Whether the result of an instruction can be used in a block, before the instruction of that
    * index.

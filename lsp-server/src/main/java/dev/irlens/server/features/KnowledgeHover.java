@@ -12,12 +12,14 @@ import dev.irlens.model.flow.Block;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
+import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Type;
 import dev.irlens.model.types.Types;
 import dev.irlens.passes.knowledge.Analyses;
 import dev.irlens.passes.knowledge.Fate;
 import dev.irlens.passes.knowledge.Printer;
+import dev.irlens.passes.knowledge.Ranges;
 import dev.irlens.passes.knowledge.Remark;
 import dev.irlens.passes.source.Site;
 import dev.irlens.server.analysis.Run;
@@ -26,9 +28,9 @@ import dev.irlens.server.schedule.Inquiries;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -120,30 +122,31 @@ final class KnowledgeHover {
       return;
     }
     var type = new Types(snapshot).result(inst.syntax());
+    int bits = type != null && type.scalar() instanceof Type.Int integer ? (int) integer.bits() : 0;
+    var told = new EnumMap<Analyses.Fact, String>(Analyses.Fact.class);
+    told.putAll(facts);
+    told.computeIfPresent(
+        Analyses.Fact.UNSIGNED_RANGE,
+        (fact, range) -> bits > 0 ? Ranges.unsigned(range, bits) : null);
+    told.computeIfPresent(
+        Analyses.Fact.SIGNED_RANGE, (fact, range) -> bits > 1 ? Ranges.signed(range, bits) : null);
+    told.remove(Analyses.Fact.SIGNED_RANGE, told.get(Analyses.Fact.UNSIGNED_RANGE));
+    // LLVM prints 64 bits at most.
+    told.computeIfPresent(
+        Analyses.Fact.DEMANDED_BITS,
+        (fact, mask) ->
+            bits <= Long.SIZE && new BigInteger(mask.substring(2), 16).bitCount() < bits
+                ? mask
+                : null);
+    // Only the header surely runs in the last turn.
+    if (!inst.block().equals(Body.of(function).dominators().loopHeader(inst.block()))) {
+      told.remove(Analyses.Fact.EXIT_VALUE);
+    }
     var rows = new ArrayList<>(List.of(List.of("As written", "")));
-    facts.forEach(
-        (fact, text) -> {
-          if (tells(fact, facts, type)) {
-            rows.add(List.of(title(fact, run), Markdown.code(text)));
-          }
-        });
+    told.forEach((fact, text) -> rows.add(List.of(title(fact, run), Markdown.code(text))));
     if (rows.size() > 1) {
       out.table(0, rows);
     }
-  }
-
-  private static boolean tells(
-      Analyses.Fact fact, Map<Analyses.Fact, String> facts, @Nullable Type type) {
-    var text = requireNonNull(facts.get(fact));
-    long bits = type != null && type.scalar() instanceof Type.Int integer ? integer.bits() : 0;
-    return switch (fact) {
-      case UNSIGNED_RANGE -> bits > 0;
-      case SIGNED_RANGE -> bits > 1 && !text.equals(facts.get(Analyses.Fact.UNSIGNED_RANGE));
-      // LLVM prints 64 bits at most.
-      case DEMANDED_BITS ->
-          bits <= Long.SIZE && new BigInteger(text.substring(2), 16).bitCount() < bits;
-      default -> true;
-    };
   }
 
   private static String title(Analyses.Fact fact, Run run) {
@@ -167,6 +170,9 @@ final class KnowledgeHover {
     var start = "In " + Markdown.code(run.pipeline().title()) + (isLocal() ? APART : "") + ", ";
     if (fate instanceof Fate.Stays stays) {
       out.add(start + "it ends as").block("llvm", stays.instruction());
+    } else if (fate instanceof Fate.Copied copied) {
+      out.add(start + "it is left only as a copy that a pass has made, such as")
+          .block("llvm", copied.instruction());
     } else if (fate instanceof Fate.Folded folded) {
       out.add(
           start
@@ -206,6 +212,11 @@ final class KnowledgeHover {
     var run = llvm.optimisingRun().orElse(null);
     if (run == null) {
       return;
+    }
+    if (Attribute.find(
+            snapshot.attributes(requireNonNull(Body.of(function).signature())), "optnone")
+        .isPresent()) {
+      notes.add("The function is `optnone`, so most passes skip it.");
     }
     var items = new LinkedHashSet<String>();
     requireNonNullElse(answer(llvm.remarks(run, Set.of(name))), List.<Remark>of()).stream()
@@ -260,7 +271,14 @@ final class KnowledgeHover {
                   : ": all active lanes go the same way."));
       return;
     }
-    var chain = inst == null ? List.<Local>of() : uniformity.chain(inst);
+    var chain =
+        inst == null
+            ? List.<Local>of()
+            : uniformity.chain(inst, Body.of(function).dominators()).orElse(null);
+    if (chain == null) {
+      out.add("**Divergent**" + where + ", as is a value that its loop carries.");
+      return;
+    }
     var source = chain.isEmpty() ? value : chain.get(chain.size() - 1);
     var steps = new ArrayList<>(chain.stream().map(Markdown::code).toList());
     if (steps.size() > LONGEST_CHAIN) {
@@ -287,7 +305,7 @@ final class KnowledgeHover {
       return "comes from " + Markdown.code(Objects.toString(inst.syntax().callee(), "a call")) + at;
     }
     return switch (inst.opcode()) {
-      case PHI -> "is a phi where lanes meet that a divergent branch has parted" + at;
+      case PHI -> "is a phi where lanes meet that have gone different ways" + at;
       case LOAD -> "is loaded from memory that may be each lane's own" + at;
       case ATOMICRMW, CMPXCHG -> "comes from an atomic operation, which lanes do in turn" + at;
       default ->

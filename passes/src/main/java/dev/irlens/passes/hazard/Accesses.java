@@ -32,7 +32,7 @@ record Accesses(Subject function) implements Check {
   public @Nullable Diagnostic on(Inst inst) {
     var accesses = Access.of(inst, function.module);
     for (var access : accesses) {
-      var address = Address.of(inst, access.operand(), function.module);
+      var address = Address.of(inst, access.operand(), function.module).throughConstant(function);
       var found = nowhere(inst, access, address);
       found = found != null ? found : readOnly(inst, access, address);
       found = found != null ? found : outside(inst, access, address);

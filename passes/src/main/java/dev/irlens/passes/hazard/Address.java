@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holder the instruction that has the base as an operand
  * @param operand the index of that operand
+ * @param base that operand, or the global within it
  * @param steps the {@code getelementptr} instructions on the way
  */
-record Address(Inst holder, int operand, List<Statement.Instruction> steps, ModuleFacts module) {
+record Address(
+    Inst holder, int operand, Operand base, List<Statement.Instruction> steps, ModuleFacts module) {
   private static final int MOST_STEPS = 32;
 
   /** Larger indices may wrap around. */
@@ -28,7 +30,7 @@ record Address(Inst holder, int operand, List<Statement.Instruction> steps, Modu
 
   static Address of(Inst user, int operand, ModuleFacts module) {
     var steps = new ArrayList<Statement.Instruction>(0);
-    var address = new Address(user, operand, steps, module);
+    var address = new Address(user, operand, user.operand(operand), steps, module);
     for (int i = 0; i < MOST_STEPS; i++) {
       var step = address.definition();
       if (step == null || !DeadCode.isAddress(step, 0)) {
@@ -37,9 +39,23 @@ record Address(Inst holder, int operand, List<Statement.Instruction> steps, Modu
       if (step.opcode() == Opcode.GETELEMENTPTR) {
         steps.add(step.syntax());
       }
-      address = new Address(step, 0, steps, module);
+      address = new Address(step, 0, step.operand(0), steps, module);
     }
     return address;
+  }
+
+  /** The same, followed on into a constant {@code getelementptr} of a global. */
+  Address throughConstant(Subject function) {
+    var step =
+        base.kind() == Operand.Kind.OTHER_CONSTANT
+            ? module.asStep(function.text(holder, base.valueSpan()))
+            : null;
+    if (step == null) {
+      return this;
+    }
+    var all = new ArrayList<>(steps);
+    all.add(step);
+    return new Address(holder, operand, step.operands().get(0), all, module);
   }
 
   /** In bytes, if it is a constant. Laying types out costs more than all else here. */
@@ -69,10 +85,6 @@ record Address(Inst holder, int operand, List<Statement.Instruction> steps, Modu
     return module.knowsSizeOf(step.type()) ? module.layout.offset(step) : OptionalLong.empty();
   }
 
-  Operand base() {
-    return holder.operand(operand);
-  }
-
   @Nullable Local local() {
     return holder.local(operand);
   }
@@ -89,7 +101,6 @@ record Address(Inst holder, int operand, List<Statement.Instruction> steps, Modu
 
   /** The global that it starts from, also through a constant {@code getelementptr} or cast. */
   @Nullable Name global(Subject function) {
-    var base = base();
     if (base.kind() != Operand.Kind.OTHER_CONSTANT) {
       return base.kind() == Operand.Kind.GLOBAL ? base.name() : null;
     }

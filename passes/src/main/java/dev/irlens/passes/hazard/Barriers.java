@@ -22,7 +22,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,8 +148,8 @@ public final class Barriers {
     var blocks = function.body.blocks();
     var exits =
         blocks.stream().filter(each -> requireNonNull(each.last()).opcode() == Opcode.RET).toList();
-    var avoiding = leadingTo(exits, block);
-    var reaching = leadingTo(List.of(block), null);
+    var avoiding = Walks.leadingTo(exits, each -> !each.equals(block));
+    var reaching = Walks.leadingTo(List.of(block), each -> true);
     var branches = new ArrayList<Inst>();
     for (var each : blocks) {
       var last = requireNonNull(each.last());
@@ -162,18 +161,6 @@ public final class Barriers {
       }
     }
     return branches;
-  }
-
-  private static Set<Block> leadingTo(List<Block> ends, @Nullable Block without) {
-    var seen = new HashSet<Block>();
-    var pending = new ArrayDeque<>(ends);
-    while (!pending.isEmpty()) {
-      var block = pending.pop();
-      if (!block.equals(without) && seen.add(block)) {
-        pending.addAll(block.predecessors());
-      }
-    }
-    return seen;
   }
 
   private static boolean isBranch(Inst inst) {

@@ -165,7 +165,7 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
         continue;
       }
       var last = new Casualty(mark.kind(), sites, null);
-      found.add(explain(found.size() < MOST_EXPLAINED ? first(last, mark.function()) : last));
+      found.add(explain(found.size() < MOST_EXPLAINED ? atItsRoot(last) : last));
     }
     return found;
   }
@@ -195,17 +195,9 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
   }
 
   private static boolean canReturn(Block start) {
-    var seen = new HashSet<Block>();
-    var pending = new ArrayDeque<>(List.of(start));
-    while (!pending.isEmpty()) {
-      var block = pending.pop();
-      if (requireNonNull(block.last()).opcode() == Opcode.RET) {
-        return true;
-      } else if (seen.add(block)) {
-        pending.addAll(block.successors());
-      }
-    }
-    return false;
+    return Iterables.any(
+        Walks.from(List.of(start), Block::successors),
+        block -> requireNonNull(block.last()).opcode() == Opcode.RET);
   }
 
   private boolean isUnintended(Mark.Kind kind, List<Site> sites) {
@@ -262,18 +254,32 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
     return false;
   }
 
-  /** The same cause as the first pass to mark it has left it. */
-  private Casualty first(Casualty last, Name function) {
+  /** A callee is to blame only if it is undefined without its callers too. */
+  private Casualty atItsRoot(Casualty last) {
+    var alone = first(last, last.sites.get(0).function());
+    if (alone.isPresent() || last.sites.size() == 1) {
+      return alone.orElse(last);
+    }
+    return first(last, last.outermost().function())
+        // A pass may hand the callee its arguments before it is inlined.
+        .map(
+            found ->
+                found.sites.size() > 1 ? found : new Casualty(found.kind, last.sites, found.pass))
+        .orElse(last);
+  }
+
+  /** The same cause as the first pass to mark it in a function's slice has left it. */
+  private Optional<Casualty> first(Casualty last, Name function) {
     var annotated = extract.slice(List.of(function)).annotate();
     for (var dump : changes(annotated)) {
       for (var mark : Mark.in(dump.text())) {
         var sites = mark.sites(dump.text(), annotated);
         if (!sites.isEmpty() && sites.get(0).equals(last.sites.get(0))) {
-          return new Casualty(mark.kind(), sites, dump.pass());
+          return Optional.of(new Casualty(mark.kind(), sites, dump.pass()));
         }
       }
     }
-    return last;
+    return Optional.empty();
   }
 
   /** The module after each pass that changes it, as far as the pipeline gets. */
@@ -304,7 +310,7 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
             : "In " + pipeline.title() + ", " + casualty.pass;
     var what =
         inlined
-            ? "a " + opcode + " of " + cause.function() + ", once that is inlined here,"
+            ? "a " + opcode + " of " + cause.function() + ", as it is called from here,"
             : "this " + opcode;
     var deed =
         switch (casualty.kind) {

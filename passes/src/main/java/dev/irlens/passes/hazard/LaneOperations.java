@@ -18,8 +18,10 @@ final class LaneOperations {
   private static final Pattern MNEMONIC =
       Pattern.compile(
           "(?:[\"\\s;{]|\\\\0[9A])((?:bar|barrier)(?:\\.cta|\\.warp)?\\.(?:sync|red|arrive)"
-              + "|(?:shfl|vote|match\\.a(?:ny|ll)|redux)\\.sync|s_barrier|v_read(?:first)?lane_b32"
+              + "|(?:shfl|vote|match\\.a(?:ny|ll)|redux|mma|ldmatrix)\\.sync|activemask|s_barrier|v_read(?:first)?lane_b32"
               + "|ds_(?:b?permute|swizzle)_b32|v_permlanex?(?:16|64)_b32)\\b");
+
+  private static final Pattern COMMENT = Pattern.compile("//.*?(?=\\\\0A|\")");
 
   /** A barrier that is given a number of threads is meant to be reached by only those. */
   private static final Pattern BARRIER_OF_ALL =
@@ -39,7 +41,7 @@ final class LaneOperations {
 
   /** Its mnemonic, if the instruction is such an operation in inline assembly. */
   static @Nullable String inAssembly(Inst inst, Subject function) {
-    var mnemonic = MNEMONIC.matcher(assembly(inst, function));
+    var mnemonic = MNEMONIC.matcher(COMMENT.matcher(assembly(inst, function)).replaceAll(""));
     return mnemonic.find() ? mnemonic.group(1) : null;
   }
 

@@ -28,6 +28,8 @@ record LargeAggregates(Subject function) implements Check {
     long elements = elements(type);
     if (elements < FEWEST_ELEMENTS || (loads ? !isUsedWhole(inst) : isLoaded(inst.local(0)))) {
       return null;
+    } else if (!loads && function.undefinedWord(inst, 0) != null) {
+      return null;
     }
     boolean zeroes = !loads && inst.operand(0).kind() == Operand.Kind.ZERO;
     var found =

@@ -2,6 +2,7 @@ package dev.irlens.passes.hazard;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Fix;
@@ -11,14 +12,12 @@ import dev.irlens.model.ir.Opcode;
 import dev.irlens.passes.dead.DeadCode;
 import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,8 +67,8 @@ final class LoopAllocas implements Check {
 
   /** A restore on any way round counts, as the ways that lack it may never be taken. */
   private static boolean repeatsWithoutRestore(Block block) {
-    var cycle = reached(block, Block::successors);
-    cycle.retainAll(reached(block, Block::predecessors));
+    var after = Sets.newHashSet(Walks.from(ConstantBranches.taken(block), ConstantBranches::taken));
+    var cycle = Walks.leadingTo(List.of(block), after::contains);
     for (var member : cycle) {
       for (var inst : member.instructions()) {
         if (inst.syntax().calls("llvm.stackrestore")) {
@@ -78,18 +77,6 @@ final class LoopAllocas implements Check {
       }
     }
     return !cycle.isEmpty();
-  }
-
-  private static Set<Block> reached(Block start, Function<Block, List<Block>> next) {
-    var seen = new HashSet<Block>();
-    var pending = new ArrayDeque<>(next.apply(start));
-    while (!pending.isEmpty()) {
-      var block = pending.pop();
-      if (seen.add(block)) {
-        pending.addAll(next.apply(block));
-      }
-    }
-    return seen;
   }
 
   /** Whether the function itself keeps no address for a later turn. Notes the callees that may. */

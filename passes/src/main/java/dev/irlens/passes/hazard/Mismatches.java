@@ -62,6 +62,12 @@ record Mismatches(Subject function) implements Check {
     if (used.equals(wanted) || mayBeTheSame(used, wanted) || mayBeTheSame(wanted, used)) {
       return null;
     }
+    // These two differ in who takes the arguments off the stack. clang throws so on Windows.
+    boolean onlyInReturning =
+        used.equals(C) && wanted.equals("x86_stdcallcc") && !callee.header.hasBody();
+    if (onlyInReturning && function.module.has(call.syntax(), "noreturn")) {
+      return null;
+    }
     var consequence =
         callee.header.hasBody()
             ? "The optimiser may replace the call by unreachable, and delete all code that leads to"
@@ -191,7 +197,8 @@ record Mismatches(Subject function) implements Check {
       }
       var parameter = callee.parameter(i);
       var opposite = suspect.equals("zeroext") ? "signext" : "zeroext";
-      if (!suspect.endsWith("ext") && !parameter.containsKey(suspect)) {
+      // Code generation goes by the call, and clang declares its runtime without these.
+      if (!suspect.endsWith("ext") && !parameter.containsKey(suspect) && callee.header.hasBody()) {
         return function.undefined(
             call,
             "This call passes argument %d as %s, but %s does not take it so. The callee may then look for it in another place. Give both the attribute, or neither."

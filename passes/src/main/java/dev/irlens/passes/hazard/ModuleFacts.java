@@ -2,8 +2,11 @@ package dev.irlens.passes.hazard;
 
 import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.flow.Body;
+import dev.irlens.model.flow.Inst;
 import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Operand;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.ir.Type;
 import dev.irlens.model.types.DataLayout;
@@ -20,12 +23,16 @@ final class ModuleFacts {
   private static final Pattern LONG_POINTERS =
       Pattern.compile("(?:x86_64|aarch64|arm64|riscv64|nvptx64)(?:-.*)?(?<!x32|ilp32)");
 
+  private static final Pattern CONSTANT_STEP =
+      Pattern.compile("(getelementptr[a-z ]*)\\(([^@]*@[-\\w$.]+(?:, i\\d+ -?\\d+){1,16})\\)");
+
   final Snapshot snapshot;
   final Types types;
   final DataLayout layout;
   final String triple;
   private final boolean hasLayout;
   private final Map<@Nullable Type, Boolean> sized = new HashMap<>();
+  private final Map<String, Optional<Statement.Instruction>> steps = new HashMap<>();
   private final Map<Name, Optional<Callee>> callees = new HashMap<>();
   private final Map<Name, Optional<Placed>> definitions = new HashMap<>();
 
@@ -50,6 +57,25 @@ final class ModuleFacts {
     return placed != null && placed.statement() instanceof Statement.Signature header
         ? Optional.of(new Callee(snapshot, placed, header))
         : Optional.empty();
+  }
+
+  /** A constant {@code getelementptr} of a global, as the instruction that does the same. */
+  Statement.@Nullable Instruction asStep(String constant) {
+    return steps.computeIfAbsent(constant, ModuleFacts::readStep).orElse(null);
+  }
+
+  private static Optional<Statement.Instruction> readStep(String constant) {
+    var parts = CONSTANT_STEP.matcher(constant);
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    var module = Snapshot.of("define void @f() {\n" + parts.group(1) + parts.group(2) + "\n}");
+    return Body.of(module.functions().get(0)).instructions().stream()
+        .map(Inst::syntax)
+        .filter(
+            step ->
+                step.operands().size() > 1 && step.operands().get(0).kind() == Operand.Kind.GLOBAL)
+        .findFirst();
   }
 
   /** Whether a call has a function attribute, itself or through its callee. */

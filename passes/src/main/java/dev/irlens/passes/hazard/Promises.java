@@ -10,7 +10,6 @@ import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Operand;
-import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +37,9 @@ final class Promises implements Check {
     } else if (inst.opcode() == Opcode.BR) {
       return endless(inst);
     }
-    var found = inst.opcode().isCall() ? arguments(inst) : null;
+    // An assumption of poison is how rustc writes unreachable in the middle of a block.
+    boolean checked = inst.opcode().isCall() && !inst.syntax().calls("llvm.assume");
+    var found = checked ? arguments(inst) : null;
     return found != null ? found : written(inst);
   }
 
@@ -194,18 +195,10 @@ final class Promises implements Check {
 
   /** Any call may be the one that does not come back. */
   static boolean isReachedWithoutACall(Block end) {
-    var seen = new HashSet<Block>();
-    var pending = new ArrayDeque<>(List.of(end));
-    while (!pending.isEmpty()) {
-      var block = pending.pop();
-      if (seen.add(block) && block.instructions().stream().noneMatch(Promises::mayNotReturn)) {
-        if (block.index() == 0) {
-          return true;
-        }
-        pending.addAll(block.predecessors());
-      }
-    }
-    return false;
+    return Walks.leadingTo(
+            List.of(end), block -> block.instructions().stream().noneMatch(Promises::mayNotReturn))
+        .stream()
+        .anyMatch(block -> block.index() == 0);
   }
 
   static boolean mayNotReturn(Inst inst) {

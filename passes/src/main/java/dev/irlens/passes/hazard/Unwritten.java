@@ -2,6 +2,7 @@ package dev.irlens.passes.hazard;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.flow.Block;
 import dev.irlens.model.flow.Inst;
@@ -105,7 +106,10 @@ final class Unwritten implements Check {
   private static @Nullable Inst decidedBy(@Nullable Inst condition) {
     var value = condition;
     if (value != null && value.opcode() == Opcode.ICMP && dependsOnItsFirstOperand(value)) {
-      value = definition(value, 0);
+      boolean constantFirst =
+          value.local(0) == null
+              && value.syntax().flags().stream().anyMatch(flag -> flag.matches("eq|ne"));
+      value = definition(value, constantFirst ? 1 : 0);
     }
     return value != null && value.opcode() == Opcode.TRUNC ? definition(value, 0) : value;
   }
@@ -130,15 +134,9 @@ final class Unwritten implements Check {
       }
       blocks.add(writer.block());
     }
-    var seen = new HashSet<Block>();
-    var pending = new ArrayDeque<>(load.block().predecessors());
-    while (!pending.isEmpty()) {
-      var block = pending.pop();
-      if (blocks.contains(block)) {
-        return true;
-      } else if (seen.add(block)) {
-        pending.addAll(block.predecessors());
-      }
+    if (Iterables.any(
+        Walks.from(load.block().predecessors(), Block::predecessors), blocks::contains)) {
+      return true;
     }
     // After a longjmp, a later write may have come first.
     return !blocks.isEmpty() && function.body.instructions().stream().anyMatch(this::returnsTwice);

@@ -5,6 +5,9 @@ public sealed interface Fate {
   /** It is still there, maybe as another instruction. */
   record Stays(String instruction) implements Fate {}
 
+  /** It is gone itself, but for a copy, such as that of a peeled turn or a loop's guard. */
+  record Copied(String instruction) implements Fate {}
+
   record Folded(String pass, String constant) implements Fate {}
 
   /** Its users get another value. */

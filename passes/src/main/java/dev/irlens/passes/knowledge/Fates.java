@@ -69,8 +69,14 @@ public record Fates(Extract extract, List<List<String>> steps, Llvm llvm) {
       alive = now;
     }
     alive.forEach(
-        (number, text) ->
-            put(number, new Fate.Stays(plain(text, annotated, function)), annotated, fates));
+        (number, text) -> {
+          var plain = plain(text, annotated, function);
+          put(
+              number,
+              isOriginal(text) ? new Fate.Stays(plain) : new Fate.Copied(plain),
+              annotated,
+              fates);
+        });
     return fates;
   }
 
@@ -139,10 +145,17 @@ public record Fates(Extract extract, List<List<String>> steps, Llvm llvm) {
           && origin.site().function().equals(function)
           && origin.site().instruction() >= 0
           && definition.group(1).matches("irl\\d+_(?:\\d|\\.(?:us|peel|prol|epil|i\\b))*")) {
-        found.putIfAbsent(Integer.parseInt(definition.group(2)), definition.group().strip());
+        found.merge(
+            Integer.parseInt(definition.group(2)),
+            definition.group().strip(),
+            (first, later) -> isOriginal(later) ? later : first);
       }
     }
     return found;
+  }
+
+  private static boolean isOriginal(String definition) {
+    return definition.matches("%irl\\d+_ = .*");
   }
 
   /** What stands for each value. One that would have to be computed is an empty text. */

@@ -13,7 +13,7 @@ final class OwnNames {
 
   static String in(String text, Annotated annotated, Name function) {
     return TAGGED
-        .matcher(text.replace("%irlens.block.", "%"))
+        .matcher(text.replace("irlens.block.", ""))
         .replaceAll(
             tag -> {
               var site = annotated.ofName(tag.group(1)).map(Annotated.Origin::site).orElse(null);

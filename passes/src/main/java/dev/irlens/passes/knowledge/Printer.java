@@ -1,5 +1,7 @@
 package dev.irlens.passes.knowledge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.source.Annotated;
@@ -40,10 +42,16 @@ public record Printer(Extract extract, List<String> flags, Llvm llvm) {
     var arguments = new ArrayList<>(flags);
     arguments.add("-disable-output");
     arguments.add("-passes=function(" + form.passes + printers + ")");
-    var outcome = llvm.run("opt", arguments, annotated.bytes());
+    var input = form == Form.AS_WRITTEN ? annotated.bytes() : withoutOptnone(annotated.bytes());
+    var outcome = llvm.run("opt", arguments, input);
     if (!outcome.succeeded()) {
       throw new ToolException("opt failed: " + Failure.read("opt", outcome).reason());
     }
     return new Log(annotated, outcome.errors());
+  }
+
+  /** It makes {@code sroa} skip a function. A word of its length leaves any string valid. */
+  private static byte[] withoutOptnone(byte[] module) {
+    return new String(module, UTF_8).replace(" optnone", " optsize").getBytes(UTF_8);
   }
 }

@@ -24,8 +24,7 @@ public record RemarkFinder(Extract extract, List<List<String>> steps, Llvm llvm)
    * @param llcArguments whose remarks are added as far as they ask for any
    */
   public List<Remark> find(List<String> llcArguments) {
-
-    var annotated = extract.annotate();
+    var annotated = extract.annotateWithLoops();
     var reader = new RemarkReader(extract, annotated);
     var remarks = new ArrayList<Remark>();
     var module = annotated.bytes();

@@ -31,6 +31,9 @@ final class RemarkReader {
       Pattern.compile(
           "loop-(?:vectorize|unroll.*|delete|distribute|interchange|flatten)|transform-warning");
 
+  /** Arguments that a record has besides its message, with nothing to set them off. */
+  private static final Set<String> UNPRINTED = Set.of("FromBlock", "ToBlock");
+
   /** A remark as LLVM gives it, in the function of that symbol. */
   private record Raw(
       String symbol,
@@ -80,7 +83,9 @@ final class RemarkReader {
     var mentions = new ArrayList<Remark.Mention>();
     for (var argument : node.path("Args")) {
       var first = argument.properties().iterator().next();
-      text.append(first.getValue().asText());
+      if (!UNPRINTED.contains(first.getKey())) {
+        text.append(first.getValue().asText());
+      }
       var other = siteOf(argument);
       if (other != null && !other.equals(located)) {
         mentions.add(new Remark.Mention(inWords(first.getKey()), other));

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.irlens.model.flow.Block;
 import dev.irlens.model.flow.Body;
+import dev.irlens.model.flow.Dominators;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.ir.Opcode;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayDeque;
@@ -89,27 +91,31 @@ public record Uniformity(Set<Integer> instructions, Set<Name> parameters) {
   }
 
   /**
-   * The shortest way from a divergent instruction, through divergent operands, to a value that has
-   * none. The instruction's own value is not part of it.
+   * The shortest way from a divergent instruction, through what makes each value so, to one that
+   * has no such cause. The instruction's own value is not part of it. There is none where the
+   * causes only go round a loop.
    */
-  public List<Local> chain(Inst start) {
+  public Optional<List<Local>> chain(Inst start, Dominators dominators) {
     var reachedFrom = new HashMap<Local, Optional<Local>>();
     var pending = new ArrayDeque<Local>();
-    for (var operand : divergentOperands(start)) {
+    for (var operand : causes(start, dominators)) {
       if (reachedFrom.putIfAbsent(operand, Optional.empty()) == null) {
         pending.add(operand);
       }
     }
+    if (pending.isEmpty()) {
+      return Optional.of(List.of());
+    }
     while (!pending.isEmpty()) {
       var value = pending.remove();
       var inst = value.inst();
-      var operands = inst == null ? List.<Local>of() : divergentOperands(inst);
+      var operands = inst == null ? List.<Local>of() : causes(inst, dominators);
       if (operands.isEmpty()) {
         var chain = new ArrayList<Local>();
         for (var at = value; at != null; at = requireNonNull(reachedFrom.get(at)).orElse(null)) {
           chain.add(0, at);
         }
-        return chain;
+        return Optional.of(chain);
       }
       for (var operand : operands) {
         if (reachedFrom.putIfAbsent(operand, Optional.of(value)) == null) {
@@ -117,7 +123,23 @@ public record Uniformity(Set<Integer> instructions, Set<Name> parameters) {
         }
       }
     }
-    return List.of();
+    return Optional.empty();
+  }
+
+  /** Its divergent operands, and for a phi the condition of the branch whose ways meet there. */
+  private List<Local> causes(Inst inst, Dominators dominators) {
+    var causes = divergentOperands(inst);
+    var block = inst.block();
+    boolean joins =
+        inst.opcode() == Opcode.PHI
+            && block.predecessors().size() > 1
+            && block.predecessors().stream().noneMatch(each -> dominators.dominates(block, each));
+    var fork = joins ? dominators.immediate(block) : null;
+    var branch = fork == null ? null : fork.last();
+    if (branch != null && !branch.opcode().isCall() && isDivergent(branch)) {
+      causes.addAll(divergentOperands(branch));
+    }
+    return causes;
   }
 
   private List<Local> divergentOperands(Inst inst) {

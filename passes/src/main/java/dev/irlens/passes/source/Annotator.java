@@ -1,9 +1,12 @@
 package dev.irlens.passes.source;
 
 import dev.irlens.model.document.Edit;
+import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.flow.Block;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Local;
+import dev.irlens.model.ir.Attachment;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Ref;
 import dev.irlens.model.ir.Statement;
@@ -11,6 +14,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +29,31 @@ final class Annotator {
   /** Above the metadata numbers of any real module. */
   private static final long UNIT = 2_000_000_000L;
 
+  /** What follows a loop node's reference to itself. */
+  private static final Pattern LOOP_PROPERTIES = Pattern.compile("(?s)[^{]*\\{\\s*!\\d+(.*)}");
+
   private final List<Site> sites = new ArrayList<>();
-  private final StringBuilder subprograms = new StringBuilder();
+  private final StringBuilder nodes = new StringBuilder();
   private long nextNode = UNIT + 2;
   private boolean versionIsSet;
+  private final Snapshot snapshot;
   private final boolean describesParameters;
+  private final boolean locatesLoops;
 
-  Annotator(boolean describesParameters) {
-    this.describesParameters = describesParameters;
+  /** What is annotated besides the instructions. */
+  enum Extra {
+    NOTHING,
+    PARAMETERS,
+    LOOPS
+  }
+
+  /** A loop, and the node that its back edge has in the text. */
+  private record Loop(Block header, @Nullable Name node) {}
+
+  Annotator(Snapshot snapshot, Extra extra) {
+    this.snapshot = snapshot;
+    describesParameters = extra == Extra.PARAMETERS;
+    locatesLoops = extra == Extra.LOOPS;
   }
 
   /** Annotates one function. */
@@ -41,6 +63,8 @@ final class Annotator {
     private final int firstInstruction;
     private final StringBuilder parameterValues = new StringBuilder();
     private final Map<Local, String> names = new HashMap<>();
+
+    private final Map<Loop, Long> loops = new HashMap<>();
 
     private Marks(Name function, Body body) {
       this.body = body;
@@ -60,7 +84,7 @@ final class Annotator {
         sites.add(Site.of(function, inst));
         names.put(inst.result(), Annotated.tag(sites.size()));
       }
-      subprograms.append(
+      nodes.append(
           "!%d = distinct !DISubprogram(name: \"f\", file: !%d, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !%d)\n"
               .formatted(subprogram, UNIT + 1, UNIT));
     }
@@ -126,15 +150,54 @@ final class Annotator {
             && !inst.result().uses().isEmpty()) {
           edits.add(Edit.insert(span.start(), "%" + names.get(inst.result()) + " = "));
         }
-        edits.add(
-            Edit.insert(
-                span.end(),
-                ", !dbg !DILocation(line: "
-                    + (firstInstruction + inst.index())
-                    + ", column: 1, scope: !"
-                    + subprogram
-                    + ")"));
+        edits.add(Edit.insert(span.end(), ", !dbg " + location(inst) + loopAttachment(inst)));
       }
+    }
+
+    private String location(Inst inst) {
+      return "!DILocation(line: "
+          + (firstInstruction + inst.index())
+          + ", column: 1, scope: !"
+          + subprogram
+          + ")";
+    }
+
+    /** For a back edge. It overrides the one before it, which keeps its operands in the copy. */
+    private String loopAttachment(Inst inst) {
+      var block = inst.block();
+      if (!locatesLoops || !inst.opcode().isTerminator() || !body.dominators().isReachable(block)) {
+        return "";
+      }
+      for (var next : block.successors()) {
+        if (body.dominators().dominates(next, block)) {
+          var own =
+              inst.syntax().attachments().stream()
+                  .filter(each -> each.kind().equals("llvm.loop"))
+                  .findFirst();
+          var loop = new Loop(next, own.map(Attachment::node).orElse(null));
+          return ", !llvm.loop !" + loops.computeIfAbsent(loop, this::describe);
+        }
+      }
+      return "";
+    }
+
+    private long describe(Loop loop) {
+      var written =
+          Optional.ofNullable(loop.node)
+              .flatMap(snapshot::definition)
+              .map(placed -> snapshot.text().slice(placed.span()))
+              .orElse("");
+      var properties = LOOP_PROPERTIES.matcher(written);
+      boolean kept = properties.matches() && !written.contains("!DI");
+      long node = nextNode++;
+      nodes.append(
+          "!%d = distinct !{!%d, %s%s}\n"
+              .formatted(
+                  node,
+                  node,
+                  location(loop.header.instructions().get(0)),
+                  kept ? properties.group(1) : ""));
+      return node;
     }
   }
 
@@ -174,6 +237,6 @@ final class Annotator {
         + (versionIsSet
             ? ""
             : "!llvm.module.flags = !{!%d}\n!%d = %s\n".formatted(nextNode, nextNode, VERSION_FLAG))
-        + subprograms;
+        + nodes;
   }
 }

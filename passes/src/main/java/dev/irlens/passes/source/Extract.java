@@ -71,12 +71,17 @@ public record Extract(
   }
 
   public Annotated annotate() {
-    return annotate(new Annotator(false));
+    return annotate(new Annotator(snapshot, Annotator.Extra.NOTHING));
   }
 
   /** Also gives each parameter a debug value, as no instruction defines it. */
   public Annotated annotateWithParameters() {
-    return annotate(new Annotator(true));
+    return annotate(new Annotator(snapshot, Annotator.Extra.PARAMETERS));
+  }
+
+  /** Also locates each loop at the start of its header, which LLVM would otherwise guess. */
+  public Annotated annotateWithLoops() {
+    return annotate(new Annotator(snapshot, Annotator.Extra.LOOPS));
   }
 
   private Annotated annotate(Annotator annotator) {
