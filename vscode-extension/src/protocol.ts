@@ -169,6 +169,7 @@ export interface Pressure extends OfFunction, OfRun {
   peak: number;
   peakLine?: number;
   excess?: number;
+  inMemory?: number;
   lines: PressureLine[];
   liveAtPeak: { description: string; registers: number; values: string[] }[];
 }

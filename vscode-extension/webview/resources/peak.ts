@@ -5,7 +5,7 @@ const MOST_NAMES = 4;
 
 /** Says where the peak is, how it stands to the limit, and what is live there. */
 export function describePeak(root: Root, pressure: Pressure): void {
-  const { peak, peakLine, unit, limitText, excess = 0, note, liveAtPeak } = pressure;
+  const { peak, peakLine, unit, limitText, excess = 0, inMemory, note, liveAtPeak } = pressure;
   const sentence = root.append("p").classed("peak", true);
   sentence.append("span").text(`The peak is ${peak} ${unit}`);
   if (peakLine !== undefined) {
@@ -15,8 +15,10 @@ export function describePeak(root: Root, pressure: Pressure): void {
       .text(`line ${peakLine + 1}`)
       .call(linkTo(() => peakLine));
   }
-  const toGo = excess > 0 ? `To end the spills, at least ${excess} have to go.` : undefined;
-  sentence.append("span").text([".", limitText, toGo, note].filter(Boolean).join(" "));
+  const spilled = inMemory && `${inMemory} more are in local memory by then.`;
+  const amount = `${inMemory ? "about" : "at least"} ${excess}`;
+  const toGo = excess > 0 ? `To end the spills, ${amount} have to go.` : undefined;
+  sentence.append("span").text([".", spilled, limitText, toGo, note].filter(Boolean).join(" "));
 
   const rows = root
     .append("table")

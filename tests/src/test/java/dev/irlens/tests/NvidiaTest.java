@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -298,9 +299,10 @@ class NvidiaTest {
     long bytes = number(assemble(file, "sm_80"), "(\\d+) bytes spill stores");
     var slots = Run.check("--llvm", "22", "--target", "sm_80", file).path("spillSlots");
     assertThat(slots.size() * 4L).isEqualTo(bytes);
-    assertThat(slots.valueStream().map(slot -> slot.at("/values/0").asText()))
-        .doesNotHaveDuplicates()
-        .allMatch(value -> value.matches("%v\\d+"));
+    // ptxas moves some values on to a second slot, and stores those loaded last from registers.
+    var values = slots.valueStream().map(slot -> slot.at("/values/0").asText()).toList();
+    assertThat(values).allMatch(value -> value.matches("%v\\d+")).doesNotContain("%v49");
+    assertThat(Set.copyOf(values)).hasSizeBetween(50 - 32, 32);
   }
 
   @Test
@@ -329,8 +331,46 @@ class NvidiaTest {
                 .doesNotContain("__local_depot");
           });
       assertThat(editor.open(written).settled().toString())
-          .contains("No attribute ends the copy")
+          .contains("No safe change ends the copy")
           .doesNotContain("grid_constant");
     }
+  }
+
+  @Test
+  void aParameterThatMayBeWrittenIsNeverCalledConstant() {
+    var variable = "%home = alloca ptr\n store ptr %at, ptr %home\n %again = load ptr, ptr %home\n";
+    var safe =
+        Map.of(
+            variable + "load volatile float, ptr %again",
+            true,
+            variable + "store volatile float 0.0, ptr %again",
+            false,
+            "store ptr %at, ptr @kept",
+            false,
+            "call void @unknown(ptr %at)",
+            false);
+    try (var editor = new Editor(Map.of("llvm", "22"))) {
+      safe.forEach(
+          (code, isSafe) -> {
+            var text =
+                BY_VALUE.replace("  ret float", code + "\n  ret float")
+                    + "@kept = global ptr null\ndeclare void @unknown(ptr)\n";
+            var findings = editor.open(text).settled().toString();
+            assertThat(findings).contains("passed by value");
+            assertThat(findings.contains("grid_constant")).as(code).isEqualTo(isSafe);
+          });
+    }
+  }
+
+  @Test
+  void boundsInAnnotationsAreSaidToStay() {
+    var file =
+        module(
+            kernel("k", 90, 4, "")
+                + "!nvvm.annotations = !{!0}\n!0 = !{ptr @k, !\"maxntidx\", i32 1024}\n");
+    assertThat(Run.coded(Run.check("--llvm", "22", "--target", "sm_80", file), "spill"))
+        .singleElement()
+        .asString()
+        .contains("!nvvm.annotations, which irlens does not rewrite");
   }
 }

@@ -81,6 +81,61 @@ class RemedyTest {
   }
 
   @Test
+  void aCalleeThatHasTheKernelsBoundsIsChangedWithIt() {
+    Needs.tool("llc-22");
+    var size = "\"amdgpu-flat-work-group-size\"=\"1,1024\"";
+    var callee =
+        holding(13, "noinline " + size).replace("amdgpu_kernel void @k", "internal void @work");
+    var kernel =
+        "define amdgpu_kernel void @k() " + size + " {\n  call void @work()\n  ret void\n}\n";
+    try (var editor = new Editor(Map.of("llvm", "22", "target", "gfx1030", "passes", "none"))) {
+      var buffer = editor.open(callee + kernel);
+      var trials =
+          Run.with(buffer.command("whatIf", "function", "k"), "trials", "kind", "group-size");
+      var changed = PlainTools.edited(buffer.text(), trials.get(trials.size() - 1).path("edits"));
+      assertThat(changed).doesNotContain("1,1024");
+      assertThat(trials.get(trials.size() - 1).at("/resources/vgprs").asInt())
+          .isGreaterThanOrEqualTo(13 * 16);
+
+      var shared = editor.open(callee + kernel + kernel.replace("@k(", "@other("));
+      assertThat(
+              shared.command("whatIf", "function", "k").path("trials").findValuesAsText("change"))
+          .isNotEmpty()
+          .noneMatch(change -> change.contains("and on"));
+    }
+  }
+
+  @Test
+  void aStepNamesBothFilesOfRegistersAndLargerGroupsAreTriedForLds() {
+    var text =
+        """
+        target triple = "amdgcn-amd-amdhsa"
+        @tile = internal addrspace(3) global [16384 x i8] undef
+        define amdgpu_kernel void @both() "amdgpu-flat-work-group-size"="1,64" {
+          call void asm sideeffect "", "~{v125},~{a127}"()
+          ret void
+        }
+        define amdgpu_kernel void @small() "amdgpu-flat-work-group-size"="64,64" {
+          store volatile i8 0, ptr addrspace(3) @tile
+          ret void
+        }
+        """;
+    Needs.tool("llc-22");
+    try (var editor = new Editor(Map.of("llvm", "22", "target", "gfx908"))) {
+      var buffer = editor.open(text);
+      assertThat(buffer.settled().toString())
+          .contains("126 VGPRs and 128 AGPRs; 84 or less of each gives 3");
+      assertThat(plain(text.replace("v125", "v83").replace("a127", "a83"), "gfx908"))
+          .contains("both occupancy 3");
+      var larger =
+          Run.with(buffer.command("whatIf", "function", "small"), "trials", "kind", "group-size")
+              .get(0);
+      assertThat(plain(PlainTools.edited(text, larger.path("edits")), "gfx908"))
+          .contains("small occupancy 2");
+    }
+  }
+
+  @Test
   void dynamicVgprsHaveALimitOfTheirOwn() {
     Needs.tool("llc-22");
     var text =

@@ -89,8 +89,9 @@ class SpillTest {
       var fixed =
           buffer.fixed(
               "@copy_rows(",
-              "Set \"amdgpu-flat-work-group-size\"=\"1,256\": it does not spill, and must then be launched with at most 256");
-      assertThat(buffer.edit(0, shared.length(), fixed).settled()).isEmpty();
+              "Set \"amdgpu-flat-work-group-size\"=\"1,512\" for gfx908: it does not spill, and must then be launched with at most 512");
+      assertThat(buffer.edit(0, shared.length(), fixed).settledCodes())
+          .containsExactly("occupancy");
       assertThat(buffer.lenses())
           .singleElement()
           .asString()

@@ -109,7 +109,7 @@ class VersionsTest {
             "local-memory.ll", List.of("6 stack-memory"),
             "portable.ll", List.of(),
             "run-line.ll", List.of(),
-            "spill.ll", List.of("6 spill", "10 spilled-value"));
+            "spill.ll", List.of("6 spill", "6 occupancy", "10 spilled-value"));
     var found = new HashMap<String, List<String>>();
     var verdicts = new ArrayList<String>();
     for (var report : Run.report("check", "--llvm", llvm, "--trust", Run.example(""))) {

@@ -61,7 +61,9 @@ public final class ParameterAdvice {
           var outcome =
               "the function takes "
                   + after.orZero(Figure.LOCAL_BYTES)
-                  + " bytes of local memory, and "
+                  + " bytes of local memory on "
+                  + own.label()
+                  + ", and "
                   + candidate.obligation();
           return with(finding, "With " + candidate.change() + " " + outcome + ".")
               .withFix(new Fix.Tune(candidate.action() + ": " + outcome, candidate.tunings()));
@@ -69,7 +71,7 @@ public final class ParameterAdvice {
       }
       return with(
           finding,
-          "No attribute ends the copy. A parameter stays in place where it is only loaded from.");
+          "No safe change ends the copy. A parameter stays in place where it is only loaded from.");
     } catch (ToolException e) {
       return with(finding, "No remedy was tried: " + e.getMessage());
     }
@@ -78,7 +80,7 @@ public final class ParameterAdvice {
   private static List<Candidate> candidates(Job job, Name function, Local parameter) {
     var candidates = new ArrayList<Candidate>();
     var uses = AddressUses.throughCalls(job.snapshot(), parameter);
-    if (!uses.isWritten()) {
+    if (!uses.mayBeWritten()) {
       candidates.add(
           new Candidate(
               Candidate.Kind.PARAMETER,

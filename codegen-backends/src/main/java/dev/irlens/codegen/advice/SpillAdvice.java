@@ -163,7 +163,7 @@ public final class SpillAdvice {
               .collect(joining(", "));
       sentences.add(
           tried.isEmpty()
-              ? "No attribute gives it more registers."
+              ? "irlens knows no change to try."
               : "Nothing that was tried ends the spills: " + kinds + ".");
     }
     if (best != null) {
@@ -177,7 +177,11 @@ public final class SpillAdvice {
               ? ""
               : " It then runs at " + occupancy.unit().perPlace(occupancy.resident()) + ".";
       sentences.add("With " + candidate.change() + " " + outcome + "." + waves);
-      fix = new Fix.Tune(candidate.action() + ": " + outcome, candidate.tunings());
+      // A file may have such a fix for each of several targets.
+      fix =
+          new Fix.Tune(
+              candidate.action() + " for " + job.target().label() + ": " + outcome,
+              candidate.tunings());
     }
   }
 

@@ -10,6 +10,7 @@ import dev.irlens.codegen.backend.Header;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.backend.MachinePressure;
 import dev.irlens.codegen.backend.Occupancy;
+import dev.irlens.codegen.backend.Reach;
 import dev.irlens.codegen.backend.RegisterLimit;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Severity;
@@ -244,8 +245,13 @@ public final class Amdgpu implements Gpu {
   public List<Candidate> candidates(Resources kernel, Compilation compilation) {
     var job = compilation.job();
     var header = new Header(job.snapshot(), requireNonNull(kernel.function()));
+    var callees =
+        Reach.onlyFrom(
+            job.snapshot(),
+            header.function(),
+            callee -> compilation.functions().containsKey(callee.plain()));
     return Budget.of(job.target(), header, kernel)
-        .map(budget -> new Candidates(job, header, budget).all(kernel))
+        .map(budget -> new Candidates(job, header, budget, callees).all(kernel))
         .orElse(List.of());
   }
 

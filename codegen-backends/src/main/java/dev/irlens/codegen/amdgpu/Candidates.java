@@ -1,5 +1,6 @@
 package dev.irlens.codegen.amdgpu;
 
+import com.google.common.collect.Lists;
 import dev.irlens.codegen.backend.Candidate;
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Header;
@@ -8,15 +9,22 @@ import dev.irlens.codegen.backend.Occupancy;
 import dev.irlens.codegen.backend.Reach;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Tuning;
+import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Quoted;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
-/** The changes to a kernel's attributes that bear on its registers. */
-record Candidates(Job job, Header header, Budget budget) {
+/**
+ * The changes to a kernel's attributes that bear on its registers and its occupancy.
+ *
+ * @param callees those that are not inlined, and that nothing else can call
+ */
+record Candidates(Job job, Header header, Budget budget, List<Name> callees) {
   private static final List<Integer> SIZES = List.of(768, 512, 256, 128, 64);
   private static final String STRATEGY = "amdgpu-sched-strategy";
   private static final String FEATURES = "target-features";
@@ -29,7 +37,9 @@ record Candidates(Job job, Header header, Budget budget) {
     strategy("max-ilp", Candidate.Aim.SPEED).ifPresent(all::add);
     strategy("max-memory-clause", Candidate.Aim.SPEED).ifPresent(all::add);
     all.addAll(roomier());
+    largerBlocks().ifPresent(all::add);
     all.addAll(tighter(kernel));
+    all.addAll(fuller(kernel));
     waveSize().ifPresent(all::add);
     return all;
   }
@@ -55,12 +65,13 @@ record Candidates(Job job, Header header, Budget budget) {
     }
     return Optional.of(
         Candidate.ofAttributes(
-            Candidate.Kind.SCHEDULING,
-            aim,
-            header.function(),
-            Map.of(STRATEGY, name),
-            List.of(),
-            "is then scheduled differently, which may be slower"));
+                Candidate.Kind.SCHEDULING,
+                aim,
+                header.function(),
+                Map.of(STRATEGY, name),
+                List.of(),
+                "is then scheduled differently, which may be slower")
+            .alsoOn(callees));
   }
 
   /** For each larger share of the registers, the least that has to change to get it. */
@@ -111,19 +122,63 @@ record Candidates(Job job, Header header, Budget budget) {
     }
     var candidate =
         Candidate.ofAttributes(
-            resized ? Candidate.Kind.GROUP_SIZE : Candidate.Kind.REGISTERS,
-            Candidate.Aim.FEWER_SPILLS,
-            header.function(),
-            values,
-            budget.requested() > 0 ? List.of(Budget.VGPRS) : List.of(),
-            obligation);
+                resized ? Candidate.Kind.GROUP_SIZE : Candidate.Kind.REGISTERS,
+                Candidate.Aim.FEWER_SPILLS,
+                header.function(),
+                values,
+                budget.requested() > 0 ? List.of(Budget.VGPRS) : List.of(),
+                obligation)
+            .alsoOn(notFollowing(values.keySet()));
     return resized ? required(header, to.mostSize(), candidate) : Optional.of(candidate);
   }
 
+  /** A full pipeline hands a kernel's bounds on to the callees that have none of their own yet. */
+  private List<Name> notFollowing(Set<String> keys) {
+    return callees.stream()
+        .filter(
+            callee ->
+                !job.pipeline().isStandard()
+                    || keys.stream()
+                        .anyMatch(key -> new Header(job.snapshot(), callee).value(key).isPresent()))
+        .toList();
+  }
+
   private static String exactly(int size) {
-    return "must then be launched with exactly "
-        + size
-        + " work-items per group, which its code has to allow for";
+    return Candidate.exactly(size + " work-items per group");
+  }
+
+  private Optional<Candidate> largerBlocks() {
+    if (budget.hardware().addressable() >= Hardware.NAMEABLE_VGPRS) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Candidate.ofAttributes(
+                Candidate.Kind.REGISTERS,
+                Candidate.Aim.FEWER_SPILLS,
+                header.function(),
+                Map.of(Hardware.DYNAMIC_BLOCK, "32"),
+                List.of(),
+                "must then be dispatched with dynamic blocks of 32 VGPRs")
+            .alsoOn(callees));
+  }
+
+  /** Other sizes of a group, with which its LDS or its barrier serves more waves. */
+  private List<Candidate> fuller(Resources kernel) {
+    var occupancy = kernel.occupancy();
+    var found = new ArrayList<Candidate>();
+    var ofGroups = EnumSet.of(Occupancy.Limit.SHARED_MEMORY, Occupancy.Limit.WORK_GROUP_SIZE);
+    if (occupancy == null || !ofGroups.contains(occupancy.limitedBy())) {
+      return found;
+    }
+    long waves = occupancy.resident();
+    for (int size : Lists.reverse(SIZES)) {
+      long after = budget.hardware().wavesWithGroups(size, size, budget.lds());
+      if (after > waves && found.size() < MOST_HIGHER_DEMANDS) {
+        waves = after;
+        exactSize(header, size).ifPresent(found::add);
+      }
+    }
+    return found;
   }
 
   private static Optional<Candidate> required(Header header, int size, Candidate candidate) {
@@ -142,7 +197,7 @@ record Candidates(Job job, Header header, Budget budget) {
     var found = new ArrayList<Candidate>();
     if (occupancy == null
         || occupancy.limitedBy() != Occupancy.Limit.REGISTERS
-        || kernel.orZero(Figure.VGPR_SPILLS) > 0) {
+        || kernel.orZero(Figure.VGPR_SPILLS) + kernel.orZero(Figure.CALLEE_SPILLS) > 0) {
       return found;
     }
     var hardware = budget.hardware();

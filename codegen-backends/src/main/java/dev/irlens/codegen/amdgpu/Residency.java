@@ -1,5 +1,6 @@
 package dev.irlens.codegen.amdgpu;
 
+
 import static java.util.stream.Collectors.joining;
 
 import dev.irlens.codegen.backend.Figure;
@@ -46,12 +47,12 @@ record Residency(
     var newer = new Residency(hardware, launch, vgprs, sgprs, lds, false);
     var older = new Residency(hardware, launch, vgprs, sgprs, lds, true);
     if (newer.waves() == waves) {
-      return Optional.of(newer.byResources(header, agprs));
+      return Optional.of(newer.byResources(header, figures));
     } else if (newer.waves() > waves && launch.mostWaves() > 0 && launch.mostWaves() <= waves) {
       return Optional.of(newer.byAttribute(waves));
     }
     return older.waves() == waves
-        ? Optional.of(older.byResources(header, agprs))
+        ? Optional.of(older.byResources(header, figures))
         : Optional.empty();
   }
 
@@ -71,7 +72,7 @@ record Residency(
     return new Explained(occupancy(waves, Occupancy.Limit.ATTRIBUTE, cause, step), null);
   }
 
-  private Explained byResources(Header header, long agprs) {
+  private Explained byResources(Header header, Map<Figure, Long> figures) {
     long waves = waves();
     if (waves == hardware.mostWaves()) {
       return new Explained(occupancy(waves, Occupancy.Limit.NOTHING, "", null), null);
@@ -85,7 +86,7 @@ record Residency(
       bounds.put(Occupancy.Limit.SHARED_MEMORY, ldsFor(waves + 1));
     }
     if (hardware.wavesWithVgprs(vgprs) == waves) {
-      causes.put(Occupancy.Limit.REGISTERS, vgprs + vectorNoun(agprs));
+      causes.put(Occupancy.Limit.REGISTERS, vectorCause(figures, hardware.vgprsFor(waves + 1)));
       bounds.put(Occupancy.Limit.REGISTERS, hardware.vgprsFor(waves + 1));
     }
     if (hardware.wavesWithSgprs(sgprs) == waves) {
@@ -101,18 +102,31 @@ record Residency(
             bounds.getOrDefault(Occupancy.Limit.SHARED_MEMORY, lds),
             largestGroupOnly);
     var amounts = bounds.values().stream().map(Occupancy::number).collect(joining(" and "));
-    var step = new Occupancy.Step(after.waves(), bounds, amounts + " or less");
+    boolean bothFiles =
+        bounds.containsKey(Occupancy.Limit.REGISTERS) && bothExceed(figures, after.vgprs);
+    var step =
+        new Occupancy.Step(
+            after.waves(), bounds, amounts + (bothFiles ? " or less of each" : " or less"));
     var first = causes.keySet().iterator().next();
     return new Explained(
         occupancy(waves, first, String.join(" and ", causes.values()), step),
         after.probe(header, bounds));
   }
 
-  private String vectorNoun(long agprs) {
+  private String vectorCause(Map<Figure, Long> figures, long bound) {
+    long agprs = figures.getOrDefault(Figure.AGPRS, 0L);
     if (hardware.agprs() == Hardware.Agprs.UNIFIED && agprs > 0) {
-      return " VGPRs and AGPRs";
+      return vgprs + " VGPRs and AGPRs";
+    } else if (bothExceed(figures, bound)) {
+      return figures.get(Figure.VGPRS) + " VGPRs and " + agprs + " AGPRs";
     }
-    return agprs == vgprs ? " AGPRs" : " VGPRs";
+    return vgprs + (agprs == vgprs ? " AGPRs" : " VGPRs");
+  }
+
+  private boolean bothExceed(Map<Figure, Long> figures, long bound) {
+    return hardware.agprs() == Hardware.Agprs.SEPARATE
+        && Math.min(figures.getOrDefault(Figure.VGPRS, 0L), figures.getOrDefault(Figure.AGPRS, 0L))
+            > bound;
   }
 
   private Explained byGroupSize() {

@@ -100,6 +100,26 @@ public record Candidate(
         tunings);
   }
 
+  /** The same with its attributes on some callees too. */
+  public Candidate alsoOn(List<Name> callees) {
+    if (callees.isEmpty()) {
+      return this;
+    }
+    var own = (Tuning.Attributes) tunings.get(0);
+    var all = new ArrayList<>(tunings);
+    callees.forEach(each -> all.add(new Tuning.Attributes(each, own.added(), own.removed())));
+    var more =
+        " here and on " + (callees.size() == 1 ? callees.get(0) : callees.size() + " callees");
+    return new Candidate(kind, aim, change + more, action + more, obligation, all);
+  }
+
+  /** The obligation of a kernel whose group size is fixed. */
+  public static String exactly(String size) {
+    return "must then be launched with exactly "
+        + size
+        + ", and any size that is written or already folded into its code must change too";
+  }
+
   /** The same with the dimensions of {@code reqd_work_group_size}, which has to agree. */
   public Candidate requiring(Name function, List<Integer> sizes) {
     var all = new ArrayList<>(tunings);

@@ -4,9 +4,11 @@ import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** What a function names, directly or through the functions and globals that it names. */
 public final class Reach {
@@ -32,5 +34,20 @@ public final class Reach {
       }
     }
     return users;
+  }
+
+  /** Of the wanted functions that it reaches, the internal ones that no other entry does. */
+  public static List<Name> onlyFrom(Snapshot snapshot, Name function, Predicate<Name> isWanted) {
+    Predicate<Name> isInternal = name -> new Header(snapshot, name).hasPrefix("internal|private");
+    var own =
+        new ArrayList<>(
+            of(snapshot, function).keySet().stream().filter(isWanted.and(isInternal)).toList());
+    for (var part : snapshot.functions()) {
+      var other = part.name();
+      if (!own.isEmpty() && other != null && !other.equals(function) && !isInternal.test(other)) {
+        own.removeAll(of(snapshot, other).keySet());
+      }
+    }
+    return own;
   }
 }

@@ -7,12 +7,14 @@ import dev.irlens.codegen.backend.Header;
 import dev.irlens.codegen.backend.Occupancy;
 import dev.irlens.codegen.backend.RegisterLimit;
 import dev.irlens.codegen.backend.Resources;
+import dev.irlens.model.ir.Name;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The launch bounds of a kernel, as its PTX has them. One that is not set is 0.
@@ -99,12 +101,18 @@ record Bounds(long required, long mostThreads, long leastBlocks, long mostRegist
         : Math.min(most, processor.registersFor(Math.max(1, leastBlocks), threads));
   }
 
-  RegisterLimit limit(Multiprocessor processor, Resources resources) {
+  /** {@code header} is the function's in the text, where older compilers put no bounds. */
+  RegisterLimit limit(Multiprocessor processor, Resources resources, Header header) {
+    boolean annotated =
+        header.snapshot().symbols().defines(new Name(Name.Space.METADATA, "nvvm.annotations"))
+            && Stream.of("maxnreg", "maxntid", "reqntid")
+                .allMatch(key -> header.value("nvvm." + key).isEmpty());
+    var place = annotated ? " in !nvvm.annotations, which irlens does not rewrite," : "";
     long most = registers(processor);
     var sentence =
         most == Multiprocessor.MOST_REGISTERS
             ? most + " registers are the most that a thread can have"
-            : "Its launch bounds limit it to " + most + " registers";
+            : "Its launch bounds" + place + " limit it to " + most + " registers";
     long shared = resources.orZero(Figure.SHARED_BYTES);
     var steps =
         resources.isKernel()

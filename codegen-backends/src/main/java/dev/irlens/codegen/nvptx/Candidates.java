@@ -44,6 +44,20 @@ record Candidates(Header header, Bounds bounds, Multiprocessor processor) {
               List.of(),
               "then has at most " + amount + " registers"));
     }
+    var size = next == null ? null : next.bounds().get(Occupancy.Limit.WORK_GROUP_SIZE);
+    var sizes =
+        size == null
+            ? List.<Integer>of()
+            : Candidate.resized(header.numbers(sizeKey()), size.intValue());
+    if (size != null && !sizes.isEmpty()) {
+      all.add(
+          set(
+              Candidate.Kind.GROUP_SIZE,
+              Candidate.Aim.SPEED,
+              Map.of(sizeKey(), written(sizes)),
+              List.of(),
+              launchedWith(size)));
+    }
     return all;
   }
 
@@ -98,7 +112,7 @@ record Candidates(Header header, Bounds bounds, Multiprocessor processor) {
 
   private List<Candidate> smallerBlocks() {
     var found = new ArrayList<Candidate>();
-    var key = bounds.required() > 0 ? THREADS : MOST_THREADS;
+    var key = sizeKey();
     long registers = registersWith(1, threads());
     for (int size : SIZES) {
       var sizes = Candidate.resized(header.numbers(key), size);
@@ -107,18 +121,33 @@ record Candidates(Header header, Bounds bounds, Multiprocessor processor) {
       }
       registers = registersWith(1, size);
       var values = new LinkedHashMap<String, String>();
-      values.put(key, sizes.stream().map(String::valueOf).collect(joining(",")));
+      values.put(key, written(sizes));
       // Without it ptxas may aim at more blocks, and so gain no register.
       values.put(BLOCKS, "1");
-      var obligation =
-          "must then be launched with "
-              + (bounds.required() > 0 ? "exactly " : "at most ")
-              + size
-              + " threads per block";
       found.add(
-          set(Candidate.Kind.GROUP_SIZE, Candidate.Aim.FEWER_SPILLS, values, cap(), obligation));
+          set(
+              Candidate.Kind.GROUP_SIZE,
+              Candidate.Aim.FEWER_SPILLS,
+              values,
+              cap(),
+              launchedWith(size)));
     }
     return found;
+  }
+
+  private String sizeKey() {
+    return bounds.required() > 0 ? THREADS : MOST_THREADS;
+  }
+
+  private static String written(List<Integer> sizes) {
+    return sizes.stream().map(String::valueOf).collect(joining(","));
+  }
+
+  private String launchedWith(long size) {
+    var threads = size + " threads per block";
+    return bounds.required() > 0
+        ? Candidate.exactly(threads)
+        : "must then be launched with at most " + threads;
   }
 
   /** 0 if the kernel does not bound them. */

@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The words of local memory that some machine code uses. Without local arrays they are spills. */
@@ -32,7 +34,7 @@ final class LocalSlots {
           || !address.find()) {
         continue;
       }
-      int offset = address.group(1) == null ? 0 : Integer.decode(address.group(1));
+      int offset = offset(address);
       var stored = STORE.matcher(each.text());
       int first = each.is("STL") && stored.find() ? Integer.parseInt(stored.group(2)) : -1;
       for (int word = 0; word < words(each.text()); word++) {
@@ -46,9 +48,24 @@ final class LocalSlots {
         }
         if (first >= 0) {
           code.writerBefore(i, first + word).ifPresent(slot.values::add);
+          code.writeBefore(i, first + word)
+              .flatMap(this::reloadedBy)
+              .ifPresent(from -> slot.values.addAll(from.values));
         }
       }
     }
+  }
+
+  /** {@code ptxas} may move a value from one slot to another. */
+  private Optional<Slot> reloadedBy(Sass.Write write) {
+    var address = ADDRESS.matcher(write.instruction().text());
+    return write.instruction().is("LDL") && address.find()
+        ? Optional.ofNullable(slots.get(offset(address) / WORD + write.word()))
+        : Optional.empty();
+  }
+
+  private static int offset(Matcher address) {
+    return address.group(1) == null ? 0 : Integer.decode(address.group(1));
   }
 
   private static int words(String instruction) {

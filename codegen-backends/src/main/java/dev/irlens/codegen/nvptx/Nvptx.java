@@ -235,8 +235,9 @@ public final class Nvptx implements Gpu {
                 .filter(each -> compilation.callees(each, CALL).contains(symbol))
                 .findFirst()
                 .orElse(symbol);
+    var written = new Header(compilation.job().snapshot(), Name.plain(Name.Space.GLOBAL, kernel));
     return Multiprocessor.of(compilation.job().target().name())
-        .map(processor -> bounds(kernel, compilation).limit(processor, resources));
+        .map(processor -> bounds(kernel, compilation).limit(processor, resources, written));
   }
 
   @Override

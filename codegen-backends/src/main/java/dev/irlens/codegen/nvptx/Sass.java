@@ -137,7 +137,17 @@ record Sass(List<Instruction> instructions, Map<Address, LifeRanges.Row> ranges,
    * What computed the contents of a register, through copies. A reload tells nothing. Without life
    * ranges only the same block is searched.
    */
-  Optional<Site> writerBefore(int index, int first) {
+  Optional<Site> writerBefore(int index, int register) {
+    return writeBefore(index, register)
+        .map(Write::instruction)
+        .filter(each -> Stream.of("LDL", "CALL", "MOV", "IMAD.MOV", "CS2R").noneMatch(each::is))
+        .map(Instruction::site);
+  }
+
+  /** An instruction that is no copy, and which of the words that it writes is meant. */
+  record Write(Instruction instruction, int word) {}
+
+  Optional<Write> writeBefore(int index, int first) {
     int register = first;
     int copies = 0;
     for (int at = index - 1; at >= 0; at--) {
@@ -153,8 +163,9 @@ record Sass(List<Instruction> instructions, Map<Address, LifeRanges.Row> ranges,
       }
       var copy = COPY.matcher(each.text);
       if (!copy.matches()) {
-        boolean computes = Stream.of("LDL", "CALL", "MOV", "IMAD.MOV", "CS2R").noneMatch(each::is);
-        return computes ? Optional.ofNullable(each.site) : Optional.empty();
+        var write = WRITE.matcher(each.text);
+        return Optional.of(
+            new Write(each, write.lookingAt() ? register - Integer.parseInt(write.group(2)) : 0));
       } else if (++copies > LONGEST_CHAIN_OF_COPIES) {
         break;
       }

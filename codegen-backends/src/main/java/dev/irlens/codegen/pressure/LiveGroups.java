@@ -5,11 +5,13 @@ import dev.irlens.codegen.backend.Traced;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
+import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Type;
 import dev.irlens.model.types.DataLayout;
 import dev.irlens.model.types.Types;
+import dev.irlens.passes.dead.DeadCode;
 import dev.irlens.passes.names.SourceNames;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
@@ -154,8 +156,35 @@ final class LiveGroups {
     boolean same = origin.exact() || opcode == Opcode.ALLOCA || opcode == inst(site).opcode();
     return names
         .variable(origin.site())
+        .or(() -> homeOf(origin.site()).flatMap(names::variable))
         .filter(each -> same)
         .map(each -> new Content(each.whole().describe(), origin.site()));
+  }
+
+  /** The alloca in a part of which a frontend stores the value, as in an element of an array. */
+  private Optional<Site> homeOf(Site site) {
+    var result = site.inst(snapshot).map(Inst::result).orElse(null);
+    for (var use : result == null ? List.<Local.Use>of() : result.uses()) {
+      var store = use.user();
+      var address =
+          store != null && store.opcode() == Opcode.STORE && use.operand() == 0
+              ? definition(store, 1)
+              : null;
+      while (address != null && address.operandCount() > 0 && DeadCode.isAddress(address, 0)) {
+        var base = definition(address, 0);
+        // Only code that cannot be reached goes round in a circle.
+        address = base != null && base.index() < address.index() ? base : null;
+      }
+      if (address != null && address.opcode() == Opcode.ALLOCA) {
+        return Optional.of(Site.of(site.function(), address));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static @Nullable Inst definition(Inst user, int operand) {
+    var local = user.local(operand);
+    return local == null ? null : local.inst();
   }
 
   private Content carried(Site site, Site phi, Recurrences.Recurrence recurrence) {

@@ -189,6 +189,7 @@ final class Scenario {
   }
 
   private void quickFix() throws Exception {
+    expectProblem("it does not spill");
     user.caret("void @copy|_rows");
     user.press("ctrl+1");
     user.expect(() -> assertThat(Screen.listed().get(0)).containsPattern("work.group"));

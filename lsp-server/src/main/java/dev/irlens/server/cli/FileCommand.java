@@ -26,8 +26,7 @@ abstract class FileCommand implements Callable<Integer> {
       names = "--run",
       paramLabel = "ID",
       description =
-          "One of the file's runs: its id, or words of that which no other has. Default: the"
-              + " first.")
+          "One of the file's runs: its id, or words of that which no other has. Default: the first; for pressure and what-if, all.")
   @Nullable String run;
 
   RunPicker picker() {

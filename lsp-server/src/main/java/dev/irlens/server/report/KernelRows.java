@@ -51,6 +51,9 @@ public record KernelRows(Snapshot snapshot, Demangling names, int firstLine) {
                       .put("occupancy", step.occupancy()));
     }
     json.put("peak", pressure.peak()).put("excess", pressure.excess());
+    if (pressure.inMemory() > 0) {
+      json.put("inMemory", pressure.inMemory());
+    }
     Optional.ofNullable(pressure.peakAt())
         .flatMap(places::span)
         .ifPresent(span -> json.put("peakLine", lineOf(span)));
@@ -92,7 +95,7 @@ public record KernelRows(Snapshot snapshot, Demangling names, int firstLine) {
           trials
               .addObject()
               .put("kind", candidate.kind().id())
-              .put("change", candidate.action())
+              .put("change", names.in(candidate.action()))
               .put("obligation", "It " + candidate.obligation() + ".")
               .put("best", trial.equals(table.best()));
       Optional.ofNullable(trial.figures())
@@ -113,6 +116,8 @@ public record KernelRows(Snapshot snapshot, Demangling names, int firstLine) {
     var best = table.best();
     if (Trials.spilled(table.kernel()) == 0) {
       return "It does not spill to memory as it is.";
+    } else if (table.trials().isEmpty()) {
+      return "irlens knows no change to try.";
     } else if (best == null) {
       return "Nothing that was tried ends the spills, or lessens them.";
     }

@@ -28,11 +28,15 @@ public final class KernelText {
         "The peak is %s %s%s (%s)."
             .formatted(
                 json.path("peak"), json.path("unit").asText(), line, json.path("method").asText()));
+    if (json.has("inMemory")) {
+      body.add(json.path("inMemory") + " more are in local memory by then, and in no group below.");
+    }
     if (json.has("limit")) {
       long excess = json.path("excess").asLong();
+      var amount = (json.has("inMemory") ? "about " : "at least ") + excess;
       body.add(
           json.path("limitText").asText()
-              + (excess > 0 ? " To end the spills, at least " + excess + " have to go." : ""));
+              + (excess > 0 ? " To end the spills, " + amount + " have to go." : ""));
     }
     if (!json.path("steps").isEmpty()) {
       body.add(
@@ -103,7 +107,9 @@ public final class KernelText {
       var some =
           values.valueStream().limit(MOST_VALUES).map(JsonNode::asText).collect(joining(", "));
       var examples =
-          values.isEmpty() ? "" : ": " + some + (values.size() > MOST_VALUES ? ", ..." : "");
+          values.isEmpty() || some.equals(group.path("description").asText())
+              ? ""
+              : ": " + some + (values.size() > MOST_VALUES ? ", ..." : "");
       rows.add(
           List.of(group.path("registers").asText(), group.path("description").asText() + examples));
     }
