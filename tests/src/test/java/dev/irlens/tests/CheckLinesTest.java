@@ -119,6 +119,32 @@ class CheckLinesTest {
   }
 
   @Test
+  void aRenameSparesBlocksAndAttributesAndReachesRelocations() {
+    var text =
+        """
+        ; RUN: opt -S %s | FileCheck %s
+        ; RUN: llc -mtriple=aarch64 < %s | FileCheck %s --check-prefix=ASM
+        @g = global i32 0
+        ; CHECK: Function Attrs: memory(none)
+        ; CHECK: memory:
+        ; ASM: adrp x8, g
+        ; ASM: ldr w0, [x8, :lo12:g]
+        ; ASM-NOT: g
+        define void @memory() memory(none) {
+        memory:
+          ret void
+        }
+        """;
+    try (var editor = new Editor(Map.of())) {
+      var buffer = editor.open(text);
+      assertThat(buffer.with(buffer.at("rename", "@m‸emory(", "newName", "other")))
+          .isEqualTo(text.replace("@memory", "@other"));
+      assertThat(buffer.with(buffer.at("rename", "@‸g =", "newName", "h")))
+          .isEqualTo(text.replaceAll("\\bg\\b", "h"));
+    }
+  }
+
+  @Test
   void withoutTrustNothingIsOffered() {
     try (var editor = new Editor(Map.of())) {
       var buffer = editor.open(RUN + F);

@@ -55,6 +55,24 @@ class EmitTest {
         .isEqualTo(plain(text, "llc", "-mtriple=aarch64", "-stop-after=finalize-isel"));
   }
 
+  @Test
+  void machineIrEndsWhereEachRunLineStops() {
+    var text =
+        """
+        ; RUN: llc -mtriple=aarch64 -global-isel -stop-after=irtranslator < %s
+        ; RUN: llc -mtriple=aarch64 -stop-before=aarch64-ldst-opt < %s
+        """
+            + TWO_RUNS.substring(TWO_RUNS.indexOf("define"));
+    var file = Run.write(folder.resolve("a.ll"), text);
+    assertThat(emitted(file, "--emit", "mir", "--trust"))
+        .isEqualTo(
+            plain(text, "llc", "-mtriple=aarch64", "-global-isel", "-stop-after=irtranslator"));
+    assertThat(emitted(file, "--emit", "mir", "--run=-stop-before=aarch64-ldst-opt"))
+        .isEqualTo(plain(text, "llc", "-mtriple=aarch64", "-stop-before=aarch64-ldst-opt"));
+    assertThat(Run.irlens("compile", "--llvm", "22", "--emit", "mir", file).err())
+        .contains("without -global-isel");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '¦',

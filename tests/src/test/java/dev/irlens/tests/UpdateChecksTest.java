@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +52,8 @@ class UpdateChecksTest {
     assertThat(passes(text.replace("%a", "%other"))).isTrue();
     assertThat(passes(text.replace("i32 %x, 1", "i32 %x, 10"))).isFalse();
     assertThat(passes(text.replace("%a = add i32", "%a = add nsw i32"))).isFalse();
+    assertThat(passes(text.replace("@f(i32 %x)", "@f(i8 %more, i32 %x)"))).isFalse();
+    assertThat(passes(text.replace("@g()", "@g(i8 %more)"))).isFalse();
     assertThat(text.replaceAll("(?m)^; (CHECK|Checks).*\n", "")).isEqualTo(RUN + F + G);
     assertThat(updated(text)).isEqualTo(text);
   }
@@ -88,6 +91,8 @@ class UpdateChecksTest {
         ; RUN: llc -mtriple=amdgcn -mcpu=gfx90a < %s | FileCheck %s --check-prefix=GCN --strict-whitespace
         ; RUN: llc -mtriple=x86_64 -stop-after=finalize-isel < %s | FileCheck %s --check-prefix=MIR
         ; RUN: opt -disable-output -passes='print<scalar-evolution>' < %s 2>&1 | FileCheck %s --check-prefix=SCEV
+        ; RUN: opt -disable-output -passes='print<cost-model>' < %s 2>&1 | FileCheck %s --check-prefix=COST
+        ; RUN: opt -disable-output -passes='print<demanded-bits>' < %s 2>&1 | FileCheck %s --check-prefix=BITS
         ; RUN: opt -S < %s | FileCheck %s --check-prefix=FULL --match-full-lines --strict-whitespace
         """;
     // On AMDGPU a callee is printed before its caller.
@@ -136,6 +141,52 @@ class UpdateChecksTest {
     update(text, "--write", "--replace").ok();
     assertThat(Run.read(file)).contains("; Adds one.").doesNotContain("CHECK-NOT");
     assertThat(passes(Run.read(file))).isTrue();
+  }
+
+  @Test
+  void aLineThatWasAddedToGeneratedChecksIsHandWritten() {
+    var generated = updated(RUN + "@kept = global i32 7\n" + F);
+    for (var before : List.of("; CHECK-LABEL", "; CHECK-NEXT:  }")) {
+      var text = generated.replace(before, "; CHECK: @kept = global\n" + before);
+      assertThat(update(text, "--write").status()).isEqualTo(1);
+      assertThat(Run.read(folder.resolve("a test.ll"))).isEqualTo(text);
+    }
+  }
+
+  @Test
+  void aCheckBesideAFunctionStaysIfItHolds() {
+    var text =
+        RUN.replace("instcombine", "globaldce")
+            + "; CHECK-NOT: @f\n"
+            + F.replace("define", "define internal")
+            + G;
+    assertThat(updated(text)).contains("; CHECK-NOT: @f\n", "; CHECK-LABEL: define i32 @g(");
+  }
+
+  @Test
+  void theChecksThatCameWithACopyBelongToTheCopy() {
+    var first = updated(RUN + F);
+    var copy = first.replace(RUN, "").replace("@f(i32 %x) {", "@copy(i32 %x) {");
+    var text = updated(first + copy, "--function", "copy");
+    assertThat(text).isEqualTo(first + copy.replace("@f(", "@copy("));
+  }
+
+  @Test
+  void whatIsLeftUncheckedIsSaid() {
+    var runs =
+        """
+        ; RUN: opt -S < %s | FileCheck %s --check-prefixes=CHECK,PLAIN
+        ; RUN: opt -S -passes=instcombine < %s | FileCheck %s
+        ; RUN: opt -S < %s | FileCheck %s --check-prefix=PLAIN
+        ; RUN: opt -S < %s | not FileCheck %s
+        """;
+    assertThat(update(runs + G).ok().err())
+        .contains("line 2 checks nothing of @g", "line 4 wants FileCheck to fail");
+    var deleted =
+        updated(RUN + F + G)
+            .replace("instcombine", "globaldce")
+            .replace("define i32 @g() {", "define internal i32 @g() {");
+    assertThat(update(deleted, "--function", "g").ok().err()).contains("no longer has @g");
   }
 
   @Test

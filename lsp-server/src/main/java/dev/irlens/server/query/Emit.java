@@ -33,7 +33,8 @@ public enum Emit {
   public List<Run> runs(RunPicker picker, Queries queries) {
     return switch (this) {
       case IR -> picker.all(queries);
-      case ASM, MIR -> picker.toCompile(queries);
+      case ASM -> picker.toCompile(queries);
+      case MIR -> picker.toMachineIr(queries);
       case SASS -> MachineCode.among(picker.toCompile(queries));
     };
   }

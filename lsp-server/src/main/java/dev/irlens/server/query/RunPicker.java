@@ -10,6 +10,7 @@ import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Results;
 import dev.irlens.server.analysis.Run;
+import dev.irlens.server.settings.Choice;
 import dev.irlens.server.settings.Plan;
 import dev.irlens.server.settings.SettingsException;
 import java.util.List;
@@ -39,7 +40,15 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
 
   /** The same, or why the workspace may not generate code. */
   public List<Run> toCompile(Queries queries) {
-    var entries = entries(queries, Need.CODEGEN);
+    return permitted(entries(queries, Need.CODEGEN));
+  }
+
+  /** The same, but a RUN line whose {@code llc} stops early has a run that does so too. */
+  public List<Run> toMachineIr(Queries queries) {
+    return permitted(entries(queries, Need.MACHINE_IR));
+  }
+
+  private static List<Run> permitted(List<Runs.Entry> entries) {
     var first = entries.get(0);
     if (!first.run().generatesCode()) {
       throw new ToolException(first.notices().get(first.notices().size() - 1).message());
@@ -93,18 +102,19 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
 
   private enum Need {
     ANY,
-    CODEGEN
+    CODEGEN,
+    MACHINE_IR
   }
 
   private List<Runs.Entry> entries(Queries queries, Need need) {
     var plan = queries.request().plan();
     var toolchain = toolchainOfValidModule(queries, plan);
-    var runs =
-        Runs.of(
-            queries, plan, plan.choices().isEmpty() ? plan.fallback() : plan.choices(), toolchain);
-    boolean ownRun =
-        id != null
-            && runs.entries().stream().anyMatch(entry -> RunNames.fits(id, entry.run().id()));
+    var choices = plan.choices().isEmpty() ? plan.fallback() : plan.choices();
+    var runs = Runs.of(queries, plan, choices, toolchain);
+    if (need == Need.MACHINE_IR && !picksAny(runs)) {
+      runs = Runs.of(queries, plan, choices.stream().map(Choice::forMachineIr).toList(), toolchain);
+    }
+    boolean ownRun = picksAny(runs);
     var picked =
         id != null && target != null && !ownRun
             ? List.<Runs.Entry>of()
@@ -124,12 +134,21 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
         Runs.of(
             queries,
             plan,
-            picked.stream().map(entry -> entry.choice().generatingCode()).toList(),
+            picked.stream()
+                .map(Runs.Entry::choice)
+                .map(each -> need == Need.MACHINE_IR ? each.forMachineIr() : each)
+                .map(Choice::generatingCode)
+                .toList(),
             toolchain);
     if (extended.entries().isEmpty()) {
       throw noRun(extended);
     }
     return extended.entries();
+  }
+
+  private boolean picksAny(Runs runs) {
+    return id != null
+        && runs.entries().stream().anyMatch(entry -> RunNames.fits(id, entry.run().id()));
   }
 
   private List<Runs.Entry> pick(Runs runs, Snapshot snapshot) {

@@ -6,12 +6,14 @@ import dev.irlens.passes.tool.Writes;
 import dev.irlens.passes.transform.Pipeline;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One pipeline and the code generation after it, as the settings and the file ask for them.
  *
  * @param target none for the one that the file and the flags give {@code llc}
+ * @param stoppedLlc those of a RUN line's {@code llc} that stops early, or none
  * @param leftOut the flags that it would have with trust
  * @param writes whether flags of a RUN line could make its tools write files
  */
@@ -22,6 +24,7 @@ public record Choice(
     @Nullable String target,
     List<String> llcFlags,
     Source targetFrom,
+    List<String> stoppedLlc,
     MachineVerifier verifier,
     List<String> leftOut,
     Writes writes,
@@ -44,6 +47,38 @@ public record Choice(
   /** For a command that needs assembly from a test that stops after {@code opt}. */
   public Choice generatingCode() {
     return new Choice(
-        pipeline, passesFrom, true, target, llcFlags, targetFrom, verifier, leftOut, writes, lines);
+        pipeline,
+        passesFrom,
+        true,
+        target,
+        llcFlags,
+        targetFrom,
+        stoppedLlc,
+        verifier,
+        leftOut,
+        writes,
+        lines);
+  }
+
+  /** For machine IR: with the {@code llc} of its RUN line, if that stops early. */
+  public Choice forMachineIr() {
+    if (stoppedLlc.isEmpty() || generatesCode) {
+      return this;
+    }
+    var before =
+        pipeline.whyOnlyVerifies() == null ? pipeline : new Pipeline(Pipeline.NONE, List.of());
+    var flags = Stream.concat(stoppedLlc.stream(), llcFlags.stream()).toList();
+    return new Choice(
+        before,
+        passesFrom,
+        true,
+        null,
+        flags,
+        Source.RUN_LINE,
+        List.of(),
+        verifier,
+        leftOut,
+        writes,
+        lines);
   }
 }

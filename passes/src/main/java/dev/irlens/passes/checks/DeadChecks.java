@@ -28,9 +28,11 @@ public final class DeadChecks {
       Pattern.compile("\\s+-?(NEXT|SAME|EMPTY|NOT|DAG|LABEL)(?=:)");
   private static final Pattern COLON_MISSING = Pattern.compile("\\s+:|;|(?=\\s+[^\\s:])");
 
+  private static final Pattern CODE = Pattern.compile("[%@]\\w|\\[\\[|\\{\\{");
+
   /** How people switch a check off on purpose. */
   private static final Pattern SWITCHED_OFF =
-      Pattern.compile("(?i)(^|[-_])(TODO|FIXME|DISABLED?|DONT|NO|OFF|SKIP|X+)([-_]|$)|^X+CHECK");
+      Pattern.compile("(?i)(^|[-_])(TODO|FIXME|DISABLED?|DONT|OFF|SKIP|X+)([-_]|$)|^X+CHECK");
 
   private final Snapshot snapshot;
   private final Prefixes prefixes;
@@ -96,11 +98,15 @@ public final class DeadChecks {
 
   /** "AVX can do better" starts with a prefix too, and so does "CHECK-NOT is needed here". */
   private boolean mayBeProse(Head head) {
-    boolean looksLikeCode = Pattern.compile("[%@]\\w|\\[\\[|\\{\\{").matcher(head.after()).find();
+    boolean looksLikeCode = CODE.matcher(head.after()).find();
     if (used.contains(head.word())) {
       return !head.word().startsWith("CHECK") || !looksLikeCode || !isBesideADirective(head);
     }
     return !looksLikeCode && !isBesideADirective(head);
+  }
+
+  private boolean standsAmongChecks(Head head) {
+    return CODE.matcher(head.after()).find() && isBesideADirective(head);
   }
 
   private boolean isBesideADirective(Head head) {
@@ -119,7 +125,8 @@ public final class DeadChecks {
   }
 
   private void checkStrays(String prefix, List<Head> heads) {
-    if (OTHER_TOOLS.matcher(prefix).matches() || SWITCHED_OFF.matcher(prefix).find()) {
+    boolean negated = prefix.startsWith("NO") && used.contains(prefix.replaceFirst("^NO[-_]?", ""));
+    if (OTHER_TOOLS.matcher(prefix).matches() || SWITCHED_OFF.matcher(prefix).find() || negated) {
       return;
     }
     heads.sort(Comparator.comparingInt(Head::start));
@@ -131,7 +138,8 @@ public final class DeadChecks {
     }
     var near = mendedPrefix(prefix);
     boolean meantAsCheck =
-        (hasKinds && CAPITALS.matcher(prefix).matches())
+        ((hasKinds || heads.stream().anyMatch(this::standsAmongChecks))
+                && CAPITALS.matcher(prefix).matches())
             || prefix.startsWith("CHECK")
             || near.isPresent();
     if (!meantAsCheck || !prefixes.certain() || isNamedByAnotherComment(prefix)) {

@@ -25,7 +25,9 @@ final class Excerpts {
           "[.$_L]*(?:L\\.\\.)?func_end\\d+:|\\s*\\.(?:cfi_endproc|seh_endproc|fnend|size|end|globl)\\b|\\s*\\.section\\s+\\.rodata|.*-- End function");
   private static final Pattern HEADING =
       Pattern.compile(
-          "(?i)(?:\\bfunction:? |\\bfor:? |^Function: )['@]?" + SYMBOL + "|^[0-9a-f]+ <(.+)>:");
+          "(?i)(?:\\bfunction:? |\\bfor:? (?!function:? \\S)|^Function: )['@]?"
+              + SYMBOL
+              + "|^[0-9a-f]+ <(.+)>:");
 
   /** Starts a name that is the symbol as it stands. */
   private static final String UNDECORATED = "\1";

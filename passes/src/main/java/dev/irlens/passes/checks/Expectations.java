@@ -112,7 +112,8 @@ final class Expectations {
       name.literal(label.substring(0, parameters));
       add("LABEL", name + (matching.fullLines ? "{{.*}}" : ""));
       if (!matching.fullLines) {
-        add("SAME", line(label.substring(parameters), true));
+        // Or more parameters could stand before these.
+        add("SAME", "{{^}}" + line(label.substring(parameters), true));
       }
     } else if (excerpt.dialect() == Dialect.ASSEMBLY && !matching.fullLines) {
       // Or the label of f would be found in that of g_f.

@@ -1,13 +1,18 @@
 package dev.irlens.passes.checks;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +39,7 @@ public final class Ownership {
   private final Snapshot snapshot;
   private final List<Directive> directives;
   private final Map<Directive, Name> owners = new HashMap<>();
+  private final Set<Directive> touching = new HashSet<>();
   private final ListMultimap<Name, Directive> owned = ArrayListMultimap.create();
 
   public Ownership(Snapshot snapshot) {
@@ -41,6 +47,7 @@ public final class Ownership {
     directives = Directive.in(snapshot, Prefixes.of(snapshot).all());
     var functions = new TreeMap<Integer, Part>();
     snapshot.functions().forEach(part -> functions.put(part.span().start(), part));
+    var atHome = labelsAtHome();
     @Nullable Name labelled = null;
     int region = -1;
     for (int i = 0; i < directives.size(); i++) {
@@ -53,6 +60,13 @@ public final class Ownership {
       boolean inside = before != null && at < before.span().end();
       int here = before == null ? -1 : inside ? before.span().start() : before.span().end();
       var named = namedAt(i);
+      if (before != null
+          && inside
+          && named != null
+          && atHome.containsEntry(directive.prefix(), named)) {
+        // A second label came here with a copy of the function.
+        named = before.name();
+      }
       if (named != null || here != region) {
         labelled = named;
       }
@@ -64,8 +78,30 @@ public final class Ownership {
       if (owner != null && !isFiller(directive)) {
         owners.put(directive, owner);
         owned.put(owner, directive);
+        if (labelled == null && !inside) {
+          touching.add(directive);
+        }
       }
     }
+  }
+
+  /** By prefix, the functions that have their own label in their body. */
+  private SetMultimap<String, Name> labelsAtHome() {
+    var found = HashMultimap.<String, Name>create();
+    for (int i = 0; i < directives.size(); i++) {
+      var directive = directives.get(i);
+      var named = directive.isLabel() ? namedAt(i) : null;
+      if (named != null
+          && snapshot.function(named).orElseThrow().span().contains(directive.comment())) {
+        found.put(directive.prefix(), named);
+      }
+    }
+    return found;
+  }
+
+  /** Whether it only stands beside its function, and may as well be about the module. */
+  boolean onlyTouches(Directive directive) {
+    return touching.contains(directive);
   }
 
   List<Directive> all() {
@@ -91,7 +127,9 @@ public final class Ownership {
 
   /** The line that marks the directive as generated, if it is. */
   OptionalInt markOf(Directive directive) {
-    if (NEVER_GENERATED.contains(directive.kind()) || directive.kind().startsWith("COUNT")) {
+    if (NEVER_GENERATED.contains(directive.kind())
+        || directive.kind().startsWith("COUNT")
+        || !fitsABlock(directive)) {
       return OptionalInt.empty();
     }
     for (int line = lineOf(directive.comment().start());
@@ -105,6 +143,31 @@ public final class Ownership {
       }
     }
     return OptionalInt.empty();
+  }
+
+  /**
+   * A generated block has one prefix and starts with a label. Where it is exact, all lines follow
+   * on.
+   */
+  private boolean fitsABlock(Directive directive) {
+    if (directive.isLabel() || directive.pattern().contains("Function Attrs:")) {
+      return true;
+    }
+    int index =
+        Collections.binarySearch(
+            directives, directive, Comparator.comparingInt(each -> each.comment().start()));
+    int label = index;
+    while (!directives.get(label).isLabel()) {
+      if (--label < 0 || !directives.get(label).prefix().equals(directive.prefix())) {
+        return false;
+      }
+    }
+    if (!directive.kind().isEmpty() || directive.pattern().strip().startsWith("body:")) {
+      return true;
+    }
+    return directives.subList(label + 1, directives.size()).stream()
+        .takeWhile(each -> !each.isLabel())
+        .noneMatch(each -> each.kind().equals("NEXT"));
   }
 
   /** What a directive names as its function. A line of attributes goes with the label after it. */

@@ -31,6 +31,11 @@ final class PlainChecks {
   /** The functions of which only a part is checked, by prefix. */
   private final ListMultimap<String, Name> partial = LinkedListMultimap.create();
 
+  /** The functions that a RUN line prints and has no prefix for, by its number. */
+  private final ListMultimap<Integer, Name> unchecked = LinkedListMultimap.create();
+
+  private final List<Name> gone = new ArrayList<>();
+
   /** Only directives with one of the prefixes are written or removed. */
   PlainChecks(Snapshot snapshot, Ownership ownership, List<CheckCall> calls, Set<String> prefixes) {
     this.snapshot = snapshot;
@@ -45,8 +50,19 @@ final class PlainChecks {
     return replacing(functions);
   }
 
+  /** Leaves the directives that only stand beside the functions. */
+  Update sparing(Set<Name> functions) {
+    functions.forEach(function -> removed.addAll(ownership.of(function)));
+    removed.removeIf(ownership::onlyTouches);
+    return write(functions);
+  }
+
   Update replacing(Set<Name> functions) {
     functions.forEach(function -> removed.addAll(ownership.of(function)));
+    return write(functions);
+  }
+
+  private Update write(Set<Name> functions) {
     removed.removeIf(each -> !prefixes.contains(each.prefix()) || Ownership.isFiller(each));
     boolean handWritten = removed.stream().anyMatch(each -> ownership.markOf(each).isEmpty());
 
@@ -66,23 +82,53 @@ final class PlainChecks {
   private List<String> notes() {
     var notes = new ArrayList<String>();
     for (var prefix : partial.keySet()) {
-      var functions = partial.get(prefix);
-      var which = functions.size() == 1 ? functions.get(0) : functions.size() + " functions";
       notes.add(
           "The RUN lines that share "
               + prefix
               + " differ for "
-              + which
+              + listed(partial.get(prefix))
               + ", so only their common lines are checked. Give each a prefix of its own.");
     }
+    for (int line : unchecked.keySet()) {
+      notes.add(
+          "The RUN line on line "
+              + line
+              + " checks nothing of "
+              + listed(unchecked.get(line))
+              + ". Give it a prefix of its own.");
+    }
+    if (!gone.isEmpty()) {
+      notes.add(
+          "The output no longer has "
+              + listed(gone)
+              + ", so those checks are removed and nothing checks that.");
+    }
     return notes;
+  }
+
+  private static String listed(List<Name> functions) {
+    return functions.size() == 1 ? functions.get(0).toString() : functions.size() + " functions";
+  }
+
+  private void noteGaps(Name function, List<Sharing.Block> blocks) {
+    var printing = calls.stream().filter(call -> call.excerpts.containsKey(function)).toList();
+    for (var call : printing) {
+      if (blocks.stream().noneMatch(block -> call.prefixes.contains(block.prefix()))) {
+        unchecked.put(snapshot.text().position(call.checked.line().start()).line() + 1, function);
+      }
+    }
+    if (printing.isEmpty() && ownership.of(function).stream().anyMatch(removed::contains)) {
+      gone.add(function);
+    }
   }
 
   private List<Edit> insertions(Set<Name> functions) {
     var placement = new Placement(snapshot, ownership, removed);
     var blocksAt = new LinkedHashMap<Placement.Place, List<String>>();
     for (var function : functions) {
-      for (var block : Sharing.of(function, calls, prefixes)) {
+      var blocks = Sharing.of(function, calls, prefixes);
+      noteGaps(function, blocks);
+      for (var block : blocks) {
         var lines =
             blocksAt.computeIfAbsent(
                 placement.of(function, block.reader()), none -> new ArrayList<>());

@@ -3,9 +3,12 @@ package dev.irlens.passes.checks;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.lit.Script;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -22,9 +25,13 @@ public final class SymbolMentions {
   private static final Pattern BEFORE_A_SYMBOL =
       Pattern.compile(
           "(?i)(?:^\\s*(?:\\{\\{[^}]*}})?(?:b|bl|br|j|jal|jmp|call[lq]?|tail|brasl|jg|rcall|\\.\\w+)\\s+"
-              + "|(?:function|name|analysis|info|for):?\\s+['\"]?|['&])_?$");
+              + "|(?:function|name|analysis|info|for):?\\s+['\"]?|['&]|:(?:lo12|got|got_lo12):|%\\w+\\(|\\badrp?\\s+\\S+,\\s*)_?$");
   private static final Pattern AFTER_A_SYMBOL =
       Pattern.compile("[:'(]|@|\\.|_param_|\\$local|\\{\\{[^}]*}}:");
+
+  private static final Pattern PRINTS_IR =
+      Pattern.compile(
+          "(?!.*(?:2>&1|-disable-output))(?:.*\\|)?\\s*(?:opt|llvm-dis|llvm-link|llvm-extract)\\b[^|]*\\|\\s*FileCheck.*");
 
   private SymbolMentions() {}
 
@@ -36,6 +43,8 @@ public final class SymbolMentions {
         Pattern.compile(
             "(?:(?<![\\w.$%@!-])(?:_|\\.L|\\.)?)(" + Pattern.quote(old.plain()) + ")" + ENDING);
     var edits = new ArrayList<Edit>();
+    var withoutSigils = prefixesOfOtherOutput(snapshot);
+    boolean hasBody = snapshot.function(old).isPresent();
     for (var directive : Directive.in(snapshot, Prefixes.of(snapshot).all())) {
       var pattern = directive.pattern();
       var variables = Captures.in(directive);
@@ -43,7 +52,13 @@ public final class SymbolMentions {
       withSigil.matcher(pattern).results().forEach(each -> found.put(each, name.spelling()));
       for (var each :
           old.isNumbered() ? List.<MatchResult>of() : bare.matcher(pattern).results().toList()) {
-        if (isSymbol(directive, each, old)) {
+        boolean alone = pattern.strip().equals(old.plain());
+        // A test is often named after the instruction that it forbids, but what it calls is not.
+        boolean isSymbol =
+            alone
+                ? directive.isLabel() || !hasBody
+                : withoutSigils.contains(directive.prefix()) && isSymbol(directive, each, old);
+        if (isSymbol) {
           found.put(each, name.plain());
         }
       }
@@ -58,6 +73,17 @@ public final class SymbolMentions {
           });
     }
     return edits;
+  }
+
+  /** Those that read more than IR, in which a bare word is a block or an attribute. */
+  private static Set<String> prefixesOfOtherOutput(Snapshot snapshot) {
+    var prefixes = new HashSet<String>();
+    for (var line : Script.read(snapshot).lines()) {
+      if (!PRINTS_IR.matcher(line.command()).matches()) {
+        Prefixes.ofCommand(line.command()).forEach(prefixes::addAll);
+      }
+    }
+    return prefixes;
   }
 
   /** The longer name that the mention may be the start of, or one that nothing can have. */

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a test new checks, by LLVM's script or by itself, once FileCheck has passed with them. */
 public final class Updater {
+  private static final String NO_FILECHECK =
+      "No RUN line gives its output to FileCheck. End one with | FileCheck %s.";
   private static final int MOST_SINGLE_TRIALS = 4;
 
   private final Snapshot snapshot;
@@ -40,6 +42,12 @@ public final class Updater {
 
   /** The RUN lines that should have reached FileCheck, and did not. */
   private final List<RunResult> unfinished = new ArrayList<>();
+
+  /** All calls on the test that are to pass, whatever they are given. */
+  private final List<CheckCall> allCalls = new ArrayList<>();
+
+  /** The RUN lines that want FileCheck to fail. */
+  private final List<RunResult> negated = new ArrayList<>();
 
   private final List<RunResult> runLines;
 
@@ -64,19 +72,28 @@ public final class Updater {
     Script.read(snapshot).lines().forEach(line -> commands.put(line.span(), line.command()));
     var untouchable = new HashSet<String>();
     for (var line : runLines) {
-      var expected = Prefixes.ofCommand(commands.getOrDefault(line.span(), ""));
+      var command = commands.getOrDefault(line.span(), "");
+      if (command.matches(".*\\bnot +FileCheck\\b.*")) {
+        negated.add(line);
+        continue;
+      }
+      var expected = Prefixes.ofCommand(command);
       if (line.checked().size() < expected.size()) {
         unfinished.add(line);
         expected.forEach(untouchable::addAll);
       }
       for (var checked : line.checked()) {
-        var call = new CheckCall(snapshot, checked);
-        if (checked.arguments().contains("%s") && !call.excerpts.isEmpty()) {
-          calls.add(call);
-          prefixes.addAll(call.prefixes);
-        } else if (checked.arguments().contains("%s")) {
-          untouchable.addAll(call.prefixes);
+        if (checked.arguments().contains("%s")) {
+          allCalls.add(new CheckCall(snapshot, checked));
         }
+      }
+    }
+    for (var call : allCalls) {
+      if (call.excerpts.isEmpty()) {
+        untouchable.addAll(call.prefixes);
+      } else {
+        calls.add(call);
+        prefixes.addAll(call.prefixes);
       }
     }
     prefixes.removeAll(untouchable);
@@ -102,30 +119,45 @@ public final class Updater {
             .map(Part::name)
             .filter(Objects::nonNull)
             .collect(Collectors.toCollection(LinkedHashSet::new));
-    requireOutput();
     var script = script().orElse(null);
     if (script != null) {
-      return tried(byScript(script, null), all);
+      return byScript(script, null, all);
     }
+    requireOutput();
     try {
-      return tried(plain().replacing(all), all);
+      return plainFor(all);
     } catch (Update.Impossible e) {
-      return tried(plain().replacingAll(all), all);
+      return tried(plain().replacingAll(all), all, calls);
     }
   }
 
   /** Throws {@link Update.Impossible} with the reason where there is none. */
   public Update of(Name function) {
+    var script = script().orElse(null);
+    if (script != null && !script.takesFunction()) {
+      throw new Update.Impossible(script.name() + " updates only whole files.");
+    } else if (script != null) {
+      return byScript(script, function, Set.of(function));
+    }
     requireOutput();
     if (!isPrinted(function) && ownership.of(function).isEmpty()) {
       throw new Update.Impossible("The output of the RUN lines has no " + function + ".");
     }
-    var script = script().orElse(null);
-    if (script != null && !script.takesFunction()) {
-      throw new Update.Impossible(script.name() + " updates only whole files.");
+    return plainFor(Set.of(function));
+  }
+
+  /** What stands beside a function may check what irlens does not, and stays if it can. */
+  private Update plainFor(Set<Name> functions) {
+    if (functions.stream()
+        .flatMap(each -> ownership.of(each).stream())
+        .anyMatch(ownership::onlyTouches)) {
+      try {
+        return tried(plain().sparing(functions), functions, calls);
+      } catch (Update.Impossible e) {
+        // It is about the function after all.
+      }
     }
-    var only = Set.of(function);
-    return tried(script == null ? plain().replacing(only) : byScript(script, function), only);
+    return tried(plain().replacing(functions), functions, calls);
   }
 
   /** The functions that have no checks, and were seen to pass with new ones. */
@@ -145,7 +177,7 @@ public final class Updater {
   private Update together(Set<Name> functions) {
     var script = script().orElse(null);
     if (script == null) {
-      return tried(plain().replacing(functions), functions);
+      return plainFor(functions);
     }
     return script.takesFunction() ? ofFile() : of(functions.iterator().next());
   }
@@ -171,17 +203,20 @@ public final class Updater {
     boolean checksNothing = runLines.stream().allMatch(line -> line.checked().isEmpty());
     throw new Update.Impossible(
         checksNothing
-            ? "No RUN line gives its output to FileCheck. End one with | FileCheck %s."
+            ? NO_FILECHECK
             : "FileCheck is given no function of this file under a prefix of its own. For opt, is -S missing?");
   }
 
   private String whyUnfinished() {
     var first = unfinished.get(0);
-    int line = snapshot.text().position(first.span().start()).line() + 1;
     return "The RUN line on line "
-        + line
+        + numberOf(first)
         + " did not reach FileCheck: "
         + first.reason().replaceFirst("\\.?$", ".");
+  }
+
+  private int numberOf(RunResult line) {
+    return snapshot.text().position(line.span().start()).line() + 1;
   }
 
   /** A test that irlens has written checks for stays with them. */
@@ -207,9 +242,11 @@ public final class Updater {
   }
 
   /** A script gives the RUN lines to a shell, so all must be of the kind that irlens runs too. */
-  private Update byScript(UpdateScript script, @Nullable Name function) {
+  private Update byScript(UpdateScript script, @Nullable Name function, Set<Name> functions) {
     if (!unfinished.isEmpty()) {
       throw new Update.Impossible(whyUnfinished());
+    } else if (allCalls.isEmpty()) {
+      throw new Update.Impossible(NO_FILECHECK);
     } else if (Script.read(snapshot).lines().stream()
         .anyMatch(line -> line.command().matches(".*(`|\\$\\().*"))) {
       throw new Update.Impossible(
@@ -220,15 +257,24 @@ public final class Updater {
         ownership.all().stream()
             .anyMatch(
                 each -> edits.stream().anyMatch(edit -> edit.span().contains(each.comment())));
-    return new Update(
-        script.name(), edits, removes && UpdateScript.namedBy(snapshot).isEmpty(), List.of());
+    boolean handWritten = removes && UpdateScript.namedBy(snapshot).isEmpty();
+    return tried(new Update(script.name(), edits, handWritten, List.of()), functions, allCalls);
   }
 
-  private Update tried(Update update, Set<Name> functions) {
+  private Update tried(Update update, Set<Name> functions, List<CheckCall> passing) {
     var updated = Snapshot.of(update.appliedTo(snapshot));
-    var notes = new ArrayList<>(new Trial(llvm, updated, functions).pass(calls));
+    var notes = new ArrayList<>(new Trial(llvm, updated, functions).pass(passing));
     if (!unfinished.isEmpty()) {
       notes.add(whyUnfinished() + " Its checks stay as they are.");
+    }
+    for (var line : negated) {
+      notes.add(
+          "The RUN line on line "
+              + numberOf(line)
+              + " wants FileCheck to fail, and was not tried.");
+    }
+    if (Script.read(snapshot).conditions().containsKey("XFAIL")) {
+      notes.add("The test has XFAIL, and may now pass.");
     }
     return update.noting(notes);
   }

@@ -20,16 +20,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pipeline none where {@code llc} reads the file directly
  * @param llcFlags none where the line generates no code
+ * @param stoppedLlc the flags of an {@code llc} that stops early and prints machine IR, or none
  * @param leftOut the flags that would be read with trust
  */
 public record Invocation(
     Span line,
     Optional<Pipeline> pipeline,
     Optional<List<String>> llcFlags,
+    List<String> stoppedLlc,
     MachineVerifier verifier,
     List<String> leftOut) {
   private static final Pattern HARMLESS =
-      Pattern.compile("-(?:(?:mtriple|mcpu|mattr|march)=[\\w.,+-]*|O[0-3])");
+      Pattern.compile(
+          "-(?:(?:mtriple|mcpu|mattr|march)=[\\w.,+-]*|O[0-3]|stop-(?:after|before)=[\\w,-]+)");
   private static final Pattern TARGET_OF_OPT =
       Pattern.compile("-(?:mtriple|mcpu|mattr)=[\\w.,+-]*");
   private static final Pattern TAKES_VALUE =
@@ -72,6 +75,7 @@ public record Invocation(
   /** Whether its flags and passes could make a tool write a file. */
   public boolean mayWrite() {
     var flags = new ArrayList<>(llcFlags.orElse(List.of()));
+    flags.addAll(stoppedLlc);
     pipeline.ifPresent(passes -> flags.addAll(passes.allFlags()));
     return !flags.stream().allMatch(HARMLESS.asMatchPredicate())
         || pipeline.filter(Pipeline::reachesOutside).isPresent();
@@ -86,11 +90,18 @@ public record Invocation(
     }
     Pipeline pipeline = null;
     var leftOut = new ArrayList<String>();
+    var stoppedLlc = List.<String>of();
     for (var command : commands) {
       var tool = command.words().get(0);
       var flags = flagsOf(command, folder);
       boolean compiles = tool.equals("llc") && flags.stream().noneMatch(PARTIAL.asMatchPredicate());
-      if (!trust.granted() && (compiles || tool.equals("opt"))) {
+      boolean stops =
+          tool.equals("llc")
+              && !compiles
+              && flags.stream()
+                  .filter(PARTIAL.asMatchPredicate())
+                  .allMatch(flag -> flag.startsWith("-stop-"));
+      if (!trust.granted() && (compiles || stops || tool.equals("opt"))) {
         flags.stream().filter(Invocation::needsTrust).forEach(leftOut::add);
       }
       if (compiles) {
@@ -100,9 +111,11 @@ public record Invocation(
                 line,
                 Optional.ofNullable(pipeline),
                 Optional.of(llcFlags),
+                List.of(),
                 MachineVerifier.in(flags),
                 leftOut));
       } else if (tool.equals("llc")) {
+        stoppedLlc = stops ? withTriple(pipeline, kept(flags, trust)) : List.of();
         // The file is meant for this line's target, and so is not to be compiled for the host.
         var target = flags.stream().filter(TARGET_OF_OPT.asMatchPredicate()).toList();
         var standIn = Pipeline.onlyVerifying("it runs only a part of llc");
@@ -123,7 +136,12 @@ public record Invocation(
         ? Optional.empty()
         : Optional.of(
             new Invocation(
-                line, Optional.of(pipeline), Optional.empty(), MachineVerifier.USUAL, leftOut));
+                line,
+                Optional.of(pipeline),
+                Optional.empty(),
+                stoppedLlc,
+                MachineVerifier.USUAL,
+                leftOut));
   }
 
   /** It only verifies where irlens cannot or may not run what {@code opt} is asked to. */

@@ -67,6 +67,7 @@ class InvocationTest {
                 script.lines().get(0).span(),
                 Optional.of(new Pipeline("sroa,gvn", List.of())),
                 Optional.of(List.of("-O0", "-mcpu=gfx900")),
+                List.of(),
                 MachineVerifier.USUAL,
                 List.of("-amdgpu-flag=1")));
     assertThat(Invocation.in(script, new Trust(true, List.of()), null).get(0).llcFlags())
