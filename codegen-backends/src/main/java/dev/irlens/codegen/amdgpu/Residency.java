@@ -1,6 +1,5 @@
 package dev.irlens.codegen.amdgpu;
 
-
 import static java.util.stream.Collectors.joining;
 
 import dev.irlens.codegen.backend.Figure;

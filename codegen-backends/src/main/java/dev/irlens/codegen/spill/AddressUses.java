@@ -75,7 +75,8 @@ public record AddressUses(boolean mayBeWritten, List<Name> callees) {
       var user = use.isReal() ? use.user() : null;
       if (user == null || user.syntax().calls("llvm.lifetime")) {
         continue;
-      } else if (user.opcode() == Opcode.LOAD) {
+      }
+      if (user.opcode() == Opcode.LOAD) {
         loads.add(requireNonNull(user.result()));
       } else if (user.opcode() != Opcode.STORE || use.operand() == 0) {
         return Optional.empty();
