@@ -116,7 +116,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showGraph: onFunction((subject) => graph.show(subject)),
     showResources: onFunction((subject) => resources.show(subject)),
     togglePressure: () => heatStrip.toggle(),
-    whatIf: onFunction(async (subject) => {
+    showWhatIf: onFunction(async (subject) => {
       const run = await chooseRun(subject.document, statuses);
       if (run !== undefined) {
         whatIf.show(subject, run);
