@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import type { Locator } from "playwright-core";
 import { extension } from "../scripts/locations";
@@ -8,9 +8,15 @@ import { whyNoWorkbench, Workbench } from "./workbench";
 
 const MARK = "[class*=TextEditorDecorationType]";
 
+/** The editor has nothing on its PATH, so a setting gives it the CUDA tools of ours. */
+const cudaTools = process.env.PATH?.split(delimiter).find((folder) =>
+  ["ptxas", "nvdisasm"].every((tool) => existsSync(join(folder, tool))),
+);
+const noCuda = cudaTools === undefined ? "ptxas and nvdisasm are not on the PATH" : undefined;
+
 const missing = whyNoWorkbench();
-if (missing !== undefined && process.env.IRLENS_REQUIRE_TOOLS === "true") {
-  throw new Error(`The tests cannot run: ${missing}.`);
+if ((missing ?? noCuda) !== undefined && process.env.IRLENS_REQUIRE_TOOLS === "true") {
+  throw new Error(`The tests cannot run: ${missing ?? noCuda}.`);
 }
 
 /** Fails unless the thing comes to be seen, with the text if one is given. */
@@ -47,6 +53,7 @@ describe("the installed extension", { skip: missing }, () => {
     const fixtures = join(__dirname, "fixtures");
     code = await Workbench.start({
       files: readdirSync(fixtures).map((name) => join(fixtures, name)),
+      settings: cudaTools === undefined ? {} : { "irlens.cuda": dirname(cudaTools) },
     });
   });
   afterEach(async (test) => {
@@ -139,11 +146,11 @@ describe("the installed extension", { skip: missing }, () => {
     await expectShown(code.webview.locator("p.verdict"), "least restrictive");
   });
 
-  it("compiles to SASS, and links its lines", async () => {
+  it("compiles to SASS, and links its lines", { skip: noCuda }, async () => {
     await code.open("portable.ll");
     await code.goTo(15);
     await code.run("irlens: Compile to SASS");
-    await expectShown(code.beside.locator(".tab"), "portable.sm_80.nvsass");
+    await expectShown(code.beside.locator(".tab"), "portable.sm_80 after default<O2>.nvsass");
     await code.line(code.beside, "FFMA").click();
     await expectMarked(code, code.source, "fmuladd");
   });
@@ -152,7 +159,7 @@ describe("the installed extension", { skip: missing }, () => {
     await code.open("portable.ll");
     await code.goTo(15);
     await code.run("irlens: Compile to PTX");
-    await expectShown(code.beside.locator(".tab"), "portable.sm_80.ptx");
+    await expectShown(code.beside.locator(".tab"), "portable.sm_80 after default<O2>.ptx");
     await code.goTo(1);
     await expectGone(markedLines(code.source));
     await code.line(code.beside, "fma.rn.f32").click();
@@ -312,7 +319,8 @@ describe("the installed extension", { skip: missing }, () => {
     await code.quickFix(5, 25, "Update the checks of @f");
     await expectShown(code.line(code.source, "shl i32 %[[X]], 3"));
     await expectShown(lens, "Passes");
-    await code.run("Undo");
+    await code.line(code.source, "mul i32 %x, 8").click();
+    await code.page.keyboard.press("Control+z");
     await expectShown(code.line(code.source, "shl i32 %[[X]], 2"));
   });
 
