@@ -130,12 +130,13 @@ public final class Lenses {
         function == null
             ? ""
             : now.symbol().substring(Math.min(now.symbol().length(), function.plain().length()));
+    // Without ptxas, local memory is all that is known of an NVIDIA function.
+    boolean onlyLocal = now.figures().keySet().equals(Set.of(Figure.LOCAL_BYTES));
+    var nothing = onlyLocal ? "no local memory" : "no spills";
     return now.label()
         + (clone.isEmpty() ? "" : " " + clone)
         + ": "
-        + (!parts.isEmpty()
-            ? String.join(", ", parts)
-            : now.figures().size() == 1 ? "no memory" : "no spills");
+        + (parts.isEmpty() ? nothing : String.join(", ", parts));
   }
 
   public static List<Hint> hints(View view, Span range) {
