@@ -78,7 +78,8 @@
           </execution>
         </executions>
         <configuration>
-          <forkCount>2</forkCount>
+          <!-- More than two cores can run, as tests often wait for the server to be idle. -->
+          <forkCount>3</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>

@@ -11,7 +11,8 @@ class ConformanceTest {
   @Test
   void rejectsJustWhatLlvmDoesAndOnTheRightLine() {
     var as = Needs.tool("llvm-as-22");
-    var corpus = Corpus.all().stream().filter(entry -> !entry.mayBeATemplate()).toList();
+    var modules = Corpus.all().stream().filter(entry -> !entry.mayBeATemplate()).toList();
+    var corpus = Corpus.sample(modules, Corpus.stride());
     var reports =
         Run.report(
             "check",
@@ -35,7 +36,7 @@ class ConformanceTest {
     var parser = new Tally();
     var verifier = new Tally();
     int decoys = 0;
-    for (int i : Corpus.sample(rejected, Corpus.stride())) {
+    for (int i : rejected) {
       var oracle = new PlaceOracle(as, corpus.get(i).text());
       var errors = Run.errors(reports.get(i));
       if (oracle.parseErrorLine() > 0) {

@@ -69,7 +69,7 @@ final class Editor implements AutoCloseable {
   }
 
   static ProcessBuilder server() {
-    return new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), "lsp", "--stdio"));
+    return Launcher.irlens("lsp", "--stdio");
   }
 
   Editor initialize(Map<String, ?> params, Map<String, ?> capabilities) {

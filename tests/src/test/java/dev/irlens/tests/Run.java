@@ -63,7 +63,7 @@ record Run(int status, String out, String err) {
   }
 
   static Run irlens(Object... arguments) {
-    return of(DIST.resolve("bin/irlens"), arguments);
+    return of(Launcher.irlens(arguments), "");
   }
 
   /** The files of a JSON report. */
