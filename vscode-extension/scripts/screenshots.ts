@@ -20,7 +20,9 @@ const SETTINGS = {
   "workbench.colorTheme": "Dark Modern",
 };
 
-const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
+type Scenes = Record<string, (code: Workbench) => Promise<void>>;
+
+const EXAMPLE_SCENES: Scenes = {
   async spill(code) {
     await code.open("spill.ll");
     await code.goTo(10);
@@ -30,16 +32,8 @@ const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
     await code.page.locator(".markers-panel").getByText("spills").first().waitFor();
     await code.goTo(10);
   },
-  async pressure(code) {
-    await code.run("View: Toggle Panel Visibility");
-    await code.open(basename(KERNELS));
-    await code.goTo(1227);
-    await code.run("irlens: Toggle Register Pressure in the Gutter");
-    await code.run("irlens: Show Resources and Register Pressure");
-    await code.webview.locator(".groups").waitFor();
-  },
   async "what-if"(code) {
-    await code.run("irlens: Toggle Register Pressure in the Gutter");
+    await code.run("View: Toggle Panel Visibility");
     await code.open("spill.ll");
     await code.goTo(10);
     await code.run("irlens: What If");
@@ -58,22 +52,29 @@ const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
   },
 };
 
-async function main(): Promise<void> {
-  const missing = whyNoWorkbench();
-  if (missing !== undefined) {
-    throw new Error(`There can be no screenshots: ${missing}.`);
-  }
+/** Clang 22 wrote the kernels, so the bundled LLVM cannot read them. */
+const KERNEL_SCENES: Scenes = {
+  async pressure(code) {
+    await code.open(basename(KERNELS));
+    await code.goTo(1227);
+    await code.run("irlens: Toggle Register Pressure in the Gutter");
+    await code.run("irlens: Show Resources and Register Pressure");
+    await code.webview.locator(".groups").waitFor();
+  },
+};
+
+async function shoot(scenes: Scenes, llvm: string): Promise<void> {
   const viewport = { width: 1400, height: 680 };
   const code = await Workbench.start({
     files: [KERNELS],
     trusted: true,
-    settings: SETTINGS,
+    settings: { ...SETTINGS, "irlens.llvm": llvm },
     viewport,
   });
   try {
     await code.run("View: Toggle Primary Side Bar Visibility");
     const top = (await code.source.boundingBox())?.y ?? 0;
-    for (const [name, arrange] of Object.entries(SCENES)) {
+    for (const [name, arrange] of Object.entries(scenes)) {
       await arrange(code);
       await code.page.mouse.move(0, 0);
       await code.page.waitForTimeout(SETTLING_MILLISECONDS);
@@ -85,6 +86,15 @@ async function main(): Promise<void> {
   } finally {
     await code.stop();
   }
+}
+
+async function main(): Promise<void> {
+  const missing = whyNoWorkbench();
+  if (missing !== undefined) {
+    throw new Error(`There can be no screenshots: ${missing}.`);
+  }
+  await shoot(EXAMPLE_SCENES, "bundled");
+  await shoot(KERNEL_SCENES, "22");
 }
 
 main().catch((failure: unknown) => {
