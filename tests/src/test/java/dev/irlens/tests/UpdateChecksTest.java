@@ -10,6 +10,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** New CHECK lines from the command line. The plain tools say whether they hold. */
 class UpdateChecksTest {
@@ -56,6 +58,39 @@ class UpdateChecksTest {
     assertThat(passes(text.replace("@g()", "@g(i8 %more)"))).isFalse();
     assertThat(text.replaceAll("(?m)^; (CHECK|Checks).*\n", "")).isEqualTo(RUN + F + G);
     assertThat(updated(text)).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"opt -S,1,2", "llc,1,2", "opt -S -passes=dfsan,f,g"})
+  void functionsThatArePrintedUnderAnotherNameGetTheirOwnChecks(
+      String tool, String first, String second) {
+    var module =
+        """
+        ; RUN: %s < %%s | FileCheck %%s
+        target triple = "x86_64-unknown-linux-gnu"
+        define i32 @%s() {
+          ret i32 11
+        }
+        define i32 @%s() {
+          ret i32 22
+        }
+        """
+            .formatted(tool, first, second);
+    var text = updated(module);
+    assertThat(passes(text)).isTrue();
+    assertThat(passes(text.replace("\n  ret i32 11", "\n  ret i32 12"))).isFalse();
+    assertThat(passes(text.replace("\n  ret i32 22", "\n  ret i32 23"))).isFalse();
+    assertThat(text.substring(0, text.indexOf("\ndefine i32 @" + second)))
+        .containsPattern("CHECK.*11")
+        .doesNotContain("22");
+    assertThat(updated(text)).isEqualTo(text);
+  }
+
+  @Test
+  void aFunctionThatTheOutputLacksIsSaidToHaveNoChecks() {
+    var unused = G.replace("define", "define internal");
+    assertThat(update(RUN.replace("instcombine", "globaldce") + F + unused).ok().err())
+        .contains("no checks for @g");
   }
 
   @Test

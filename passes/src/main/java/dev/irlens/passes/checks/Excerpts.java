@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Cuts the input of FileCheck into what was printed for each function of the test. */
 final class Excerpts {
   private static final String SYMBOL = "(\"[^\"]*\"|[\\w.$-]+)";
-  private static final Pattern DEFINE = Pattern.compile("define [^@]*@" + SYMBOL + "\\(");
+  static final Pattern DEFINE = Pattern.compile("define [^@]*@" + SYMBOL + "\\(");
+  private static final Pattern UNNAMED_LABEL = Pattern.compile("[._L]*__unnamed_\\d+:.* @(\\d+)$");
   private static final Pattern MIR_NAME = Pattern.compile("name: +['\"]?(.*?)['\"]?");
   private static final Pattern PTX_NAME =
       Pattern.compile("(?:\\.\\w+ )*\\.(?:func|entry) +(?:\\(.*\\) )?([\\w$]+)\\(\\)?");
@@ -34,11 +36,24 @@ final class Excerpts {
 
   private final Snapshot snapshot;
   private final List<String> lines;
+  private final Map<Name, Name> origins;
   private final List<Excerpt> found = new ArrayList<>();
 
   private Excerpts(Snapshot snapshot, String output) {
     this.snapshot = snapshot;
     lines = output.lines().toList();
+    var printed = new ArrayList<Name>();
+    for (var line : lines) {
+      nameIn(line, DEFINE).or(() -> nameIn(line, UNNAMED_LABEL)).ifPresent(printed::add);
+    }
+    origins = PrintedNames.origins(snapshot, printed);
+  }
+
+  private static Optional<Name> nameIn(String line, Pattern start) {
+    var found = start.matcher(line);
+    return found.lookingAt()
+        ? Optional.of(Name.written(Name.Space.GLOBAL, found.group(1)))
+        : Optional.empty();
   }
 
   /** In the order of the output. Of a function that is printed again, the first counts. */
@@ -63,11 +78,11 @@ final class Excerpts {
 
   private void readIr() {
     for (int i = 0; i < lines.size(); i++) {
-      var define = DEFINE.matcher(lines.get(i));
-      if (define.lookingAt()) {
+      var printed = nameIn(lines.get(i), DEFINE).orElse(null);
+      if (printed != null) {
         var lead =
             i > 0 && lines.get(i - 1).startsWith("; Function Attrs:") ? lines.get(i - 1) : "";
-        var name = Name.written(Name.Space.GLOBAL, define.group(1));
+        var name = origins.getOrDefault(printed, printed);
         add(name, Dialect.IR, lead, i, i + 1, next(i, "}"::equals) + 1);
       }
     }
@@ -117,6 +132,10 @@ final class Excerpts {
     var label = LABEL.matcher(lines.get(line));
     if (!label.matches()) {
       return null;
+    }
+    var unnamed = nameIn(lines.get(line), UNNAMED_LABEL);
+    if (unnamed.isPresent()) {
+      return origins.get(unnamed.get());
     }
     var symbol = label.group(1).replace("\"", "");
     var comment = lines.get(line).split("[#;/@!|] @", 2);

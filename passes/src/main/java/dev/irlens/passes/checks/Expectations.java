@@ -106,9 +106,9 @@ final class Expectations {
   private void writeLabel() {
     var label = excerpt.label();
     var name = new PatternText();
-    if (excerpt.dialect() == Dialect.IR) {
-      var symbol = excerpt.function() + "(";
-      int parameters = label.indexOf(symbol) + symbol.length();
+    var define = Excerpts.DEFINE.matcher(label);
+    if (define.lookingAt()) {
+      int parameters = define.end();
       name.literal(label.substring(0, parameters));
       add("LABEL", name + (matching.fullLines ? "{{.*}}" : ""));
       if (!matching.fullLines) {

@@ -193,8 +193,9 @@ public final class Ownership {
       symbols.add(Name.plain(Name.Space.GLOBAL, "\1" + word));
       symbols.add(Name.plain(Name.Space.GLOBAL, word.replaceFirst("^(\\.L|[_.])", "")));
     }
+    // The numbers in an output are not the file's.
     return symbols.stream()
-        .filter(name -> snapshot.function(name).isPresent())
+        .filter(name -> !name.isNumbered() && snapshot.function(name).isPresent())
         .findFirst()
         .orElse(null);
   }

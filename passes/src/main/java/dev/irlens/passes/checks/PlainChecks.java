@@ -35,6 +35,7 @@ final class PlainChecks {
   private final ListMultimap<Integer, Name> unchecked = LinkedListMultimap.create();
 
   private final List<Name> gone = new ArrayList<>();
+  private final List<Name> neverPrinted = new ArrayList<>();
 
   /** Only directives with one of the prefixes are written or removed. */
   PlainChecks(Snapshot snapshot, Ownership ownership, List<CheckCall> calls, Set<String> prefixes) {
@@ -103,6 +104,9 @@ final class PlainChecks {
               + listed(gone)
               + ", so those checks are removed and nothing checks that.");
     }
+    if (!neverPrinted.isEmpty()) {
+      notes.add("There are no checks for " + listed(neverPrinted) + ", which the output lacks.");
+    }
     return notes;
   }
 
@@ -119,6 +123,8 @@ final class PlainChecks {
     }
     if (printing.isEmpty() && ownership.of(function).stream().anyMatch(removed::contains)) {
       gone.add(function);
+    } else if (printing.isEmpty() && ownership.of(function).isEmpty()) {
+      neverPrinted.add(function);
     }
   }
 

@@ -204,7 +204,7 @@ public final class Updater {
     throw new Update.Impossible(
         checksNothing
             ? NO_FILECHECK
-            : "FileCheck is given no function of this file under a prefix of its own. For opt, is -S missing?");
+            : "FileCheck is given no function of this file under a prefix of its own. Is -S missing for opt, or does a pass rename them all?");
   }
 
   private String whyUnfinished() {
