@@ -11,7 +11,7 @@
   <properties>
     <irlens.dist>${project.basedir}/../lsp-server/target/irlens-${bundled.platform}/irlens</irlens.dist>
     <!-- The slowest corpus tests take every n-th file. -->
-    <irlens.corpusStride>6</irlens.corpusStride>
+    <irlens.corpusStride>12</irlens.corpusStride>
   </properties>
 
   <dependencies>

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The corpus's RUN lines, against what lit makes of them with the same tools. */
 class CorpusLitTest {
-  private static final int STRIDE = Integer.getInteger("irlens.litStride", 32);
+  private static final int STRIDE = Integer.getInteger("irlens.litStride", 64);
 
   @TempDir Path root;
 

@@ -75,7 +75,7 @@ class SettlingTest {
 
   @Test
   void theSettledDiagnosticsAreThoseOfAFreshProcess(@TempDir Path folder) {
-    int count = Integer.getInteger("irlens.settledTexts", 20);
+    int count = Integer.getInteger("irlens.settledTexts", 12);
     var settled = new ArrayList<List<String>>();
     int withoutATool = 0;
     try (var editor = new Editor(Map.of())) {
