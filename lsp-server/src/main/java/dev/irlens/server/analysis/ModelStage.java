@@ -10,34 +10,13 @@ import dev.irlens.passes.checks.DeadChecks;
 import dev.irlens.passes.dead.DeadCodeCheck;
 import dev.irlens.passes.lit.Template;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The first stage, which needs no tool. */
 public final class ModelStage {
   /** In characters. The model of a larger text outgrows a usual heap. */
   public static final int LARGEST_TEXT = 256 << 20;
-
-  private static final int HEAD = 4096;
-
-  /** What else people open as IR, by how it starts. */
-  private static final List<Map.Entry<Pattern, String>> OTHER_FORMATS =
-      List.of(
-          Map.entry(
-              Pattern.compile("\\A(BC|.{0,12}\\x17\\x0B)[^\\n]{0,40}[\\x00-\\x08]", Pattern.DOTALL),
-              "This is LLVM bitcode, not text. Turn it into text with llvm-dis."),
-          Map.entry(
-              Pattern.compile("\\A.{0,12}\\x00.\\x00.\\x00", Pattern.DOTALL),
-              "This file is binary or saved as UTF-16. Save it as UTF-8."),
-          Map.entry(
-              Pattern.compile("(?m)^(--- \\||---\\s+name:)"),
-              "This is machine IR (.mir), which irlens does not read. Open the .ll file that it was"
-                  + " made from."),
-          Map.entry(
-              Pattern.compile("(?m)^(?:[;#] )?\\*\\*\\* IR Dump"),
-              "This is a log of IR dumps, not a module. Add -print-module-scope and copy one dump"
-                  + " into a file of its own."));
 
   private ModelStage() {}
 
@@ -56,7 +35,8 @@ public final class ModelStage {
     var start = new Span(0, Math.min(text.line(0).end(), 80));
     if (text.length() > LARGEST_TEXT) {
       return List.of(tooLarge());
-    } else if (text.length() < HEAD && text.toString().replace('\uFEFF', ' ').isBlank()) {
+    } else if (text.length() < OtherFormat.HEAD
+        && text.toString().replace('\uFEFF', ' ').isBlank()) {
       return List.of(
           Diagnostic.of(
               Code.TOOLCHAIN,
@@ -66,16 +46,13 @@ public final class ModelStage {
                   + " @f() { ret void }"));
     }
     var errors = Checks.run(snapshot);
-    var head = errors.isEmpty() ? "" : text.slice(new Span(0, Math.min(text.length(), HEAD)));
-    return OTHER_FORMATS.stream()
-        .filter(format -> format.getKey().matcher(head).find())
-        .findFirst()
-        .map(format -> List.of(Diagnostic.error(Code.SYNTAX, start, format.getValue())))
-        .orElseGet(
-            () ->
-                Stream.of(errors, DeadCodeCheck.run(snapshot), DeadChecks.in(snapshot))
-                    .flatMap(List::stream)
-                    .toList());
+    var other = errors.isEmpty() ? Optional.<OtherFormat>empty() : OtherFormat.of(text);
+    if (other.isPresent()) {
+      return List.of(Diagnostic.error(Code.SYNTAX, start, other.get().message()));
+    }
+    return Stream.of(errors, DeadCodeCheck.run(snapshot), DeadChecks.in(snapshot))
+        .flatMap(List::stream)
+        .toList();
   }
 
   public static Diagnostic outOfMemory() {

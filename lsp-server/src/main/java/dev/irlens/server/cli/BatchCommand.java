@@ -8,12 +8,15 @@ import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Selection;
 import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.query.Bitcode;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.Reports;
 import dev.irlens.server.query.Store;
@@ -61,6 +64,9 @@ abstract class BatchCommand implements Callable<Integer> {
       paramLabel = "FILE|DIR|-",
       description = "Files, folders of .ll files, or - for standard input.")
   List<String> inputs = List.of();
+
+  @Option(names = "--bitcode", description = "Take the .bc files of folders too.")
+  boolean bitcode;
 
   @Option(
       names = "--format",
@@ -130,7 +136,7 @@ abstract class BatchCommand implements Callable<Integer> {
     var engine = Main.engine();
     var fails = failCondition();
     var compare = comparison();
-    var files = shardOf(Inputs.expand(inputs));
+    var files = shardOf(bitcode ? Inputs.expandWithBitcode(inputs) : Inputs.expand(inputs));
     options.validate(engine);
     var json = new ArrayList<ObjectNode>();
     int status = 0;
@@ -151,9 +157,7 @@ abstract class BatchCommand implements Callable<Integer> {
                   };
               return result(
                   name,
-                  request ->
-                      Reports.advised(
-                          new Queries(engine, request, new Store(), task), run, observer),
+                  request -> new Queries(engine, request, new Store(), task),
                   compare,
                   fails,
                   observer);
@@ -186,19 +190,22 @@ abstract class BatchCommand implements Callable<Integer> {
 
   private Result result(
       String name,
-      Function<Request, Reports.Checked> check,
+      Function<Request, Queries> asking,
       Function<FileReport, List<Diagnostic>> compare,
       Predicate<Diagnostic> fails,
       Reports.Observer observer) {
-    var path = name.equals(Inputs.STANDARD_INPUT) ? "<stdin>" : name;
+    var path = Inputs.title(name);
     FileReport file;
     boolean showsAll = false;
+    String disassembly = null;
     try {
       observer.starts(Stage.MODEL);
-      var snapshot = Inputs.read(name);
+      var source = open(name, asking);
+      var snapshot = source.snapshot();
+      disassembly = source.disassembly() == null ? null : source.disassembly().note();
       var request =
           options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
-      var result = check.apply(request);
+      var result = Reports.advised(asking.apply(request), run, observer);
       var report = result.report();
       var regressions = compare.apply(new FileReport(path, snapshot, List.of(), report));
       var settings = request.findings();
@@ -222,6 +229,9 @@ abstract class BatchCommand implements Callable<Integer> {
     } catch (UnknownRun e) {
       var message = TextReport.printable("irlens: " + path + ": " + e.getMessage());
       return new Result(message + "\n", null, Main.UNUSABLE, 0);
+    } catch (ToolException | SettingsException e) {
+      var error = Diagnostic.error(Code.TOOLCHAIN, new Span(0, 0), String.valueOf(e.getMessage()));
+      file = new FileReport(path, Snapshot.of(""), List.of(error), Report.NONE);
     } catch (CancellationException e) {
       throw e;
     } catch (RuntimeException | VirtualMachineError | LinkageError fault) {
@@ -237,7 +247,9 @@ abstract class BatchCommand implements Callable<Integer> {
     }
     int status = file.diagnostics().stream().anyMatch(fails) ? Main.FINDINGS : 0;
     if (format != Format.TEXT) {
-      return new Result("", JsonReport.file(file), status, 0);
+      var json = JsonReport.file(file);
+      return new Result(
+          "", disassembly == null ? json : json.put("disassembly", disassembly), status, 0);
     }
     var printer = new TextReport(Ansi.AUTO, locate);
     var relevant = relevant(file);
@@ -248,7 +260,19 @@ abstract class BatchCommand implements Callable<Integer> {
             fails,
             showsAll ? FindingSettings.Show.ALL : FindingSettings.Show.DEFAULT);
     var text = printer.diagnostics(file.withDiagnostics(printed.findings())) + text(file);
+    if (disassembly != null && !text.isEmpty()) {
+      text = TextReport.printable(path + ": note: " + disassembly) + "\n" + text;
+    }
     return new Result(text, null, status, printed.leftOut());
+  }
+
+  private Inputs.Source open(String name, Function<Request, Queries> asking) {
+    return Inputs.open(
+        name,
+        bytes -> {
+          var request = options.request(Snapshot.of(""), Inputs.fileOf(name), Stage.MODEL);
+          return Bitcode.disassemble(asking.apply(request), bytes);
+        });
   }
 
   private Predicate<Diagnostic> failCondition() {

@@ -35,7 +35,7 @@ final class CompileCommand extends FileCommand {
       progress.set("compiling " + input);
       text =
           ask(
-              Inputs.read(input),
+              Inputs.read(input, options),
               queries ->
                   queries.ask(emit.product(first(emit.runs(picker(), queries), queries))).text());
     }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 abstract class FileCommand implements Callable<Integer> {
   @Mixin Options options = new Options();
 
-  @Parameters(paramLabel = "FILE", description = "A .ll file, or - for standard input.")
+  @Parameters(paramLabel = "FILE", description = "A .ll or .bc file, or - for standard input.")
   String input = "";
 
   @Option(

@@ -3,13 +3,18 @@ package dev.irlens.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.bitcode.Disassembly;
+import dev.irlens.passes.bitcode.Producer;
 import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.server.query.Bitcode;
+import dev.irlens.server.report.TextReport;
 import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -17,11 +22,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the files that a command names. */
 final class Inputs {
   static final String STANDARD_INPUT = "-";
+  private static final List<String> TEXT_ENDINGS = List.of(".ll");
 
   /** A file that cannot be read or written. */
   static class Unreadable extends RuntimeException {
@@ -41,10 +49,22 @@ final class Inputs {
     }
   }
 
+  /** The text of a file, and how it came about if the file is bitcode. */
+  record Source(Snapshot snapshot, @Nullable Disassembly disassembly) {}
+
   private Inputs() {}
 
-  /** The files, with each folder replaced by the {@code .ll} files below it. */
+  /** The files, with each folder replaced by the text files of IR below it. */
   static List<String> expand(List<String> names) {
+    return expand(names, TEXT_ENDINGS);
+  }
+
+  /** The same, with the bitcode below each folder too. */
+  static List<String> expandWithBitcode(List<String> names) {
+    return expand(names, Stream.concat(TEXT_ENDINGS.stream(), Stream.of(".bc")).toList());
+  }
+
+  private static List<String> expand(List<String> names, List<String> endings) {
     var files = new LinkedHashSet<String>();
     for (var name : names) {
       if (name.equals(STANDARD_INPUT) || !new File(name).isDirectory()) {
@@ -56,12 +76,14 @@ final class Inputs {
         var real = folder.toRealPath();
         var found =
             below
-                .filter(path -> path.toString().endsWith(".ll") && Files.isRegularFile(path))
+                .filter(path -> endings.stream().anyMatch(path.toString()::endsWith))
+                .filter(Files::isRegularFile)
                 .map(path -> folder.resolve(real.relativize(path)).toString())
                 .sorted()
                 .toList();
         if (found.isEmpty()) {
-          throw new Unreadable("There is no .ll file in " + name + ".");
+          throw new Unreadable(
+              "There is no " + String.join(" or ", endings) + " file in " + name + ".");
         }
         files.addAll(found);
       } catch (IOException | UncheckedIOException e) {
@@ -75,22 +97,71 @@ final class Inputs {
     return name.equals(STANDARD_INPUT) ? null : Path.of(name);
   }
 
-  static Snapshot read(String name) {
+  /** The text of a file. Of bitcode, standard error says that it is a disassembly. */
+  static Snapshot read(String name, Options options) {
+    var source = open(name, options);
+    if (source.disassembly != null) {
+      tell(name, source.disassembly.note());
+    }
+    return source.snapshot;
+  }
+
+  static Source open(String name, Options options) {
+    return open(
+        name,
+        bitcode -> {
+          options.validate(Main.engine());
+          return options.ask(
+              Main.engine(),
+              Snapshot.of(""),
+              name,
+              queries -> Bitcode.disassemble(queries, bitcode));
+        });
+  }
+
+  /** Bitcode is known by its content, whatever the file is called. */
+  static Source open(String name, Function<byte[], Disassembly> disassemble) {
+    var bytes = bytes(name);
+    if (Producer.isBitcode(bytes)) {
+      var disassembly = disassemble.apply(bytes);
+      return new Source(Snapshot.of(disassembly.text()), disassembly);
+    }
+    var text = decode(bytes);
+    return new Source(Snapshot.of(text.startsWith("\uFEFF") ? text.substring(1) : text), null);
+  }
+
+  static InputStream stream(String name) throws IOException {
+    return name.equals(STANDARD_INPUT)
+        ? System.in
+        : new BufferedInputStream(new FileInputStream(name));
+  }
+
+  static Unreadable unreadable(String name, IOException failure) {
+    return new Unreadable("Cannot read " + withName(name, failure));
+  }
+
+  /** A file's name in a report. */
+  static String title(String name) {
+    return name.equals(STANDARD_INPUT) ? "<stdin>" : name;
+  }
+
+  /** Says something of a file on standard error. */
+  static void tell(String name, String message) {
+    Main.ERR.println(TextReport.printable("irlens: " + name + ": " + message));
+  }
+
+  private static byte[] bytes(String name) {
     if (new File(name).length() > ModelStage.LARGEST_TEXT) {
       throw new TooLarge();
     }
-    try (var in =
-        name.equals(STANDARD_INPUT)
-            ? System.in
-            : new BufferedInputStream(new FileInputStream(name))) {
+    try (var in = stream(name)) {
       var bytes = in.readNBytes(ModelStage.LARGEST_TEXT + 1);
       if (bytes.length > ModelStage.LARGEST_TEXT) {
         throw new TooLarge();
       }
-      var text = decode(bytes);
-      return Snapshot.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
+      return bytes;
     } catch (IOException e) {
-      throw new Unreadable("Cannot read " + withName(name, e));
+      throw unreadable(name, e);
     }
   }
 

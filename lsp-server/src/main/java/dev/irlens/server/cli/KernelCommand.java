@@ -39,7 +39,7 @@ abstract class KernelCommand extends FileCommand {
     List<Entry> entries;
     try (var progress = new Progress()) {
       progress.set("compiling " + input);
-      entries = ask(Inputs.read(input), this::all);
+      entries = ask(Inputs.read(input, options), this::all);
     }
     if (format == Format.TEXT) {
       Main.OUT.print(

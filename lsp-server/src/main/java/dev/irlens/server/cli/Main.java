@@ -3,6 +3,7 @@ package dev.irlens.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.settings.SettingsException;
@@ -11,6 +12,7 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -33,6 +35,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       CheckCommand.class,
       CompileCommand.class,
+      DisassembleCommand.class,
       FramesCommand.class,
       ResourcesCommand.class,
       PressureCommand.class,
@@ -52,6 +55,8 @@ public final class Main {
   static final PrintStream OUT = OUTPUT.printer();
   static final PrintStream ERR =
       new PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.err), true, UTF_8);
+
+  private static final Supplier<Engine> ENGINE = Suppliers.memoize(Main::startEngine);
 
   static final class Version implements IVersionProvider {
     @Override
@@ -124,8 +129,12 @@ public final class Main {
     return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
-  /** An engine whose processes end with this one, also on Ctrl-C. */
+  /** The engine, whose processes end with this one, also on Ctrl-C. */
   static Engine engine() {
+    return ENGINE.get();
+  }
+
+  private static Engine startEngine() {
     var engine = new Engine();
     engine.warmUp();
     Runtime.getRuntime().addShutdownHook(new Thread(engine::close));

@@ -44,7 +44,7 @@ final class PassesCommand extends FileCommand {
 
   @Override
   public Integer call() {
-    var snapshot = Inputs.read(input);
+    var snapshot = Inputs.read(input, options);
 
     if (line != null) {
       var site =

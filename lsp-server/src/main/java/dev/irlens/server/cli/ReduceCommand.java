@@ -27,7 +27,7 @@ final class ReduceCommand extends FileCommand {
   @Override
   public Integer call() {
     Inputs.refuseToOverwrite(input, output);
-    var snapshot = Inputs.read(input);
+    var snapshot = Inputs.read(input, options);
     String reduced;
     try (var progress = new Progress()) {
       progress.set("looking for the crash");

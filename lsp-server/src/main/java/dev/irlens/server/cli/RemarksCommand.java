@@ -29,7 +29,7 @@ final class RemarksCommand extends FileCommand {
 
   @Override
   public Integer call() {
-    var report = ask(Inputs.read(input), this::report);
+    var report = ask(Inputs.read(input, options), this::report);
     Main.OUT.print(
         format == Format.JSON
             ? JsonReport.of(List.of(report.json())).toPrettyString() + "\n"

@@ -10,7 +10,6 @@ import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.TestRun;
 import dev.irlens.server.query.UpdatedChecks;
 import dev.irlens.server.report.JsonReport;
-import dev.irlens.server.report.TextReport;
 import dev.irlens.server.settings.SettingsException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -76,7 +75,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
         update(input, engine, file);
       } catch (ToolException | SettingsException | Inputs.Unreadable e) {
         file.put("error", e.getMessage());
-        tell(input, String.valueOf(e.getMessage()));
+        Inputs.tell(input, String.valueOf(e.getMessage()));
         status = Math.max(status, e instanceof ToolException ? Main.FINDINGS : Main.UNUSABLE);
       }
       files.add(file);
@@ -89,7 +88,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
   }
 
   private void update(String input, Engine engine, ObjectNode file) {
-    var snapshot = Inputs.read(input);
+    var snapshot = Inputs.read(input, options);
     var update = options.ask(engine, snapshot, input, this::updated);
     var text = update.appliedTo(snapshot);
     boolean changed = !update.edits().isEmpty();
@@ -98,7 +97,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
         .put("handWritten", update.replacesHandWritten())
         .put("text", text);
     update.notes().forEach(file.putArray("notes")::add);
-    update.notes().forEach(note -> tell(input, note));
+    update.notes().forEach(note -> Inputs.tell(input, note));
     if (write && update.replacesHandWritten() && !replace) {
       if (format == Format.TEXT) {
         Main.OUT.print(update.preview(snapshot, input));
@@ -107,7 +106,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
           "Not saved, as this would replace checks that were written by hand. Add --replace to do so.");
     } else if (write && changed) {
       save(Path.of(input), snapshot.text().toString(), text);
-      tell(input, "updated by " + update.writer());
+      Inputs.tell(input, "updated by " + update.writer());
     } else if (!write && format == Format.TEXT) {
       Main.OUT.print(text);
     }
@@ -144,9 +143,5 @@ final class UpdateChecksCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new Inputs.Unreadable("Cannot write: " + e.getMessage());
     }
-  }
-
-  private static void tell(String input, String message) {
-    Main.ERR.println(TextReport.printable("irlens: " + input + ": " + message));
   }
 }

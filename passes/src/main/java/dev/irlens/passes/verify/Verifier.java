@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Fix;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
@@ -117,6 +118,15 @@ public final class Verifier {
         line.start()
             + new String(bytes, 0, Math.max(0, Math.min(bytes.length, message.column() - 1)), UTF_8)
                 .length();
+    var first = new Span(Math.min(offset, line.end()), Math.min(offset + 1, line.end()));
+    if (message.isError() && text.slice(first).equals("\uFEFF")) {
+      return Diagnostic.error(
+              Code.VERIFIER,
+              first,
+              "LLVM does not read past the invisible byte-order mark (U+FEFF) here. It comes of"
+                  + " joining files.")
+          .withFix(new Fix.Reword("Remove the byte-order mark", ""));
+    }
     var span =
         text.tokens(new Span(Math.min(offset, line.end()), line.end())).stream()
             .findFirst()

@@ -1,0 +1,5 @@
+/** Turns bitcode into text. */
+@NullMarked
+package dev.irlens.passes.bitcode;
+
+import org.jspecify.annotations.NullMarked;
