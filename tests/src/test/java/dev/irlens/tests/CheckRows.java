@@ -1,0 +1,35 @@
+package dev.irlens.tests;
+
+import static dev.irlens.tests.BenchmarkRig.LAUNCHER;
+import static dev.irlens.tests.Timing.median;
+import static dev.irlens.tests.Timing.row;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** The benchmark's rows on {@code irlens check}. */
+record CheckRows(BenchmarkRig rig) {
+
+  void check() {
+    for (var file : List.of(rig.tasks(), rig.kernels())) {
+      besidePlainTools(file.getFileName().toString(), file);
+    }
+  }
+
+  /** What makes the machine verifier take the square of a function's length. */
+  void longFunctions() {
+    int blocks = rig.full() ? 8_000 : 20;
+    int calls = rig.full() ? 40_000 : 20;
+    besidePlainTools(
+        "on one function of " + blocks + " blocks", rig.write("blocks.ll", Shapes.blocks(blocks)));
+    besidePlainTools(
+        "on one function of " + calls + " calls", rig.write("calls.ll", Shapes.calls(calls)));
+  }
+
+  private static void besidePlainTools(String name, Path file) {
+    row(
+        "irlens check " + name + "; opt and llc",
+        median(1, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()),
+        median(1, () -> PlainTools.compile(file)));
+  }
+}
