@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,7 +94,13 @@ class InputTest {
   void whatIsNotIrGetsOneMessageThatNamesIt() throws IOException {
     var source = Run.write(folder.resolve("source"), FUNCTION);
     var llc = Run.DIST.resolve("llvm/llc");
-    Run.of(Run.DIST.resolve("llvm/llvm-as"), source, "-o", folder.resolve("llvm-dis.ll")).ok();
+    try (var packed = new GZIPOutputStream(Files.newOutputStream(folder.resolve("gzip.ll")))) {
+      packed.write(FUNCTION.getBytes(ISO_8859_1));
+    }
+    Run.write(
+        folder.resolve("Git LFS pointer.ll"),
+        "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n");
+    Run.write(folder.resolve("byte-order mark.ll"), FUNCTION + "\uFEFFdeclare void @g()\n");
     Run.of(llc, source, "-stop-after=finalize-isel", "-o", folder.resolve("machine IR.ll")).ok();
     Run.write(
         folder.resolve("log of IR dumps.ll"),
@@ -109,7 +116,7 @@ class InputTest {
     Run.write(folder.resolve("unknown pass name.ll"), "; irlens: passes=srao\n" + FUNCTION);
     Run.write(folder.resolve("can set only target.ll"), "; irlens: llvm=19\n" + FUNCTION);
     assertThat(Run.report("check", folder))
-        .hasSize(10)
+        .hasSize(12)
         .allSatisfy(
             report ->
                 assertThat(report.path("diagnostics").findValuesAsText("message"))

@@ -41,6 +41,9 @@ public sealed interface Fix {
   /** A setting for the file's {@code irlens:} comment, such as {@code passes=none}. */
   record AddSetting(String setting) implements Fix {}
 
+  /** The text is a piece of a module, and is completed to a whole one. */
+  record MakeModule() implements Fix {}
+
   /** The type that {@code llvm.coro.end} is to return, all over the module. */
   enum CoroEndReturns implements Fix {
     I1("i1"),

@@ -8,6 +8,7 @@ import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.checks.DeadChecks;
 import dev.irlens.passes.dead.DeadCodeCheck;
+import dev.irlens.passes.fragment.Fragments;
 import dev.irlens.passes.lit.Template;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +51,8 @@ public final class ModelStage {
     if (other.isPresent()) {
       return List.of(Diagnostic.error(Code.SYNTAX, start, other.get().message()));
     }
-    return Stream.of(errors, DeadCodeCheck.run(snapshot), DeadChecks.in(snapshot))
+    return Stream.of(
+            Fragments.fold(snapshot, errors), DeadCodeCheck.run(snapshot), DeadChecks.in(snapshot))
         .flatMap(List::stream)
         .toList();
   }

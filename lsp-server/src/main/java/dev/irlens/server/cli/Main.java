@@ -43,6 +43,7 @@ import picocli.CommandLine.ScopeType;
       PassesCommand.class,
       RemarksCommand.class,
       ReduceCommand.class,
+      RepairCommand.class,
       UpdateChecksCommand.class,
       ToolchainsCommand.class,
       LspCommand.class,

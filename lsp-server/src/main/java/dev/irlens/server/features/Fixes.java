@@ -20,6 +20,9 @@ import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Quoted;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.passes.fragment.Declaration;
+import dev.irlens.passes.fragment.Repair;
+import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.settings.Ignores;
 import dev.irlens.server.settings.SettingsComment;
 import java.util.ArrayList;
@@ -72,6 +75,8 @@ public final class Fixes {
       fixes.add(new Rewrite("Set " + add.setting() + " for this file", List.of(edit)));
     } else if (diagnostic.fix() instanceof Fix.CoroEndReturns returns) {
       fixes.add(CoroEndFix.of(snapshot, history, returns));
+    } else if (diagnostic.fix() instanceof Fix.MakeModule) {
+      fixes.add(Rewrite.attempt("Make This a Module", this::repair));
     }
     if (function != null) {
       fixes.addAll(new HazardFixes(snapshot, function, numbering(function)).of(diagnostic));
@@ -159,7 +164,8 @@ public final class Fixes {
     var inst = body.instructionFrom(span.start() - function.start());
     if (inst != null) {
       if (code == Code.UNDEFINED && Declaration.fits(function, inst, span)) {
-        fixes.add(Declaration.of(snapshot, function, inst));
+        var edit = Declaration.below(snapshot, function, inst);
+        fixes.add(new Rewrite("Declare " + inst.syntax().callee(), List.of(edit)));
       } else if (code == Code.DEAD_ALLOCA || code == Code.DEAD_INSTRUCTION) {
         fixes.add(Deletion.of(snapshot, function, numbering(function), inst));
       } else if (code == Code.SSA && span.equals(inst.nameSpan().shift(function.start()))) {
@@ -168,6 +174,14 @@ public final class Fixes {
     }
     if (code == Code.SSA && body.irregular().stream().anyMatch(Fixes::isOutOfOrder)) {
       fixes.add(Rewrite.attempt(RENUMBER, numbering(function)::renumber));
+    }
+  }
+
+  private List<Edit> repair() {
+    try {
+      return List.of(snapshot.editTo(Repair.of(snapshot.text().toString()).text()));
+    } catch (ToolException e) {
+      throw new Refused(String.valueOf(e.getMessage()));
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.irlens.server.features;
+package dev.irlens.passes.fragment;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +22,7 @@ import java.util.StringJoiner;
  * Declares the callee of a call, with all that decides how it is called. What the call only knows
  * of its own values, such as {@code nonnull}, is left out, as other calls need not keep to it.
  */
-final class Declaration {
+public final class Declaration {
   /** Calling conventions are an open list, so this has what else may stand before the type. */
   private static final Set<String> OF_THIS_CALL =
       Set.of(
@@ -75,21 +75,24 @@ final class Declaration {
   }
 
   /** Whether the span is the callee of a direct call. */
-  static boolean fits(Part function, Inst inst, Span name) {
+  public static boolean fits(Part function, Inst inst, Span name) {
     return inst.syntax().callee() != null
         && inst.place(inst.operand(0).valueSpan()).shift(function.start()).equals(name);
   }
 
-  static Rewrite of(Snapshot snapshot, Part function, Inst call) {
+  static String of(Snapshot snapshot, Part function, Inst call) {
+    return new Declaration(snapshot, function, call).write();
+  }
+
+  /** Puts the declaration below the function. */
+  public static Edit below(Snapshot snapshot, Part function, Inst call) {
     var text = snapshot.text();
     int end = function.span().end();
     var rest = new Span(end, text.line(text.position(end).line()).end());
-    var declaration = text.lineEnd().repeat(2) + new Declaration(snapshot, function, call).write();
-    var edit =
-        text.tokens(rest).isEmpty()
-            ? Edit.insert(rest.end(), declaration)
-            : Edit.insert(end, declaration + text.lineEnd());
-    return new Rewrite("Declare " + call.syntax().callee(), List.of(edit));
+    var declaration = text.lineEnd().repeat(2) + of(snapshot, function, call);
+    return text.tokens(rest).isEmpty()
+        ? Edit.insert(rest.end(), declaration)
+        : Edit.insert(end, declaration + text.lineEnd());
   }
 
   private String write() {

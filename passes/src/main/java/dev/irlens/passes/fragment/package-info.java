@@ -1,0 +1,5 @@
+/** Completes a piece of IR to a module. */
+@NullMarked
+package dev.irlens.passes.fragment;
+
+import org.jspecify.annotations.NullMarked;
