@@ -79,6 +79,9 @@
           <name>!irlens.jarOnly</name>
         </property>
       </activation>
+      <properties>
+        <unpacked>${project.build.directory}/irlens-${bundled.platform}/irlens</unpacked>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -125,6 +128,27 @@
             </executions>
           </plugin>
           <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/dist/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>irlens-${bundled.platform}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
@@ -162,25 +186,23 @@
                   </arguments>
                 </configuration>
               </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.7.1</version>
-            <executions>
+              <!-- For the unpacked package that the tests run. It follows the assembly, as plugins run in their order. -->
               <execution>
+                <id>archive-own-classes</id>
                 <phase>package</phase>
                 <goals>
-                  <goal>single</goal>
+                  <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <descriptors>
-                    <descriptor>src/dist/assembly.xml</descriptor>
-                  </descriptors>
-                  <finalName>irlens-${bundled.platform}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
+                  <executable>${unpacked}/runtime/bin/java</executable>
+                  <arguments>
+                    <argument>-Dirlens.classes=${unpacked}/lib/irlens.jsa</argument>
+                    <argument>-Dirlens.bundled=${unpacked}/llvm</argument>
+                    <argument>-Dirlens.docs=${unpacked}/docs</argument>
+                    <argument>-cp</argument>
+                    <argument>${unpacked}/lib/irlens.jar</argument>
+                    <argument>dev.irlens.server.cli.ClassArchive</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

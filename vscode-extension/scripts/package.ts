@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { cp, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import manifest from "../package.json";
 import { bundle } from "./bundle";
@@ -20,7 +20,12 @@ async function main(): Promise<void> {
   await Promise.all([
     ...ASSETS.map((name) => cp(join(extension, name), join(stage, name), { recursive: true })),
     // A .vsix cannot hold links, and the Java runtime has some.
-    cp(server, join(stage, "server"), { recursive: true, dereference: true }),
+    cp(server, join(stage, "server"), {
+      recursive: true,
+      dereference: true,
+      // The archive of classes holds only where it was made.
+      filter: (file) => !basename(file).startsWith("irlens.jsa"),
+    }),
     cp(join(repository, "LICENSE"), join(stage, "LICENSE")),
     writeFile(join(stage, "ThirdPartyNotices.txt"), thirdPartyNotices(bundled)),
     writeFile(join(stage, ".vscodeignore"), ""),

@@ -15,12 +15,15 @@ export function launchOf(home: string, javaOptions: string[]): Executable {
     [java, join(home, "runtime", "lib", "jspawnhelper")].forEach(makeExecutable);
   }
   const ownOptions = join(home, "lib", "jvm.options");
+  const classes = join(home, "lib", "irlens.jsa");
   return {
     command: java,
     args: [
       ...(existsSync(ownOptions)
         ? [`@${ownOptions}`]
         : ["-Xlog:disable", "-Xss16m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]),
+      ...(existsSync(classes) ? [`-XX:SharedArchiveFile=${classes}`] : []),
+      `-Dirlens.classes=${classes}`,
       `-Dirlens.bundled=${join(home, "llvm")}`,
       `-Dirlens.docs=${join(home, "docs")}`,
       `-Djava.io.tmpdir=${tmpdir()}`,

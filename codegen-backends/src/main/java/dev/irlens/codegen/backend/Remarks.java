@@ -1,5 +1,7 @@
 package dev.irlens.codegen.backend;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
@@ -21,6 +23,11 @@ public record Remarks(Map<String, Map<String, Long>> functions) {
   private static final ObjectMapper YAML = mapper();
   private static final List<String> SPILLS = List.of("NumSpills", "NumFoldedSpills");
   private static final List<String> RELOADS = List.of("NumReloads", "NumFoldedReloads");
+
+  /** Loads the reader of YAML. */
+  public static void warmUp() {
+    read("Args: [{Key: '1'}]".getBytes(UTF_8));
+  }
 
   static Remarks read(byte[] yaml) {
     var functions = new LinkedHashMap<String, Map<String, Long>>();

@@ -1,5 +1,6 @@
 package dev.irlens.server.analysis;
 
+import dev.irlens.codegen.backend.Remarks;
 import dev.irlens.model.syntax.StatementParser;
 import dev.irlens.passes.tool.Processes;
 import dev.irlens.passes.tool.Toolchains;
@@ -28,8 +29,13 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Loads, on another thread, what the first analysis would otherwise wait for. */
-  public void warmUp() {
-    Processes.daemons("warm-up-%d").newThread(StatementParser::warmUp).start();
+  public static void warmUp() {
+    Runnable load =
+        () -> {
+          StatementParser.warmUp();
+          Remarks.warmUp();
+        };
+    Processes.daemons("warm-up-%d").newThread(load).start();
   }
 
   @Override

@@ -71,6 +71,9 @@ public final class Main {
   public static void main(String[] arguments) {
     Locale.setDefault(Locale.ROOT);
     Exhaustion.quietenThreads();
+    if (arguments.length > 0 && !arguments[0].startsWith("-")) {
+      Engine.warmUp();
+    }
     int status;
     try {
       status = run(arguments);
@@ -80,7 +83,7 @@ public final class Main {
     System.exit(status);
   }
 
-  private static int run(String[] arguments) {
+  static int run(String... arguments) {
     // An editor waits for the server, so it is spared the set-up of the argument parser.
     if (String.join(" ", arguments).matches("lsp( --stdio)?")) {
       return new LspCommand().call();
@@ -137,7 +140,7 @@ public final class Main {
 
   private static Engine startEngine() {
     var engine = new Engine();
-    engine.warmUp();
+    ClassArchive.renewIfStale();
     Runtime.getRuntime().addShutdownHook(new Thread(engine::close));
     return engine;
   }

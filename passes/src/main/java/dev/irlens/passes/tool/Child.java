@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
+import com.sun.management.OperatingSystemMXBean;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -18,6 +21,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** One running tool, from its start to the removal of its directory. */
 final class Child implements AutoCloseable {
@@ -29,13 +33,8 @@ final class Child implements AutoCloseable {
   /** The kernel's limit on CPU time comes first, as LLVM then says where it was. */
   private static final int PATIENCE = 3;
 
-  private static final long MOST_MEMORY =
-      Long.getLong(
-          "irlens.toolMemory",
-          ((com.sun.management.OperatingSystemMXBean)
-                      java.lang.management.ManagementFactory.getOperatingSystemMXBean())
-                  .getTotalMemorySize()
-              / 2);
+  /** Asking takes long, and most tools end before the first look at them. */
+  private static final Supplier<Long> MOST_MEMORY = Suppliers.memoize(Child::mostMemory);
 
   private final Launch launch;
   private final Scratch scratch = new Scratch();
@@ -82,7 +81,7 @@ final class Child implements AutoCloseable {
         millisLeft -= Limits.countsCpuTime() && wantsACore() ? 0 : POLL_MILLIS;
         if (millisLeft < 0) {
           stop(Outcome.Ending.TIMED_OUT);
-        } else if (residentBytes() > MOST_MEMORY) {
+        } else if (residentBytes() > MOST_MEMORY.get()) {
           stop(Outcome.Ending.OUT_OF_MEMORY);
         }
       }
@@ -200,6 +199,11 @@ final class Child implements AutoCloseable {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  private static long mostMemory() {
+    var system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    return Long.getLong("irlens.toolMemory", system.getTotalMemorySize() / 2);
   }
 
   private long residentBytes() {
