@@ -35,6 +35,22 @@ public record Edit(Span span, String text) {
     return out.append(text, at, text.length()).toString();
   }
 
+  /** The smallest single edit that turns one text into another. */
+  public static Edit between(String old, String content) {
+    int shorter = Math.min(old.length(), content.length());
+    int head = 0;
+    while (head < shorter && old.charAt(head) == content.charAt(head)) {
+      head++;
+    }
+    int tail = 0;
+    while (tail < shorter - head
+        && old.charAt(old.length() - 1 - tail) == content.charAt(content.length() - 1 - tail)) {
+      tail++;
+    }
+    return new Edit(
+        new Span(head, old.length() - tail), content.substring(head, content.length() - tail));
+  }
+
   public Edit shift(int delta) {
     return new Edit(span.shift(delta), text);
   }

@@ -8,6 +8,7 @@ import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Ref;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.model.mir.MirFile;
 import dev.irlens.model.syntax.Piece;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,8 +22,14 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One version of a document. It never changes, so any thread may read it without a lock. */
+/**
+ * One version of a document. It never changes, so any thread may read it without a lock.
+ *
+ * <p>Of machine IR it holds the {@linkplain MirFile#asIr reading as IR}, which has the offsets of
+ * the file. So all that works on IR and its comments works on the embedded module too.
+ */
 public final class Snapshot {
   private static final Map<Piece.Kind, Memo<Boolean>> HOLDS =
       Arrays.stream(Piece.Kind.values())
@@ -40,10 +47,17 @@ public final class Snapshot {
   private final int[] firstChunks;
 
   private final Columns columns;
+  private final @Nullable MirFile mir;
   private final Supplier<Map<Chunk, Integer>> chunkIndices = Suppliers.memoize(this::indexChunks);
 
   private Snapshot(
-      Text text, Symbols symbols, List<Section> sections, int[] firstChunks, Columns columns) {
+      Text text,
+      Symbols symbols,
+      List<Section> sections,
+      int[] firstChunks,
+      Columns columns,
+      @Nullable MirFile mir) {
+    this.mir = mir;
     this.text = text;
     this.symbols = symbols;
     this.sections = sections;
@@ -60,11 +74,49 @@ public final class Snapshot {
         Symbols.NONE.replace(List.of(), text.chunks()),
         sections,
         Columns.spliceSums(new int[1], 0, 0, sizes(sections)),
-        new Columns());
+        new Columns(),
+        null);
+  }
+
+  public static Snapshot ofMachineIr(String content) {
+    var file = new MirFile(content);
+    return of(file.asIr()).with(file);
+  }
+
+  /** The machine IR that it is a reading of, or none for IR. */
+  public @Nullable MirFile mir() {
+    return mir;
+  }
+
+  /** The text as the user has it. */
+  public String written() {
+    return mir == null ? text.toString() : mir.text();
+  }
+
+  public String written(Span span) {
+    return mir == null ? text.slice(span) : mir.slice(span);
+  }
+
+  /** Another text of the same language. */
+  public Snapshot rewritten(String content) {
+    return mir == null ? of(content) : ofMachineIr(content);
   }
 
   /** The version in which other text stands in place of the span. */
   public Snapshot replace(Span span, String replacement) {
+    if (mir == null) {
+      return replaceIr(span, replacement);
+    }
+    var file = new MirFile(Edit.apply(mir.text(), List.of(new Edit(span, replacement))));
+    var edit = Edit.between(text.toString(), file.asIr());
+    return replaceIr(edit.span(), edit.text()).with(file);
+  }
+
+  private Snapshot with(MirFile file) {
+    return new Snapshot(text, symbols, sections, firstChunks, columns, file);
+  }
+
+  private Snapshot replaceIr(Span span, String replacement) {
     var change = text.replace(span, replacement);
     var chunks = change.text().chunks();
     int firstKept = change.first() + change.removed();
@@ -85,7 +137,8 @@ public final class Snapshot {
         nextSymbols,
         next,
         Columns.spliceSums(firstChunks, from, to, sizes(added)),
-        columns.splice(from, to, added.size()));
+        columns.splice(from, to, added.size()),
+        null);
   }
 
   /** The version after edits that do not overlap. */
@@ -100,19 +153,7 @@ public final class Snapshot {
 
   /** The smallest single edit that turns this text into another. */
   public Edit editTo(String content) {
-    var old = text.toString();
-    int shorter = Math.min(old.length(), content.length());
-    int head = 0;
-    while (head < shorter && old.charAt(head) == content.charAt(head)) {
-      head++;
-    }
-    int tail = 0;
-    while (tail < shorter - head
-        && old.charAt(old.length() - 1 - tail) == content.charAt(content.length() - 1 - tail)) {
-      tail++;
-    }
-    return new Edit(
-        new Span(head, old.length() - tail), content.substring(head, content.length() - tail));
+    return Edit.between(written(), content);
   }
 
   /** Parses on all cores, which pays for a text that is new as a whole. */

@@ -19,9 +19,7 @@ public enum OtherFormat {
       "\\Aversion https://\\S*(git-lfs|hawser)\\S*\\R",
       "This is a Git LFS pointer, not the file that it stands for. Fetch that with git lfs pull."),
   MACHINE_IR(
-      "(?m)^(--- \\||---\\s+name:)",
-      "This is machine IR (.mir), which irlens does not read. Open the .ll file that it was made"
-          + " from."),
+      "(?m)^(--- \\||---\\s+name:)", "This is machine IR. Give the file a name that ends in .mir."),
   FAILURE_LOG(
       "(?m)^[>#| ]*+(\\*{4,}+ TEST '|FAIL: .* :: |Stack dump:|-- Testing: |Command Output \\()",
       "This is a log of tests or of a crash, not a module. Read it with irlens triage, or with"

@@ -62,7 +62,7 @@ abstract class BatchCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE|DIR|-",
-      description = "Files, folders of .ll files, or - for standard input.")
+      description = "Files, folders of .ll files (for check also .mir), or - for standard input.")
   List<String> inputs = List.of();
 
   @Option(names = "--bitcode", description = "Take the .bc files of folders too.")
@@ -116,6 +116,11 @@ abstract class BatchCommand implements Callable<Integer> {
 
   abstract Stage defaultStage();
 
+  /** Those of the text files that a folder stands for. */
+  List<String> endings() {
+    return Inputs.IR;
+  }
+
   /** What the command prints after the findings. */
   abstract String text(FileReport file);
 
@@ -136,7 +141,8 @@ abstract class BatchCommand implements Callable<Integer> {
     var engine = Main.engine();
     var fails = failCondition();
     var compare = comparison();
-    var files = shardOf(bitcode ? Inputs.expandWithBitcode(inputs) : Inputs.expand(inputs));
+    var endings = Stream.concat(endings().stream(), bitcode ? Stream.of(".bc") : Stream.empty());
+    var files = shardOf(Inputs.expand(inputs, endings.toList()));
     options.validate(engine);
     var json = new ArrayList<ObjectNode>();
     int status = 0;
@@ -223,7 +229,7 @@ abstract class BatchCommand implements Callable<Integer> {
               wantsSources ? new DebugInfo(snapshot).locate(selected) : selected,
               report);
     } catch (Inputs.TooLarge e) {
-      file = new FileReport(path, Snapshot.of(""), List.of(ModelStage.tooLarge()), Report.NONE);
+      file = new FileReport(path, Snapshot.of(""), List.of(e.finding()), Report.NONE);
     } catch (Inputs.Unreadable e) {
       return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE, 0);
     } catch (UnknownRun e) {

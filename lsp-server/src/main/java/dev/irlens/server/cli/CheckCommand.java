@@ -24,6 +24,11 @@ final class CheckCommand extends BatchCommand {
   @Nullable Path baseline;
 
   @Override
+  List<String> endings() {
+    return Inputs.IR_AND_MIR;
+  }
+
+  @Override
   Stage defaultStage() {
     return Stage.CODEGEN;
   }

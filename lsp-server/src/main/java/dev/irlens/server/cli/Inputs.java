@@ -2,11 +2,15 @@ package dev.irlens.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.irlens.model.diagnostic.Code;
+import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.bitcode.Disassembly;
 import dev.irlens.passes.bitcode.Producer;
 import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.query.Bitcode;
+import dev.irlens.server.query.Language;
 import dev.irlens.server.report.TextReport;
 import java.io.BufferedInputStream;
 import java.io.File;
@@ -23,13 +27,13 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the files that a command names. */
 final class Inputs {
   static final String STANDARD_INPUT = "-";
-  private static final List<String> TEXT_ENDINGS = List.of(".ll");
+  static final List<String> IR = List.of(".ll");
+  static final List<String> IR_AND_MIR = List.of(".ll", ".mir");
 
   /** A file that cannot be read or written. */
   static class Unreadable extends RuntimeException {
@@ -44,8 +48,12 @@ final class Inputs {
   static final class TooLarge extends Unreadable {
     private static final long serialVersionUID = 1;
 
-    TooLarge() {
-      super(ModelStage.tooLarge().message());
+    TooLarge(Diagnostic limit) {
+      super(limit.message());
+    }
+
+    Diagnostic finding() {
+      return Diagnostic.error(Code.LIMIT, new Span(0, 0), String.valueOf(getMessage()));
     }
   }
 
@@ -56,15 +64,11 @@ final class Inputs {
 
   /** The files, with each folder replaced by the text files of IR below it. */
   static List<String> expand(List<String> names) {
-    return expand(names, TEXT_ENDINGS);
+    return expand(names, IR);
   }
 
-  /** The same, with the bitcode below each folder too. */
-  static List<String> expandWithBitcode(List<String> names) {
-    return expand(names, Stream.concat(TEXT_ENDINGS.stream(), Stream.of(".bc")).toList());
-  }
-
-  private static List<String> expand(List<String> names, List<String> endings) {
+  /** The same, with the files below each folder that have one of some endings. */
+  static List<String> expand(List<String> names, List<String> endings) {
     var files = new LinkedHashSet<String>();
     for (var name : names) {
       if (name.equals(STANDARD_INPUT) || !new File(name).isDirectory()) {
@@ -127,7 +131,12 @@ final class Inputs {
       return new Source(Snapshot.of(disassembly.text()), disassembly);
     }
     var text = decode(bytes);
-    return new Source(Snapshot.of(text.startsWith("\uFEFF") ? text.substring(1) : text), null);
+    var language = Language.of(name, text);
+    var refusal = language.tooLarge(text);
+    if (refusal.isPresent()) {
+      throw new TooLarge(refusal.get());
+    }
+    return new Source(language.read(text.startsWith("\uFEFF") ? text.substring(1) : text), null);
   }
 
   static InputStream stream(String name) throws IOException {
@@ -152,12 +161,12 @@ final class Inputs {
 
   private static byte[] bytes(String name) {
     if (new File(name).length() > ModelStage.LARGEST_TEXT) {
-      throw new TooLarge();
+      throw new TooLarge(ModelStage.tooLarge());
     }
     try (var in = stream(name)) {
       var bytes = in.readNBytes(ModelStage.LARGEST_TEXT + 1);
       if (bytes.length > ModelStage.LARGEST_TEXT) {
-        throw new TooLarge();
+        throw new TooLarge(ModelStage.tooLarge());
       }
       return bytes;
     } catch (IOException e) {

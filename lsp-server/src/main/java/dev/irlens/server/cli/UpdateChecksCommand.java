@@ -69,7 +69,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
     options.validate(engine);
     var files = new ArrayList<ObjectNode>();
     int status = 0;
-    for (var input : Inputs.expand(inputs)) {
+    for (var input : Inputs.expand(inputs, Inputs.IR_AND_MIR)) {
       var file = JsonNodeFactory.instance.objectNode().put("path", input);
       try {
         update(input, engine, file);

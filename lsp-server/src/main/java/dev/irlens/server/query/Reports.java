@@ -55,6 +55,10 @@ public final class Reports {
    * @param only the id, or words of the ids, of the runs that are wanted; none for all
    */
   public static Checked whole(Queries queries, @Nullable String only, Observer observer) {
+    return Language.of(queries.snapshot()).check(queries, only, observer);
+  }
+
+  static Checked ofModule(Queries queries, @Nullable String only, Observer observer) {
     var request = queries.request();
     // Most texts are valid, so for a long one an idle core does not wait for the model or verifier.
     var ahead =

@@ -5,6 +5,7 @@ import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.mir.MirFunction;
 import dev.irlens.passes.names.SourceNames;
 import dev.irlens.server.analysis.Report;
 import java.util.List;
@@ -23,9 +24,13 @@ public record FileReport(
 
   public Place place(int offset) {
     var position = snapshot.text().position(offset);
+    var before = new Span(offset - position.column(), offset);
     return new Place(
         position.line() + 1,
-        snapshot.text().codePoints(new Span(offset - position.column(), offset)) + 1);
+        (snapshot.mir() == null
+                ? snapshot.text().codePoints(before)
+                : (int) snapshot.written(before).codePoints().count())
+            + 1);
   }
 
   JsonRows rows() {
@@ -33,7 +38,12 @@ public record FileReport(
   }
 
   public Optional<Name> functionOf(Diagnostic diagnostic) {
-    return snapshot.functionAt(diagnostic.span().start()).map(Part::name);
+    int offset = diagnostic.span().start();
+    var machine = Optional.ofNullable(snapshot.mir()).flatMap(file -> file.functionAt(offset));
+    return machine
+        .filter(each -> !each.name().isEmpty())
+        .map(MirFunction::irName)
+        .or(() -> snapshot.functionAt(offset).map(Part::name));
   }
 
   public FileReport withDiagnostics(List<Diagnostic> others) {

@@ -8,7 +8,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.SourceLine;
 import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.document.Text;
+import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.names.Demangling;
@@ -39,7 +39,7 @@ public record TextReport(Ansi ansi, Locate locate) {
       if (source != null) {
         out.append(heading(file, each.span())).append("note: In the IR.\n");
       }
-      out.append(excerpt(file.snapshot().text(), each.span()));
+      out.append(excerpt(file.snapshot(), each.span()));
       for (var other :
           each.severity() == Severity.HINT ? List.<Diagnostic.Related>of() : each.related()) {
         out.append(heading(file, other.span()))
@@ -198,15 +198,17 @@ public record TextReport(Ansi ansi, Locate locate) {
     return ansi.string("@|bold," + colour + " " + severity.id() + "|@");
   }
 
-  private static String excerpt(Text text, Span span) {
+  private static String excerpt(Snapshot snapshot, Span span) {
+    var text = snapshot.text();
     var line = text.line(text.position(span.start()).line());
     int start = Math.min(span.start(), line.end());
     var shown =
         new Span(Math.max(line.start(), start - CONTEXT), Math.min(line.end(), start + CONTEXT));
-    var marked = text.slice(new Span(start, Math.max(start, Math.min(span.end(), shown.end()))));
-    return printable(text.slice(shown))
+    var marked =
+        snapshot.written(new Span(start, Math.max(start, Math.min(span.end(), shown.end()))));
+    return printable(snapshot.written(shown))
         + "\n"
-        + text.slice(new Span(shown.start(), start)).replaceAll("[^\\t]", " ")
+        + snapshot.written(new Span(shown.start(), start)).replaceAll("[^\\t]", " ")
         + "^"
         + "~".repeat(Math.max(0, marked.codePointCount(0, marked.length()) - 1))
         + "\n";

@@ -102,7 +102,7 @@ public final class Ignores {
         isAboveAllEntities(list)
             ? new Span(0, text.length())
             : functionOpenedOn(line).map(Part::span).orElse(text.line(line));
-    if (!isAboveAllEntities(list) && text.slice(text.line(line)).stripLeading().startsWith(";")) {
+    if (!isAboveAllEntities(list) && snapshot.written(text.line(line)).matches("\\s*[;#].*")) {
       mistakes.add(
           Diagnostic.of(
               Code.TOOLCHAIN,
@@ -128,6 +128,10 @@ public final class Ignores {
   }
 
   private boolean isAboveAllEntities(Span comment) {
+    var mir = snapshot.mir();
+    if (mir != null) {
+      return comment.end() <= mir.firstDocument();
+    }
     for (var part : snapshot.parts()) {
       if (part.section().extent().length() > 0) {
         return comment.end() <= part.span().start();

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.lit.Invocation;
+import dev.irlens.passes.lit.MirTargets;
 import dev.irlens.passes.lit.Script;
 import dev.irlens.passes.lit.Suite;
 import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.tool.SearchPath;
 import dev.irlens.passes.tool.Toolchains;
 import dev.irlens.passes.tool.Trust;
+import dev.irlens.passes.transform.Pipeline;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,7 +45,12 @@ public record Plan(
   public static Plan of(
       Snapshot snapshot, @Nullable Path file, Settings flags, Settings editor, Trust trust) {
     var stored = file == null ? Settings.NONE : SettingsJson.above(file);
-    var strong = flags.over(SettingsComment.read(snapshot));
+    boolean isMir = snapshot.mir() != null;
+    // No pipeline runs on machine IR.
+    var strong =
+        Settings.of(null, isMir ? Pipeline.NONE : null)
+            .over(flags)
+            .over(SettingsComment.read(snapshot));
     var weak =
         trust.granted()
             ? stored.over(editor)
@@ -61,7 +68,8 @@ public record Plan(
     var script = Script.read(snapshot).in(requireNonNullElse(all.lit(), Suite.NONE), file);
     var choices = new ArrayList<Choice>();
     var folder = file == null ? null : file.toAbsolutePath().getParent();
-    Invocation.in(script, trust, folder).forEach(line -> choices.addAll(chooser.after(line)));
+    var invocations = isMir ? MirTargets.in(script) : Invocation.in(script, trust, folder);
+    invocations.forEach(line -> choices.addAll(chooser.after(line)));
     boolean runLinesDecide =
         !script.lines().isEmpty()
             && trust.granted()

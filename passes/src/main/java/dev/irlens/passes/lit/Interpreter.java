@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Bytes;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.mir.MirInput;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Cancellation;
 import dev.irlens.passes.tool.Llvm;
@@ -54,10 +55,11 @@ final class Interpreter {
     this.programs = programs;
     mirror = new Mirror(scratch.path());
     folder = new Folder(scratch.path(), mirror);
+    boolean isIr = snapshot.mir() == null;
     copy =
         scratch.write(
-            file == null ? "test.ll" : file.getFileName().toString(),
-            Extract.whole(snapshot).bytes());
+            file != null ? file.getFileName().toString() : isIr ? "test.ll" : "test.mir",
+            isIr ? Extract.whole(snapshot).bytes() : MirInput.bytes(snapshot.written()));
     substitutions = new Substitutions(llvm.toolchain(), programs, mirror, copy, file);
   }
 

@@ -48,7 +48,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
    * @param span the first of its lines
    */
   public record Line(Span span, String command) {
-    boolean expectsRejection() {
+    public boolean expectsRejection() {
       return command.matches("(.*[|&;] *)?not .*");
     }
   }

@@ -1,0 +1,45 @@
+package dev.irlens.passes.mir;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.irlens.model.document.Edit;
+import dev.irlens.model.mir.MirFile;
+import dev.irlens.model.mir.MirFunction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Machine IR as {@code llc} is given it. Every line keeps its number. */
+public final class MirInput {
+  private static final Pattern LINE_END = Pattern.compile("\\r\\n?|\\n");
+
+  private MirInput() {}
+
+  /** With only some of its functions. */
+  public static byte[] of(MirFile file, Collection<MirFunction> wanted) {
+    var kept = Set.copyOf(wanted);
+    var edits = new ArrayList<Edit>();
+    var names = new HashSet<String>();
+    wanted.forEach(function -> names.add(function.name()));
+    for (var function : file.functions()) {
+      if (!kept.contains(function)) {
+        // Without a module, a function's document is all that defines its name for the others.
+        boolean needsName =
+            file.module().isEmpty() && !function.name().isEmpty() && names.add(function.name());
+        var stub = needsName ? "--- { name: '" + function.name().replace("'", "''") + "' }" : "";
+        int lines = (int) LINE_END.matcher(file.slice(function.span())).results().count();
+        edits.add(new Edit(function.span(), stub + "\n".repeat(lines)));
+      }
+    }
+    return bytes(Edit.apply(file.text(), edits));
+  }
+
+  /** As if it had been saved with line feeds and no byte-order mark, and with a last line end. */
+  public static byte[] bytes(String text) {
+    var plain = text.indexOf('\r') < 0 ? text : LINE_END.matcher(text).replaceAll("\n");
+    var ended = plain.endsWith("\n") ? plain : plain + "\n";
+    return ended.substring(ended.startsWith("\uFEFF") ? 1 : 0).getBytes(UTF_8);
+  }
+}
