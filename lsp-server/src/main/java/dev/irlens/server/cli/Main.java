@@ -44,6 +44,7 @@ import picocli.CommandLine.ScopeType;
       RemarksCommand.class,
       ReduceCommand.class,
       RepairCommand.class,
+      TriageCommand.class,
       UpdateChecksCommand.class,
       ToolchainsCommand.class,
       LspCommand.class,

@@ -28,6 +28,9 @@ public record Failure(
     List<String> frames,
     CallStack stack,
     String log) {
+  /** The reason of a crash of which nothing more is known. */
+  public static final String UNKNOWN_SIGNAL = "a fatal signal";
+
   /** What each frame starts with in a message. */
   static final String FRAME_START = "\n  at ";
 

@@ -117,7 +117,7 @@ final class FailureReader {
       return failure(
           Failure.Kind.CRASH,
           tool,
-          crash.orElse(SIGNALS.getOrDefault(outcome.status() - 128, "a fatal signal")),
+          crash.orElse(SIGNALS.getOrDefault(outcome.status() - 128, Failure.UNKNOWN_SIGNAL)),
           outcome);
     }
     var reason = first(ERROR).or(() -> log.lines().filter(line -> !line.isBlank()).findFirst());
