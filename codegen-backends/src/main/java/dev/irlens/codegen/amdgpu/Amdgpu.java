@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.irlens.codegen.backend.Candidate;
 import dev.irlens.codegen.backend.Compilation;
+import dev.irlens.codegen.backend.CountedFunction;
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Gpu;
 import dev.irlens.codegen.backend.Header;
@@ -232,6 +233,16 @@ public final class Amdgpu implements Gpu {
   public Map<String, MachinePressure> pressure(
       Job job, byte[] module, Function<String, Optional<Site>> sites) {
     return Scheduled.pressure(job, module, sites);
+  }
+
+  @Override
+  public boolean countsInMachineIr() {
+    return true;
+  }
+
+  @Override
+  public Map<String, CountedFunction> pressureOfMachineIr(Job job, byte[] machineIr) {
+    return Scheduled.asItStands(job, machineIr);
   }
 
   @Override

@@ -19,15 +19,18 @@ record Budget(Hardware hardware, Launch launch, int requested, long lds) {
   static final String VGPRS = "amdgpu-num-vgpr";
 
   static Optional<Budget> of(Target target, Header header, Resources resources) {
+    return of(target, header, resources.orZero(Figure.LDS_BYTES));
+  }
+
+  /** The limit of a function that has no figures yet. */
+  static Optional<RegisterLimit> withoutLds(Target target, Header header) {
+    return of(target, header, 0).map(budget -> budget.limit(List.of()));
+  }
+
+  private static Optional<Budget> of(Target target, Header header, long lds) {
     int requested = header.numbers(VGPRS).stream().findFirst().orElse(0);
     return Hardware.of(target, header)
-        .map(
-            hardware ->
-                new Budget(
-                    hardware,
-                    Launch.of(header, hardware),
-                    requested,
-                    resources.orZero(Figure.LDS_BYTES)));
+        .map(hardware -> new Budget(hardware, Launch.of(header, hardware), requested, lds));
   }
 
   Budget with(Launch other) {
@@ -65,6 +68,11 @@ record Budget(Hardware hardware, Launch launch, int requested, long lds) {
                 Math.max(registers, used),
                 amount -> Math.min(most, hardware.wavesWithVgprs(amount)))
             : List.<RegisterLimit.Step>of();
+    return limit(steps);
+  }
+
+  private RegisterLimit limit(List<RegisterLimit.Step> steps) {
+    long registers = registers();
     long spare = hardware.agprs() == Hardware.Agprs.SEPARATE ? registers : 0;
     return new RegisterLimit(registers, spare, sentence(registers), steps, Occupancy.Unit.WAVE);
   }

@@ -1,6 +1,7 @@
 package dev.irlens.codegen.amdgpu;
 
 import com.google.common.collect.Iterables;
+import dev.irlens.codegen.backend.CountedFunction;
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.MachinePressure;
 import dev.irlens.passes.source.Site;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out which virtual registers make up LLVM's counts. It prints those only at the ends of each
@@ -58,6 +60,7 @@ final class LiveLanes {
   }
 
   private final PressureDump dump;
+  private final List<At> places = new ArrayList<>();
   private final Hardware.Agprs agprs;
   private final Map<Integer, List<At>> writers = new HashMap<>();
 
@@ -69,7 +72,7 @@ final class LiveLanes {
   /** None for a function without instructions. */
   Optional<MachinePressure> pressure() {
     var points = new ArrayList<MachinePressure.Point>();
-    var places = new ArrayList<At>();
+
     int peak = 0;
     for (int block = 0; block < dump.blocks().size(); block++) {
       var own = points(dump.blocks().get(block));
@@ -88,6 +91,50 @@ final class LiveLanes {
     return points.isEmpty()
         ? Optional.empty()
         : Optional.of(new MachinePressure(points, peak, liveAt(places.get(peak)), 0, ""));
+  }
+
+  /** The virtual registers that count at one of the points that {@link #pressure} has given. */
+  List<CountedFunction.Held> heldAt(int point) {
+    var at = places.get(point);
+    var most = new TreeMap<Integer, Integer>();
+    walk(
+        dump.blocks().get(at.block),
+        (index, live, written) -> {
+          if (index == at.index) {
+            var here = new TreeMap<Integer, Integer>();
+            live.masks.forEach(
+                (register, mask) -> here.put(register, Long.bitCount(covered(mask))));
+            here.keySet().removeIf(register -> dump.kinds().get(register) == uncounted(live));
+            if (sum(here) > sum(most)) {
+              most.clear();
+              most.putAll(here);
+            }
+          }
+        });
+    var held = new ArrayList<CountedFunction.Held>();
+    most.forEach(
+        (register, count) -> {
+          var first = Iterables.getFirst(writers.getOrDefault(register, List.of()), null);
+          int result =
+              first == null
+                  ? 0
+                  : Iterables.indexOf(
+                      instruction(first).writes(), lanes -> lanes.register() == register);
+          held.add(new CountedFunction.Held(places.indexOf(first), result, count));
+        });
+    return held;
+  }
+
+  private static int sum(Map<Integer, Integer> counts) {
+    return counts.values().stream().mapToInt(Integer::intValue).sum();
+  }
+
+  /** Where the two files are apart, the count is of the fuller one. */
+  private @Nullable Figure uncounted(Live live) {
+    if (agprs == Hardware.Agprs.UNIFIED) {
+      return null;
+    }
+    return live.agprs > live.vgprs ? Figure.VGPRS : Figure.AGPRS;
   }
 
   private List<MachinePressure.Point> points(PressureDump.MachineBlock block) {
@@ -195,11 +242,7 @@ final class LiveLanes {
   }
 
   private List<List<Site>> writersOf(Live live, At before) {
-    // Where the two files are apart, the count is of the fuller one.
-    var uncounted =
-        agprs == Hardware.Agprs.UNIFIED
-            ? null
-            : live.agprs > live.vgprs ? Figure.VGPRS : Figure.AGPRS;
+    var uncounted = uncounted(live);
     var all = new ArrayList<List<Site>>();
     live.masks.forEach(
         (register, mask) -> {

@@ -37,6 +37,18 @@ public interface Gpu extends Backend {
   Map<String, MachinePressure> pressure(
       Job job, byte[] module, Function<String, Optional<Site>> sites);
 
+  default boolean countsInMachineIr() {
+    return false;
+  }
+
+  /**
+   * The pressure in each function of machine IR as it stands, by name, where the back end counts
+   * it.
+   */
+  default Map<String, CountedFunction> pressureOfMachineIr(Job job, byte[] machineIr) {
+    return Map.of();
+  }
+
   /**
    * None on a GPU that is not known here.
    *

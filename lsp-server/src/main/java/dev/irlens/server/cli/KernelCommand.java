@@ -30,6 +30,10 @@ abstract class KernelCommand extends FileCommand {
   /** The field of the JSON that holds the list. */
   abstract String field();
 
+  List<Run> runs(Queries queries) {
+    return picker().withCodegen(queries);
+  }
+
   abstract List<ObjectNode> entries(Queries queries, Run run, KernelRows rows);
 
   abstract String text(JsonNode entry, Run run);
@@ -57,7 +61,7 @@ abstract class KernelCommand extends FileCommand {
 
   private List<Entry> all(Queries queries) {
     var entries = new ArrayList<Entry>();
-    for (var each : picker().withCodegen(queries)) {
+    for (var each : runs(queries)) {
       var rows =
           new KernelRows(queries.snapshot(), queries.ask(new Demangled(each.toolchain())), 1);
       entries(queries, each, rows).forEach(json -> entries.add(new Entry(json, each)));

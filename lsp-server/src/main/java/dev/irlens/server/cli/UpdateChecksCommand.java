@@ -105,7 +105,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
       throw new Update.Impossible(
           "Not saved, as this would replace checks that were written by hand. Add --replace to do so.");
     } else if (write && changed) {
-      save(Path.of(input), snapshot.text().toString(), text);
+      save(Path.of(input), snapshot.written(), text);
       Inputs.tell(input, "updated by " + update.writer());
     } else if (!write && format == Format.TEXT) {
       Main.OUT.print(text);

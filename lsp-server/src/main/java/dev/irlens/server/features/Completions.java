@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * What can be written at the cursor. It goes by the tokens of the line, which seldom parses yet.
  */
 public final class Completions {
-  private static final int MOST = 300;
+  static final int MOST = 300;
   private static final Pattern PREFIX = Pattern.compile("[%@!#$]?[\\w.$-]*$");
   private static final List<String> TOP_LEVEL =
       List.of("define", "declare", "attributes", "target triple", "target datalayout");

@@ -138,7 +138,7 @@ public final class Fixes {
             && diagnostic.isError()
             && !(diagnostic.fix() instanceof Fix.CoroEndReturns);
     var span = diagnostic.span();
-    return !failure || snapshot.functionAt(span.start()).isEmpty()
+    return !failure || snapshot.mir() != null || snapshot.functionAt(span.start()).isEmpty()
         ? List.of()
         : List.of(
             new Action(

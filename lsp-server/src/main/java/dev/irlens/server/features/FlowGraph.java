@@ -2,6 +2,7 @@ package dev.irlens.server.features;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
@@ -65,14 +66,7 @@ public record FlowGraph(String function, List<Node> nodes, List<Edge> edges) {
       var span = block.span().shift(function.start());
       var all = block.instructions();
       var preview =
-          IntStream.range(0, all.size())
-              .filter(i -> i < MOST_LINES - 1 || i == all.size() - 1)
-              .mapToObj(
-                  i ->
-                      i == MOST_LINES - 2 && all.size() > MOST_LINES
-                          ? "... " + (all.size() - MOST_LINES + 1) + " more"
-                          : shorten(text.slice(all.get(i).span().shift(function.start()))))
-              .toList();
+          preview(Lists.transform(all, inst -> text.slice(inst.span().shift(function.start()))));
       nodes.add(
           new Node(
               block.label().name().spelling(),
@@ -95,6 +89,18 @@ public record FlowGraph(String function, List<Node> nodes, List<Edge> edges) {
       }
     }
     return new FlowGraph(String.valueOf(function.name()), nodes, edges);
+  }
+
+  /** The first and the last of some instructions, cut short. */
+  static List<String> preview(List<String> all) {
+    return IntStream.range(0, all.size())
+        .filter(i -> i < MOST_LINES - 1 || i == all.size() - 1)
+        .mapToObj(
+            i ->
+                i == MOST_LINES - 2 && all.size() > MOST_LINES
+                    ? "... " + (all.size() - MOST_LINES + 1) + " more"
+                    : shorten(all.get(i)))
+        .toList();
   }
 
   private static Set<Integer> indices(Stream<Site> sites, Part function) {

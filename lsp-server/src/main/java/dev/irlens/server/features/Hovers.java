@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What is said of the token under the pointer. */
 public final class Hovers {
-  private static final int MOST_LISTED = 24;
+  static final int MOST_LISTED = 24;
 
   /** Markdown, and the text it is about. */
   public record Shown(Span span, String markdown) {}

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outline {
   /** In a larger text, blocks would make the outline too long to send and to use. */
-  private static final int LARGEST_WITH_BLOCKS = 1 << 20;
+  static final int LARGEST_WITH_BLOCKS = 1 << 20;
 
   /**
    * One entity.

@@ -97,6 +97,11 @@ public final class Regions {
                 }
               }
             });
+    return nested(spans, offset);
+  }
+
+  /** Those at the offset of which each lies in the one before. */
+  static List<Span> nested(List<Span> spans, int offset) {
     var chain = new ArrayList<Span>();
     spans.stream()
         .filter(span -> span.touches(offset))

@@ -2,14 +2,15 @@ package dev.irlens.server.lsp;
 
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.document.Part;
-import dev.irlens.server.analysis.ModelStage;
+import dev.irlens.passes.checks.Tested;
 import dev.irlens.server.features.Action;
 import dev.irlens.server.features.CallSignature;
-import dev.irlens.server.features.Completions;
+import dev.irlens.server.features.Consultation;
+import dev.irlens.server.features.Features;
 import dev.irlens.server.features.Fixes;
 import dev.irlens.server.features.Lenses;
 import dev.irlens.server.features.Rewrite;
+import dev.irlens.server.query.Language;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Assists {
   private Assists() {}
 
   static CompletionList completions(Convert in, Position position) {
-    var proposals = Completions.at(in.snapshot(), in.offset(position));
+    var proposals = in.features().completions(in.offset(position));
     var range = in.range(proposals.replaced());
     var items = new ArrayList<CompletionItem>();
     for (var each : proposals.items()) {
@@ -89,7 +90,11 @@ final class Assists {
         call.active());
   }
 
-  static InlayHint hint(Convert in, Lenses.Hint hint) {
+  static List<InlayHint> hints(Convert in, Consultation llvm, Range range) {
+    return in.features().hints(llvm, in.span(range)).stream().map(hint -> hint(in, hint)).toList();
+  }
+
+  private static InlayHint hint(Convert in, Lenses.Hint hint) {
     var result = new InlayHint(in.position(hint.offset()), Either.forLeft(hint.label()));
     result.setTooltip(hint.tooltip());
     result.setPaddingLeft(true);
@@ -102,16 +107,16 @@ final class Assists {
     var asked = in.span(params.getRange());
     var lines = linesOf(in, params.getRange());
     var fixes = new Fixes(snapshot, in.view().history());
+    var features = in.features();
     var actions = new LinkedHashMap<String, CodeAction>();
     var ignoring = new LinkedHashMap<String, CodeAction>();
     var selection = in.view().selection();
-    in.view().report().with(ModelStage.run(snapshot), selection).stream()
+    in.view().report().with(Language.of(snapshot).model(snapshot), selection).stream()
         .filter(each -> each.span().start() <= lines.end() && lines.start() <= each.span().end())
         .limit(MOST_FIXED)
         .forEach(
             found -> {
-              fixes
-                  .of(found)
+              fitted(fixes.of(found), features)
                   .forEach(
                       fix ->
                           actions.putIfAbsent(
@@ -123,7 +128,7 @@ final class Assists {
                 action.setCommand(in.command(each));
                 actions.putIfAbsent(each.title(), fixing(in, found, action));
               }
-              for (var fix : Fixes.ignoring(found, selection.ignores())) {
+              for (var fix : fitted(Fixes.ignoring(found, selection.ignores()), features)) {
                 ignoring.putIfAbsent(
                     fix.title(), fixing(in, found, edit(in, fix, CodeActionKind.QuickFix)));
               }
@@ -132,8 +137,8 @@ final class Assists {
     boolean automatic =
         context.map(CodeActionContext::getTriggerKind).orElse(null)
             == CodeActionTriggerKind.Automatic;
-    fixes
-        .rewrites(asked.start(), automatic ? Fixes.Trigger.AUTOMATIC : Fixes.Trigger.ASKED)
+    features
+        .rewrites(fixes, asked.start(), automatic ? Fixes.Trigger.AUTOMATIC : Fixes.Trigger.ASKED)
         .forEach(
             fix -> actions.putIfAbsent(fix.title(), edit(in, fix, CodeActionKind.RefactorRewrite)));
     // What mends a finding comes before what hides it.
@@ -150,7 +155,7 @@ final class Assists {
   static Stream<CodeAction> lenses(Convert in, CodeActionParams params, List<Action> all) {
     int offset = in.offset(params.getRange().getStart());
     var line = in.snapshot().text().line(in.position(offset).getLine());
-    var function = in.snapshot().functionAt(offset).map(Part::nameSpan);
+    var function = new Tested(in.snapshot()).at(offset).map(Tested.Subject::nameSpan);
     boolean filtered =
         Optional.ofNullable(params.getContext()).map(CodeActionContext::getOnly).isPresent();
     return all.stream()
@@ -174,6 +179,10 @@ final class Assists {
     return new Span(
         text.lineStart(text.position(span.start()).line()),
         text.line(text.position(span.end()).line()).end());
+  }
+
+  private static List<Rewrite> fitted(List<Rewrite> fixes, Features features) {
+    return fixes.stream().flatMap(fix -> features.fitted(fix).stream()).toList();
   }
 
   private static CodeAction edit(Convert in, Rewrite fix, String kind) {

@@ -2,10 +2,10 @@ package dev.irlens.server.lsp;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
-import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.checks.Ownership;
+import dev.irlens.passes.checks.Tested;
 import dev.irlens.passes.checks.Update;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Engine;
@@ -47,7 +47,9 @@ final class CheckOffers {
 
   /** The function that a directive is about, or that the offset is in. */
   static Optional<Name> functionAt(Snapshot snapshot, int offset) {
-    return new Ownership(snapshot).at(offset).or(() -> snapshot.functionAt(offset).map(Part::name));
+    return new Ownership(snapshot)
+        .at(offset)
+        .or(() -> new Tested(snapshot).at(offset).map(Tested.Subject::name));
   }
 
   void forget(String uri) {
@@ -71,9 +73,10 @@ final class CheckOffers {
       return List.of();
     }
     var ownership = new Ownership(view.snapshot());
+    var tested = new Tested(view.snapshot());
     return offered.stream()
         .filter(name -> ownership.of(name).isEmpty())
-        .flatMap(name -> view.snapshot().function(name).stream())
+        .flatMap(name -> tested.named(name).stream())
         .map(part -> new Action("Add checks", Action.Kind.UPDATE_CHECKS, part.nameSpan()))
         .toList();
   }

@@ -103,7 +103,12 @@ final class Commands {
       var queries = new Queries(engine, view.request(), view.store(), task);
       var answers =
           new Answers(queries, engine.toolchains(), pasted, in, picker, argument, progress::report);
-      var result = kind.answer().apply(answers);
+      var ofMir =
+          view.snapshot().mir() == null ? null : MirAnswers.BY_NAME.get(params.getCommand());
+      var result =
+          ofMir == null
+              ? kind.answer().apply(answers)
+              : ofMir.apply(new MirAnswers(queries, in, picker, argument));
       Runnable show = () -> show(params.getCommand(), result);
       if (argument.show && params.getCommand().equals(CheckAnswers.UPDATE)) {
         new CheckEdits(publisher, scheduler, view).apply(result, show);

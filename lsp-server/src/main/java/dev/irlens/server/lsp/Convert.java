@@ -9,6 +9,7 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.document.Text;
 import dev.irlens.model.syntax.Piece;
 import dev.irlens.server.features.Action;
+import dev.irlens.server.features.Features;
 import dev.irlens.server.features.SourceLinks;
 import dev.irlens.server.schedule.View;
 import java.io.File;
@@ -70,6 +71,10 @@ record Convert(View view) {
   static Span span(Text text, Range range) {
     int start = offset(text, range.getStart());
     return new Span(start, Math.max(start, offset(text, range.getEnd())));
+  }
+
+  Features features() {
+    return Features.of(view);
   }
 
   Snapshot snapshot() {

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.server.query.Knowledge;
+import dev.irlens.server.query.MirPressures;
 import dev.irlens.server.query.Query;
 import dev.irlens.server.query.UpdatedChecks;
 import dev.irlens.server.schedule.Inquiries;
@@ -141,7 +142,7 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
 
   @Override
   public void answered(Query<?> query) {
-    if (query instanceof Knowledge.Remarks) {
+    if (query instanceof Knowledge.Remarks || query instanceof MirPressures) {
       refreshHints();
     } else if (query instanceof Knowledge.Divergence) {
       refreshColours();

@@ -7,17 +7,20 @@ import dev.irlens.model.document.LineColumn;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.server.features.Calls;
 import dev.irlens.server.features.Consultation;
 import dev.irlens.server.features.DivergentTokens;
-import dev.irlens.server.features.Highlighting;
 import dev.irlens.server.features.Outline;
+import dev.irlens.server.features.Referent;
 import dev.irlens.server.features.Regions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.eclipse.lsp4j.CallHierarchyIncomingCall;
 import org.eclipse.lsp4j.CallHierarchyItem;
+import org.eclipse.lsp4j.CallHierarchyOutgoingCall;
 import org.eclipse.lsp4j.DocumentSymbol;
 import org.eclipse.lsp4j.FoldingRange;
 import org.eclipse.lsp4j.FoldingRangeKind;
@@ -25,7 +28,9 @@ import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.SelectionRange;
 import org.eclipse.lsp4j.SemanticTokens;
+import org.eclipse.lsp4j.SymbolInformation;
 import org.eclipse.lsp4j.SymbolKind;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
 
 /** The LSP forms of what describes a document's structure. */
 final class Structure {
@@ -39,7 +44,29 @@ final class Structure {
 
   private Structure() {}
 
-  static DocumentSymbol symbol(Convert in, Outline.Entry entry) {
+  static List<Either<SymbolInformation, DocumentSymbol>> symbols(Convert in) {
+    return in.features().outline().stream()
+        .map(entry -> Either.<SymbolInformation, DocumentSymbol>forRight(symbol(in, entry)))
+        .toList();
+  }
+
+  static List<CallHierarchyItem> functionAt(Convert in, Position position) {
+    return Referent.at(in.snapshot(), in.offset(position))
+        .flatMap(named -> function(in, named.referent().name()))
+        .stream()
+        .toList();
+  }
+
+  static List<CallHierarchyIncomingCall> callsTo(Convert in, CallHierarchyItem item) {
+    return calls(in, Calls.to(in.snapshot(), nameOf(item)), CallHierarchyIncomingCall::new);
+  }
+
+  static List<CallHierarchyOutgoingCall> callsIn(Convert in, CallHierarchyItem item) {
+    var calls = in.snapshot().function(nameOf(item)).map(Calls::in).orElse(Map.of());
+    return calls(in, calls, CallHierarchyOutgoingCall::new);
+  }
+
+  private static DocumentSymbol symbol(Convert in, Outline.Entry entry) {
     var symbol =
         new DocumentSymbol(
             entry.name(),
@@ -55,7 +82,7 @@ final class Structure {
     return symbol;
   }
 
-  static Optional<CallHierarchyItem> function(Convert in, Name name) {
+  private static Optional<CallHierarchyItem> function(Convert in, Name name) {
     return in.snapshot()
         .definition(name)
         .filter(placed -> placed.statement() instanceof Statement.Signature)
@@ -73,11 +100,11 @@ final class Structure {
             });
   }
 
-  static Name nameOf(CallHierarchyItem item) {
+  private static Name nameOf(CallHierarchyItem item) {
     return Name.written(Name.Space.GLOBAL, item.getName().replaceFirst("^@", ""));
   }
 
-  static <T> List<T> calls(
+  private static <T> List<T> calls(
       Convert in, Map<Name, List<Span>> calls, BiFunction<CallHierarchyItem, List<Range>, T> call) {
     return calls.entrySet().stream()
         .flatMap(
@@ -96,7 +123,7 @@ final class Structure {
 
   static SelectionRange selection(Convert in, Position position) {
     SelectionRange inner = null;
-    for (var span : Regions.around(in.snapshot(), in.offset(position))) {
+    for (var span : in.features().selections(in.offset(position))) {
       inner = new SelectionRange(in.range(span), inner);
     }
     return requireNonNull(inner);
@@ -108,7 +135,7 @@ final class Structure {
     var text = in.snapshot().text();
     var data = new ArrayList<Integer>();
     var previous = new LineColumn(0, 0);
-    for (var token : Highlighting.in(in.snapshot(), range)) {
+    for (var token : in.features().colours(range)) {
       for (int start = token.span().start();
           start < token.span().end();
           start = text.lineStart(previous.line() + 1)) {

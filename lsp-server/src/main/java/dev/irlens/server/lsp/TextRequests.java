@@ -3,30 +3,18 @@ package dev.irlens.server.lsp;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
-import dev.irlens.model.debug.DebugInfo;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Processes;
 import dev.irlens.server.features.Action;
 import dev.irlens.server.features.CallSignature;
-import dev.irlens.server.features.Calls;
-import dev.irlens.server.features.CheckNames;
 import dev.irlens.server.features.Consultation;
-import dev.irlens.server.features.Formatter;
-import dev.irlens.server.features.Hovers;
 import dev.irlens.server.features.Lenses;
-import dev.irlens.server.features.Outline;
-import dev.irlens.server.features.Referent;
-import dev.irlens.server.features.Refused;
-import dev.irlens.server.features.Regions;
-import dev.irlens.server.features.RemarkHints;
-import dev.irlens.server.features.Rename;
+import dev.irlens.server.query.Language;
 import dev.irlens.server.schedule.Inquiries;
 import dev.irlens.server.schedule.Scheduler;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -54,7 +42,6 @@ import org.eclipse.lsp4j.DidOpenTextDocumentParams;
 import org.eclipse.lsp4j.DidSaveTextDocumentParams;
 import org.eclipse.lsp4j.DocumentFormattingParams;
 import org.eclipse.lsp4j.DocumentHighlight;
-import org.eclipse.lsp4j.DocumentHighlightKind;
 import org.eclipse.lsp4j.DocumentHighlightParams;
 import org.eclipse.lsp4j.DocumentRangeFormattingParams;
 import org.eclipse.lsp4j.DocumentSymbol;
@@ -67,9 +54,6 @@ import org.eclipse.lsp4j.InlayHint;
 import org.eclipse.lsp4j.InlayHintParams;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.LocationLink;
-import org.eclipse.lsp4j.MarkupContent;
-import org.eclipse.lsp4j.MarkupKind;
-import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.PrepareRenameDefaultBehavior;
 import org.eclipse.lsp4j.PrepareRenameParams;
 import org.eclipse.lsp4j.PrepareRenameResult;
@@ -86,13 +70,11 @@ import org.eclipse.lsp4j.SignatureHelp;
 import org.eclipse.lsp4j.SignatureHelpParams;
 import org.eclipse.lsp4j.SymbolInformation;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
+import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.WorkspaceEdit;
-import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.eclipse.lsp4j.jsonrpc.messages.Either3;
-import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
-import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 import org.eclipse.lsp4j.services.TextDocumentService;
 import org.jspecify.annotations.Nullable;
 
@@ -123,8 +105,16 @@ final class TextRequests implements TextDocumentService {
     scheduler.open(
         document.getUri(),
         Convert.file(document.getUri()),
+        languageOf(document),
         document.getVersion(),
         document.getText());
+  }
+
+  /** A buffer that is not saved has no name to go by. */
+  private static Language languageOf(TextDocumentItem document) {
+    return String.valueOf(document.getLanguageId()).matches("(llvm-?)?mir")
+        ? Language.MIR
+        : Language.of(document.getUri(), document.getText());
   }
 
   @Override
@@ -164,17 +154,7 @@ final class TextRequests implements TextDocumentService {
   public CompletableFuture<Hover> hover(HoverParams params) {
     return answer(
         params.getTextDocument(),
-        in ->
-            Hovers.at(
-                    in.view(),
-                    consult(in, Inquiries.Asker.POINTER),
-                    in.offset(params.getPosition()))
-                .map(
-                    shown ->
-                        new Hover(
-                            new MarkupContent(MarkupKind.MARKDOWN, shown.markdown()),
-                            in.range(shown.span())))
-                .orElse(null));
+        in -> Navigation.hover(in, consult(in, Inquiries.Asker.POINTER), params.getPosition()));
   }
 
   @Override
@@ -182,147 +162,71 @@ final class TextRequests implements TextDocumentService {
       definition(DefinitionParams params) {
     return answer(
         params.getTextDocument(),
-        in -> Either.forLeft(definitions(in, params.getPosition()).map(in::location).toList()));
+        in -> Either.forLeft(Navigation.definitions(in, params.getPosition())));
   }
 
-  /** The declaration of a line of IR is its line in the source. */
   @Override
   public CompletableFuture<Either<List<? extends Location>, List<? extends LocationLink>>>
       declaration(DeclarationParams params) {
     return answer(
         params.getTextDocument(),
-        in -> {
-          var text = in.snapshot().text();
-          var first =
-              text.tokens(text.line(text.position(in.offset(params.getPosition())).line())).stream()
-                  .findFirst();
-          var source = first.flatMap(token -> new DebugInfo(in.snapshot()).lineAt(token.start()));
-          return Either.forLeft(source.flatMap(in::location).stream().toList());
-        });
+        in -> Either.forLeft(Navigation.declarations(in, params.getPosition())));
   }
 
   @Override
   public CompletableFuture<List<? extends Location>> references(ReferenceParams params) {
-    boolean all = params.getContext() == null || params.getContext().isIncludeDeclaration();
-    return answer(
-        params.getTextDocument(),
-        in ->
-            occurrences(in, params.getPosition())
-                .filter(each -> all || !each.defines())
-                .map(each -> in.location(each.span()))
-                .toList());
+    return answer(params.getTextDocument(), in -> Navigation.references(in, params));
   }
 
   @Override
   public CompletableFuture<List<? extends DocumentHighlight>> documentHighlight(
       DocumentHighlightParams params) {
-    return answer(
-        params.getTextDocument(),
-        in ->
-            occurrences(in, params.getPosition())
-                .map(
-                    each ->
-                        new DocumentHighlight(
-                            in.range(each.span()),
-                            each.defines()
-                                ? DocumentHighlightKind.Write
-                                : DocumentHighlightKind.Read))
-                .toList());
+    return answer(params.getTextDocument(), in -> Navigation.highlights(in, params.getPosition()));
   }
 
   @Override
   public CompletableFuture<Either3<Range, PrepareRenameResult, PrepareRenameDefaultBehavior>>
       prepareRename(PrepareRenameParams params) {
     return answer(
-        params.getTextDocument(),
-        in ->
-            Rename.prepare(in.snapshot(), in.offset(params.getPosition()))
-                .map(
-                    subject ->
-                        Either3.<Range, PrepareRenameResult, PrepareRenameDefaultBehavior>forSecond(
-                            new PrepareRenameResult(
-                                in.range(subject.token()),
-                                in.snapshot().text().slice(subject.edited()))))
-                .orElse(null));
+        params.getTextDocument(), in -> Navigation.prepareRename(in, params.getPosition()));
   }
 
   @Override
   public CompletableFuture<WorkspaceEdit> rename(RenameParams params) {
-    return answer(
-        params.getTextDocument(),
-        in -> {
-          try {
-            return in.workspaceEdit(
-                Rename.edits(
-                    in.snapshot(),
-                    in.view().history(),
-                    in.offset(params.getPosition()),
-                    params.getNewName()));
-          } catch (Refused e) {
-            throw new ResponseErrorException(
-                new ResponseError(ResponseErrorCode.RequestFailed, e.getMessage(), null));
-          }
-        });
+    return answer(params.getTextDocument(), in -> Navigation.rename(in, params));
   }
 
   @Override
   public CompletableFuture<List<Either<SymbolInformation, DocumentSymbol>>> documentSymbol(
       DocumentSymbolParams params) {
-    return answer(
-        params.getTextDocument(),
-        in ->
-            Outline.of(in.snapshot()).stream()
-                .map(
-                    entry ->
-                        Either.<SymbolInformation, DocumentSymbol>forRight(
-                            Structure.symbol(in, entry)))
-                .toList());
+    return answer(params.getTextDocument(), Structure::symbols);
   }
 
   @Override
   public CompletableFuture<List<CallHierarchyItem>> prepareCallHierarchy(
       CallHierarchyPrepareParams params) {
-    return answer(
-        params.getTextDocument(),
-        in ->
-            Referent.at(in.snapshot(), in.offset(params.getPosition()))
-                .flatMap(named -> Structure.function(in, named.referent().name()))
-                .stream()
-                .toList());
+    return answer(params.getTextDocument(), in -> Structure.functionAt(in, params.getPosition()));
   }
 
   @Override
   public CompletableFuture<List<CallHierarchyIncomingCall>> callHierarchyIncomingCalls(
       CallHierarchyIncomingCallsParams params) {
-    return answer(
-        new TextDocumentIdentifier(params.getItem().getUri()),
-        in ->
-            Structure.calls(
-                in,
-                Calls.to(in.snapshot(), Structure.nameOf(params.getItem())),
-                CallHierarchyIncomingCall::new));
+    var item = params.getItem();
+    return answer(new TextDocumentIdentifier(item.getUri()), in -> Structure.callsTo(in, item));
   }
 
   @Override
   public CompletableFuture<List<CallHierarchyOutgoingCall>> callHierarchyOutgoingCalls(
       CallHierarchyOutgoingCallsParams params) {
-    return answer(
-        new TextDocumentIdentifier(params.getItem().getUri()),
-        in ->
-            Structure.calls(
-                in,
-                in.snapshot()
-                    .function(Structure.nameOf(params.getItem()))
-                    .map(Calls::in)
-                    .orElse(Map.of()),
-                CallHierarchyOutgoingCall::new));
+    var item = params.getItem();
+    return answer(new TextDocumentIdentifier(item.getUri()), in -> Structure.callsIn(in, item));
   }
 
   @Override
   public CompletableFuture<List<FoldingRange>> foldingRange(FoldingRangeRequestParams params) {
     return answer(
         params.getTextDocument(),
-        in -> Regions.folds(in.snapshot()).stream().map(Structure::fold).toList());
+        in -> in.features().folds().stream().map(Structure::fold).toList());
   }
 
   @Override
@@ -354,15 +258,14 @@ final class TextRequests implements TextDocumentService {
   public CompletableFuture<List<? extends TextEdit>> formatting(DocumentFormattingParams params) {
     return answer(
         params.getTextDocument(),
-        in -> in.edits(Formatter.edits(in.snapshot(), new Span(0, in.snapshot().text().length()))));
+        in -> in.edits(in.features().format(new Span(0, in.snapshot().text().length()))));
   }
 
   @Override
   public CompletableFuture<List<? extends TextEdit>> rangeFormatting(
       DocumentRangeFormattingParams params) {
     return answer(
-        params.getTextDocument(),
-        in -> in.edits(Formatter.edits(in.snapshot(), in.span(params.getRange()))));
+        params.getTextDocument(), in -> in.edits(in.features().format(in.span(params.getRange()))));
   }
 
   @Override
@@ -426,12 +329,7 @@ final class TextRequests implements TextDocumentService {
   public CompletableFuture<List<InlayHint>> inlayHint(InlayHintParams params) {
     return answer(
         params.getTextDocument(),
-        in -> {
-          var range = in.span(params.getRange());
-          var hints = new ArrayList<>(Lenses.hints(in.view(), range));
-          hints.addAll(RemarkHints.in(consult(in, Inquiries.Asker.VIEWPORT), range));
-          return hints.stream().map(hint -> Assists.hint(in, hint)).toList();
-        });
+        in -> Assists.hints(in, consult(in, Inquiries.Asker.VIEWPORT), params.getRange()));
   }
 
   private SemanticTokens tokens(Convert in, Span range) {
@@ -440,24 +338,6 @@ final class TextRequests implements TextDocumentService {
 
   private Consultation consult(Convert in, Inquiries.Asker asker) {
     return new Consultation(in.view(), inquiries, asker);
-  }
-
-  private static Stream<Span> definitions(Convert in, Position position) {
-    var variable = CheckNames.at(in.snapshot(), in.offset(position));
-    if (variable.isPresent()) {
-      return variable.get().definitions().stream();
-    }
-    return Referent.at(in.snapshot(), in.offset(position)).stream()
-        .flatMap(named -> named.referent().definitions(in.snapshot()).stream());
-  }
-
-  private static Stream<Referent.Occurrence> occurrences(Convert in, Position position) {
-    var variable = CheckNames.at(in.snapshot(), in.offset(position));
-    if (variable.isPresent()) {
-      return variable.get().occurrences().stream();
-    }
-    return Referent.at(in.snapshot(), in.offset(position)).stream()
-        .flatMap(named -> named.referent().occurrences(in.snapshot()).stream());
   }
 
   /**

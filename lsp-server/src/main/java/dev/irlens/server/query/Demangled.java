@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
+import dev.irlens.model.mir.MirFunction;
 import dev.irlens.passes.names.Demangling;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.server.settings.SettingsException;
@@ -18,6 +19,17 @@ public record Demangled(Toolchain toolchain) implements Query<Demangling> {
   /** The function that a user names, by its symbol or as its source does. */
   public static Name function(Queries queries, String name) {
     var snapshot = queries.snapshot();
+    var mir = snapshot.mir();
+    if (mir != null) {
+      return mir.function(name)
+          .or(
+              () ->
+                  mir.function(
+                      Name.written(Name.Space.GLOBAL, name.replaceFirst("^@", "")).plain()))
+          .map(MirFunction::irName)
+          .orElseThrow(
+              () -> new SettingsException("The file has no machine function " + name + "."));
+    }
     var bySymbol = snapshot.functionCalled(name).map(Part::name);
     if (bySymbol.isPresent()) {
       return bySymbol.get();

@@ -3,12 +3,14 @@ package dev.irlens.server.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
+import dev.irlens.passes.tool.Stamp;
 import dev.irlens.server.work.Task;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The answers about one version of a text. Whoever asks what another task is working out waits for
@@ -44,6 +46,13 @@ public final class Store {
         task.cancellation().check();
       }
     }
+  }
+
+  /** The answer, if it has been worked out and kept. It never waits. */
+  @SuppressWarnings("unchecked")
+  public <T> @Nullable T known(Query<T> query) {
+    var known = kept.get().getIfPresent(new Key(query, Stamp.of(query.files())));
+    return known == null ? null : (T) known.answer;
   }
 
   @SuppressWarnings("unchecked")

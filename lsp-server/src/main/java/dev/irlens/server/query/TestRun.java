@@ -38,9 +38,11 @@ public record TestRun(Toolchain toolchain, List<RunResult> lines) {
           "The file has no RUN line. Add one that gives the output of opt -S or llc to FileCheck.");
     }
     var toolchain =
-        queries
-            .ask(Verdict.Of.asPlanned(queries, plan, ModelStage.run(queries.snapshot())))
-            .toolchain();
+        queries.snapshot().mir() != null
+            ? MirReports.toolchain(queries, plan)
+            : queries
+                .ask(Verdict.Of.asPlanned(queries, plan, ModelStage.run(queries.snapshot())))
+                .toolchain();
     return new TestRun(toolchain, Reports.runLines(queries, plan, toolchain).results());
   }
 

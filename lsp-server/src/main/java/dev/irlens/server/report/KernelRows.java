@@ -166,7 +166,7 @@ public record KernelRows(Snapshot snapshot, Demangling names, int firstLine) {
   }
 
   /** Several instructions may stand on one line. */
-  private ObjectNode add(ArrayNode lines, Span instruction, long registers) {
+  ObjectNode add(ArrayNode lines, Span instruction, long registers) {
     int line = lineOf(instruction);
     var row =
         lines.path(lines.size() - 1) instanceof ObjectNode last && last.path("line").asInt() == line
@@ -175,7 +175,7 @@ public record KernelRows(Snapshot snapshot, Demangling names, int firstLine) {
     return row.put("registers", Math.max(registers, row.path("registers").asLong()));
   }
 
-  private int lineOf(Span span) {
+  int lineOf(Span span) {
     return snapshot.text().position(span.start()).line() + firstLine;
   }
 }

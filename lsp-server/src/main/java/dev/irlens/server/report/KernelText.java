@@ -22,6 +22,9 @@ public final class KernelText {
 
   public static String pressure(JsonNode json, Run run) {
     var out = new StringBuilder(heading(json, run));
+    if (!json.has("peak")) {
+      return out + TextReport.printable(json.path("note").asText()).indent(2);
+    }
     var body = new ArrayList<String>();
     var line = json.has("peakLine") ? " on line " + json.path("peakLine") : "";
     body.add(

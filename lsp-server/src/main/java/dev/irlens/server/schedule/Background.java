@@ -91,7 +91,7 @@ final class Background {
     var edited =
         snapshot.functionAt(Math.min(document.lastEdit, snapshot.text().length())).map(Part::name);
     var known = document.known;
-    if (costly && edited.isPresent()) {
+    if (costly && edited.isPresent() && snapshot.mir() == null) {
       // Keys come further apart than the shortest pause, so a cheap slice gains nothing by it.
       long pause = Math.min(document.sliceMillis / 32, LONGEST_SLICE_PAUSE);
       schedule(

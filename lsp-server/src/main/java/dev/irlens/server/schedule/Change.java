@@ -63,7 +63,10 @@ final class Change {
 
   /** Whether every tool would answer as before. With RUN lines, any comment may be a check. */
   boolean isInvisible() {
-    return difference.keepsTokens() && keepsRuns() && now.script.lines().isEmpty();
+    return after.mir() == null
+        && difference.keepsTokens()
+        && keepsRuns()
+        && now.script.lines().isEmpty();
   }
 
   /** The same finding in the new text, if all its places are still there. */

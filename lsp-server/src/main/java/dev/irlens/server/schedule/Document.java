@@ -5,6 +5,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.server.query.Language;
 import dev.irlens.server.query.Store;
 import dev.irlens.server.settings.FindingSettings;
 import java.nio.file.Path;
@@ -52,11 +53,11 @@ final class Document {
   long wholeMillis;
   boolean closed;
 
-  Document(String uri, @Nullable Path file, int version, String text) {
+  Document(String uri, @Nullable Path file, Language language, int version, String text) {
     this.uri = uri;
     this.file = file;
     this.version = version;
-    snapshot = Snapshot.of(text);
+    snapshot = language.read(text);
     history = History.of(snapshot);
     wholeMillis = text.length() / CHARACTERS_PER_MILLI;
   }

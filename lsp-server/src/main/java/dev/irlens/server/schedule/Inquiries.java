@@ -75,9 +75,12 @@ public final class Inquiries {
     this.listener = listener;
   }
 
-  /** The runs that can be asked about: none until LLVM has accepted this very text. */
+  /**
+   * The runs of a module of IR that can be asked about: none until LLVM has accepted this very
+   * text.
+   */
   public static List<Run> runsOf(View view) {
-    return view.settled() && view.report().stoppedAt() == null
+    return view.settled() && view.report().stoppedAt() == null && view.snapshot().mir() == null
         ? view.report().runs().stream().map(Results::run).toList()
         : List.of();
   }

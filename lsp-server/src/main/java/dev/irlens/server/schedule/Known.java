@@ -61,6 +61,14 @@ record Known(Report report, @Nullable UseGraph uses, Set<Name> changed) {
   }
 
   Known after(Change change) {
+    var before = change.before().mir();
+    var after = change.after().mir();
+    if (before != null && after != null) {
+      return new Known(
+          change.keepsRuns() ? new MirChange(before, after).keptOf(report) : report.emptied(),
+          null,
+          Set.of());
+    }
     var difference = change.difference();
     if (change.isInvisible()) {
       // A refusal may quote a line number.

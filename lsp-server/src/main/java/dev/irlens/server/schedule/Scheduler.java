@@ -14,6 +14,7 @@ import dev.irlens.server.analysis.ModelStage;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Stage;
+import dev.irlens.server.query.Language;
 import dev.irlens.server.settings.Settings;
 import dev.irlens.server.work.Priority;
 import java.nio.file.Path;
@@ -115,13 +116,14 @@ public final class Scheduler {
     }
   }
 
-  public void open(String uri, @Nullable Path file, int version, String text) {
-    if (text.length() > ModelStage.LARGEST_TEXT) {
-      refuse(uri, version, ModelStage.tooLarge());
+  public void open(String uri, @Nullable Path file, Language language, int version, String text) {
+    var refusal = language.tooLarge(text);
+    if (refusal.isPresent()) {
+      refuse(uri, version, refusal.get());
       return;
     }
     try {
-      open(new Document(uri, file, version, text));
+      open(new Document(uri, file, language, version, text));
     } catch (OutOfMemoryError e) {
       refuse(uri, version, ModelStage.outOfMemory());
     }
@@ -129,7 +131,7 @@ public final class Scheduler {
 
   /** Holds no text for a document, and shows why until it is opened again. */
   public void refuse(String uri, int version, Diagnostic reason) {
-    var document = new Document(uri, null, version, "");
+    var document = new Document(uri, null, Language.IR, version, "");
     document.refusal = reason;
     open(document);
   }
@@ -229,7 +231,11 @@ public final class Scheduler {
         () -> {
           var refusal = document.refusal;
           takeModel(
-              document, view, refusal != null ? List.of(refusal) : ModelStage.run(view.snapshot()));
+              document,
+              view,
+              refusal != null
+                  ? List.of(refusal)
+                  : Language.of(view.snapshot()).model(view.snapshot()));
         });
   }
 

@@ -6,6 +6,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Edit;
 import dev.irlens.passes.tool.Trust;
 import dev.irlens.server.analysis.Engine;
+import dev.irlens.server.query.Language;
 import dev.irlens.server.settings.FindingSettings;
 import dev.irlens.server.settings.Settings;
 import dev.irlens.server.settings.SettingsException;
@@ -79,7 +80,7 @@ class SchedulerTest implements Scheduler.Listener {
               null,
               null);
       scheduler.configure(settings, new Trust(true, List.of()), List.of());
-      scheduler.open("a", null, 1, FUNCTION);
+      scheduler.open("a", null, Language.IR, 1, FUNCTION);
       var stalled = reached.join();
       scheduler.change("a", 2, List.of(snapshot -> Edit.insert(0, "@g = global i8 0\n")));
       while (!published.take().equals("2 idle []")) {

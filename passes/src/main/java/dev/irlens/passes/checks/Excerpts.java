@@ -34,13 +34,13 @@ final class Excerpts {
   /** Starts a name that is the symbol as it stands. */
   private static final String UNDECORATED = "\1";
 
-  private final Snapshot snapshot;
+  private final Tested tested;
   private final List<String> lines;
   private final Map<Name, Name> origins;
   private final List<Excerpt> found = new ArrayList<>();
 
   private Excerpts(Snapshot snapshot, String output) {
-    this.snapshot = snapshot;
+    tested = new Tested(snapshot);
     lines = output.lines().toList();
     var printed = new ArrayList<Name>();
     for (var line : lines) {
@@ -203,7 +203,7 @@ final class Excerpts {
   }
 
   private boolean isDefined(Name name) {
-    return snapshot.symbols().defines(name) && snapshot.function(name).isPresent();
+    return tested.named(name).isPresent();
   }
 
   private static Name plain(String symbol) {

@@ -5,7 +5,6 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
-import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import java.util.ArrayList;
@@ -37,6 +36,7 @@ public final class Ownership {
   private static final Set<String> NEVER_GENERATED = Set.of("NOT", "DAG");
 
   private final Snapshot snapshot;
+  private final Tested tested;
   private final List<Directive> directives;
   private final Map<Directive, Name> owners = new HashMap<>();
   private final Set<Directive> touching = new HashSet<>();
@@ -44,9 +44,10 @@ public final class Ownership {
 
   public Ownership(Snapshot snapshot) {
     this.snapshot = snapshot;
+    tested = new Tested(snapshot);
     directives = Directive.in(snapshot, Prefixes.of(snapshot).all());
-    var functions = new TreeMap<Integer, Part>();
-    snapshot.functions().forEach(part -> functions.put(part.span().start(), part));
+    var functions = new TreeMap<Integer, Tested.Subject>();
+    tested.all().forEach(part -> functions.put(part.span().start(), part));
     var atHome = labelsAtHome();
     @Nullable Name labelled = null;
     int region = -1;
@@ -91,8 +92,7 @@ public final class Ownership {
     for (int i = 0; i < directives.size(); i++) {
       var directive = directives.get(i);
       var named = directive.isLabel() ? namedAt(i) : null;
-      if (named != null
-          && snapshot.function(named).orElseThrow().span().contains(directive.comment())) {
+      if (named != null && tested.named(named).orElseThrow().span().contains(directive.comment())) {
         found.put(directive.prefix(), named);
       }
     }
@@ -195,12 +195,13 @@ public final class Ownership {
     }
     // The numbers in an output are not the file's.
     return symbols.stream()
-        .filter(name -> !name.isNumbered() && snapshot.function(name).isPresent())
+        .filter(name -> !name.isNumbered() && tested.named(name).isPresent())
         .findFirst()
         .orElse(null);
   }
 
-  private @Nullable Name touched(Directive directive, @Nullable Part before, @Nullable Part after) {
+  private @Nullable Name touched(
+      Directive directive, Tested.@Nullable Subject before, Tested.@Nullable Subject after) {
     int line = lineOf(directive.comment().start());
     if (after != null && areComments(line + 1, lineOf(after.span().start()))) {
       return after.name();

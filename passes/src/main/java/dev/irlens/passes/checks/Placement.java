@@ -2,7 +2,6 @@ package dev.irlens.passes.checks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import java.util.Comparator;
@@ -26,12 +25,14 @@ final class Placement {
   record Place(int offset, int turn, Name function) {}
 
   private final Snapshot snapshot;
+  private final Tested tested;
   private final Ownership ownership;
   private final Set<Directive> removed;
   private final Map<CheckCall, Map<Name, Place>> places = new HashMap<>();
 
   Placement(Snapshot snapshot, Ownership ownership, Set<Directive> removed) {
     this.snapshot = snapshot;
+    tested = new Tested(snapshot);
     this.ownership = ownership;
     this.removed = removed;
   }
@@ -45,7 +46,7 @@ final class Placement {
     int next = -1;
     int turn = 0;
     for (var function : reader.excerpts.keySet()) {
-      int top = topOf(snapshot.function(function).orElseThrow());
+      int top = tested.topOf(function);
       turn = top > next ? 0 : turn + 1;
       next = Math.max(next, top);
       all.put(function, new Place(next, turn, function));
@@ -57,21 +58,6 @@ final class Placement {
       }
     }
     return all;
-  }
-
-  /** The start of the line after the opening brace, or of the function if it has no such line. */
-  private int topOf(Part function) {
-    var text = snapshot.text();
-    int header = lineOf(function.statements().get(0).span().end());
-    for (int line = header; line < lineOf(function.span().end()); line++) {
-      var tokens = text.tokens(text.line(line));
-      if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).text().equals("{")) {
-        return text.lineStart(line + 1);
-      } else if (line > header && !tokens.isEmpty()) {
-        break;
-      }
-    }
-    return text.lineStart(lineOf(function.span().start()));
   }
 
   private int lineOf(int offset) {

@@ -1,6 +1,7 @@
 package dev.irlens.passes.checks;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -76,7 +77,7 @@ final class PlainChecks {
     }
     edits.addAll(fillers());
     edits.addAll(deletions());
-    var text = Edit.apply(snapshot.text().toString(), edits);
+    var text = Edit.apply(snapshot.written(), edits);
     return new Update("irlens", Update.between(snapshot, text), handWritten, notes());
   }
 
@@ -150,7 +151,7 @@ final class PlainChecks {
     for (var place : blocksAt.keySet().stream().sorted(Placement.IN_ORDER).toList()) {
       var lines = requireNonNull(blocksAt.get(place));
       lines.set(lines.size() - 1, Ownership.MARK);
-      edits.add(Edit.insert(place.offset(), joined(lines)));
+      edits.add(Edit.insert(place.offset(), joined(lines, place.offset())));
     }
     return edits;
   }
@@ -178,7 +179,7 @@ final class PlainChecks {
             text.line(text.lineCount() - 1).length() == 0 ? List.<String>of() : List.of(""));
     lines.add(FILLERS);
     unused.forEach(prefix -> lines.add("; " + prefix + ": {{.*}}"));
-    return List.of(Edit.insert(text.length(), joined(lines)));
+    return List.of(Edit.insert(text.length(), joined(lines, text.length())));
   }
 
   /** The directives go with their marks and the empty comments between them, and code stays. */
@@ -188,7 +189,7 @@ final class PlainChecks {
     var lines = new TreeSet<Integer>();
     for (var directive : removed) {
       int line = text.position(directive.comment().start()).line();
-      var code = text.slice(new Span(text.lineStart(line), directive.comment().start()));
+      var code = snapshot.written(new Span(text.lineStart(line), directive.comment().start()));
       if (code.isBlank()) {
         lines.add(line);
       } else {
@@ -213,8 +214,12 @@ final class PlainChecks {
     return edits;
   }
 
-  private String joined(List<String> lines) {
+  /** The lines start with a semicolon or are empty, and are to stand at the offset. */
+  private String joined(List<String> lines, int offset) {
+    var comment = new Tested(snapshot).commentAt(offset);
     var end = snapshot.text().lineEnd();
-    return String.join(end, lines) + end;
+    return lines.stream()
+        .map(line -> (line.isEmpty() ? "" : comment + line.substring(1)) + end)
+        .collect(joining());
   }
 }

@@ -85,7 +85,7 @@ final class Trial {
     var any = ANY_ERROR.matcher(outcome.errors());
     var start = "FileCheck would fail with the new checks too";
     if (placed.find()) {
-      var line = updated.text().slice(updated.text().line(Integer.parseInt(placed.group(1)) - 1));
+      var line = updated.written(updated.text().line(Integer.parseInt(placed.group(1)) - 1));
       return start + ": " + placed.group(2).strip() + "\n" + line.strip();
     }
     return start + (any.find() ? ": " + any.group(1).strip() : ".");
@@ -99,7 +99,7 @@ final class Trial {
         edits.add(new Edit(each.comment(), "; " + each.prefix() + ": {{^}}"));
       }
     }
-    return Edit.apply(updated.text().toString(), edits);
+    return Edit.apply(updated.written(), edits);
   }
 
   /** The recorded input takes the place of a file. */

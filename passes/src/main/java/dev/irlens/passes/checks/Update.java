@@ -68,12 +68,12 @@ public record Update(
   }
 
   public String appliedTo(Snapshot snapshot) {
-    return Edit.apply(snapshot.text().toString(), edits);
+    return Edit.apply(snapshot.written(), edits);
   }
 
   /** As a unified diff. */
   public String preview(Snapshot snapshot, String name) {
-    var before = snapshot.text().toString().lines().toList();
+    var before = snapshot.written().lines().toList();
     var patch =
         DiffUtils.diff(
             before, appliedTo(snapshot).lines().toList(), new MyersDiffWithLinearSpace<>());
@@ -82,8 +82,7 @@ public record Update(
   }
 
   private static Patch<String> diff(Snapshot before, String after) {
-    return DiffUtils.diff(
-        lines(before.text().toString()), lines(after), new MyersDiffWithLinearSpace<>());
+    return DiffUtils.diff(lines(before.written()), lines(after), new MyersDiffWithLinearSpace<>());
   }
 
   private static List<String> lines(String text) {

@@ -1,7 +1,6 @@
 package dev.irlens.passes.checks;
 
 import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.lit.Checked;
@@ -15,7 +14,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -115,10 +113,10 @@ public final class Updater {
   /** Throws {@link Update.Impossible} with the reason where there is none. */
   public Update ofFile() {
     Set<Name> all =
-        snapshot.functions().stream()
-            .map(Part::name)
-            .filter(Objects::nonNull)
-            .collect(Collectors.toCollection(LinkedHashSet::new));
+        new Tested(snapshot)
+            .all().stream()
+                .map(Tested.Subject::name)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     var script = script().orElse(null);
     if (script != null) {
       return byScript(script, null, all);
@@ -262,7 +260,7 @@ public final class Updater {
   }
 
   private Update tried(Update update, Set<Name> functions, List<CheckCall> passing) {
-    var updated = Snapshot.of(update.appliedTo(snapshot));
+    var updated = snapshot.rewritten(update.appliedTo(snapshot));
     var notes = new ArrayList<>(new Trial(llvm, updated, functions).pass(passing));
     if (!unfinished.isEmpty()) {
       notes.add(whyUnfinished() + " Its checks stay as they are.");

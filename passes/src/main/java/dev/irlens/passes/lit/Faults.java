@@ -5,6 +5,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.LineColumn;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.mir.MirFunction;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.source.Extract;
 import java.nio.file.Path;
@@ -44,9 +45,16 @@ final class Faults {
         failure.kind() == Failure.Kind.CRASH || failure.kind() == Failure.Kind.BROKEN_IR;
     var code =
         !crash ? Code.RUN_LINE : fault.tool().equals("llc") ? Code.CODEGEN_ERROR : Code.PASS_CRASH;
+    var machine =
+        Optional.ofNullable(snapshot.mir())
+            .flatMap(file -> file.function(String.valueOf(failure.symbol())));
+    var place =
+        machine
+            .map(MirFunction::nameSpan)
+            .orElse(function == null ? line.span() : whole.spanOf(function));
     var found =
         failure.diagnostic(
-            code, crash && function != null ? whole.spanOf(function) : line.span(), function);
+            code, crash ? place : line.span(), machine.map(MirFunction::irName).orElse(function));
     return List.of(
         found
             .withCode(found.code() == Code.TOOLCHAIN ? code : found.code())

@@ -3,11 +3,14 @@ package dev.irlens.passes.mir;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.irlens.model.document.Edit;
+import dev.irlens.model.mir.Mention;
 import dev.irlens.model.mir.MirFile;
 import dev.irlens.model.mir.MirFunction;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -18,9 +21,29 @@ public final class MirInput {
   private MirInput() {}
 
   /** With only some of its functions. */
-  public static byte[] of(MirFile file, Collection<MirFunction> wanted) {
-    var kept = Set.copyOf(wanted);
+  static byte[] of(MirFile file, Collection<MirFunction> wanted) {
+    return edited(file, wanted, new ArrayList<>());
+  }
+
+  /**
+   * The same, with numbers for named registers, which LLVM prints now one way and now the other.
+   */
+  public static byte[] numbered(MirFile file, Collection<MirFunction> wanted) {
     var edits = new ArrayList<Edit>();
+    for (var function : wanted) {
+      var numbers = new HashMap<String, Integer>();
+      for (var each : function.mentions()) {
+        if (each.kind() == Mention.Kind.REGISTER) {
+          numbers.putIfAbsent(each.id(), numbers.size());
+          edits.add(new Edit(each.idSpan(), String.valueOf(numbers.get(each.id()))));
+        }
+      }
+    }
+    return edited(file, wanted, edits);
+  }
+
+  private static byte[] edited(MirFile file, Collection<MirFunction> wanted, List<Edit> edits) {
+    var kept = Set.copyOf(wanted);
     var names = new HashSet<String>();
     wanted.forEach(function -> names.add(function.name()));
     for (var function : file.functions()) {
