@@ -11,7 +11,6 @@ import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,13 +52,13 @@ public record Compiled(
     var outcome = isolated.result();
     culprits.forEach(culprit -> diagnostics.addAll(Warnings.before(culprit.failure(), job)));
     if (outcome != null) {
-      diagnostics.addAll(Warnings.of(outcome, job));
+      diagnostics.addAll(Warnings.of(outcome.errors(), job));
     }
     return new Compiled(outcome, isolated.survivors(), culprits, List.copyOf(diagnostics));
   }
 
   private static Isolation.Result<Outcome> isolate(Job job, byte[] module, List<String> checks) {
-    var flags = Stream.concat(job.measuringFlags().stream(), checks.stream()).toList();
+    var flags = job.measuringFlags(checks);
     var whole = job.llc(module, flags);
     var timeout = whole.fault().filter(failure -> failure.kind() == Failure.Kind.TIMEOUT);
     // Looking for the slow function would take as long again for each, and the cause is known.

@@ -7,7 +7,6 @@ import dev.irlens.codegen.backend.Spill;
 import dev.irlens.codegen.occupancy.OccupancyFindings;
 import dev.irlens.codegen.spill.SpillFindings;
 import dev.irlens.model.diagnostic.Diagnostic;
-import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,14 +15,12 @@ public record Measurement(
     List<Resources> resources, List<Spill> spills, List<Diagnostic> diagnostics) {
   public static final Measurement NOTHING = new Measurement(List.of(), List.of(), List.of());
 
-  public static Measurement of(Job job, Outcome outcome, long largestQuietStack) {
-    var compilation = job.read(outcome);
-    var measured = job.target().backend().measure(compilation);
-    var resources = compilation.resources(measured);
-    var diagnostics = new ArrayList<>(Objections.place(measured.objections(), compilation));
+  public static Measurement of(Job job, Tally tally, long largestQuietStack) {
+    var compilation = tally.compilation().on(job);
+    var resources = tally.resources();
+    var diagnostics = new ArrayList<>(Objections.place(tally.objections(), compilation));
     if (job.target().backend() instanceof Gpu gpu) {
       var kernels = new OccupancyFindings(job, gpu);
-      resources = resources.stream().map(kernels::withSharedMemory).toList();
       resources.forEach(each -> diagnostics.addAll(kernels.of(each)));
     }
     var findings = new SpillFindings(compilation, resources, largestQuietStack);

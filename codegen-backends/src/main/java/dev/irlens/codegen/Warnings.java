@@ -9,7 +9,6 @@ import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Printed;
-import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,9 +25,9 @@ final class Warnings {
   private Warnings() {}
 
   /** The warnings, and whatever else was printed. */
-  static List<Diagnostic> of(Outcome outcome, Job job) {
-    var found = read(outcome.errors(), job);
-    printed(outcome.errors()).unread("llc", job.extract().spanOf(null)).ifPresent(found::add);
+  static List<Diagnostic> of(String log, Job job) {
+    var found = read(log, job);
+    printed(log).unread("llc", job.extract().spanOf(null)).ifPresent(found::add);
     return found;
   }
 

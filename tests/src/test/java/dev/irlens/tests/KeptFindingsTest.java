@@ -199,8 +199,9 @@ class KeptFindingsTest {
       int body = buffer.text().indexOf("{\n", buffer.text().lastIndexOf("void " + edited)) + 2;
       buffer.edit(body, body, "  store volatile i32 7, ptr addrspace(1) %p\n");
       assertThat(buffer.next(any -> true).diagnostics()).isEmpty();
+      assertThat(buffer.next(any -> true).diagnostics()).as("the figures come first").isEmpty();
       assertThat(buffer.next(any -> true).diagnostics().toString())
-          .as("the figures do not wait for advice")
+          .as("the findings do not wait for advice")
           .contains("spills")
           .doesNotContain("Pressure peaks");
       var sliced = buffer.next(any -> true);

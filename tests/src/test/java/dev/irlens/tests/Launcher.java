@@ -23,6 +23,8 @@ final class Launcher {
   private static ProcessBuilder withOption(String javaOption, Object... arguments) {
     var command = new ProcessBuilder(Run.words(Run.DIST.resolve("bin/irlens"), arguments));
     command.environment().put("IRLENS_JAVA_OPTS", javaOption);
+    // What one test has compiled is not to answer for another.
+    command.environment().put("XDG_CACHE_HOME", "/dev/null");
     return command;
   }
 

@@ -9,6 +9,7 @@ import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Gpu;
 import dev.irlens.codegen.backend.Header;
 import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.backend.KernelTies;
 import dev.irlens.codegen.backend.MachinePressure;
 import dev.irlens.codegen.backend.Occupancy;
 import dev.irlens.codegen.backend.Reach;
@@ -16,6 +17,8 @@ import dev.irlens.codegen.backend.RegisterLimit;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.passes.parts.Entity;
+import dev.irlens.passes.parts.Partition;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -109,6 +112,24 @@ public final class Amdgpu implements Gpu {
   @Override
   public List<String> prefixes() {
     return List.of("llvm.amdgcn.", "llvm.r600.", "amdgpu_");
+  }
+
+  @Override
+  public boolean compilesInParts() {
+    return true;
+  }
+
+  @Override
+  public void tie(Partition partition) {
+    KernelTies.tie(partition);
+    // Functions that disagree on such a mode are an error of the module.
+    var groups = partition.module().all(Entity.Kind.ATTRIBUTES);
+    for (var mode : List.of("xnack", "sramecc")) {
+      if (groups.stream().anyMatch(each -> each.text().contains("+" + mode))
+          && groups.stream().anyMatch(each -> each.text().contains("-" + mode))) {
+        partition.tieAll(any -> true);
+      }
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.irlens.codegen.backend;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Statement;
+import dev.irlens.passes.parts.Partition;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,14 @@ public interface Backend {
   default boolean passesMachineVerifier(String triple) {
     return true;
   }
+
+  /** Whether a function's figures depend on nothing but what {@link #tie} keeps with it. */
+  default boolean compilesInParts() {
+    return false;
+  }
+
+  /** Keeps together what this back end does not compile each on its own. */
+  default void tie(Partition partition) {}
 
   /** Whether figures come from another maker's assembler. */
   default boolean measuresByAssembling() {
@@ -111,6 +120,10 @@ public interface Backend {
   record Objection(Code code, Severity severity, int line, String text) {
     public static Objection note(String text) {
       return new Objection(Code.TOOLCHAIN, Severity.INFORMATION, 0, text);
+    }
+
+    public boolean isNote() {
+      return equals(note(text));
     }
   }
 

@@ -20,6 +20,11 @@ public record Compilation(
     this(job, assembly, split(assembly), remarks);
   }
 
+  /** The same with the tools of another task. */
+  public Compilation on(Job other) {
+    return new Compilation(other, assembly, functions, remarks);
+  }
+
   /** Measures it, which may run another maker's assembler. */
   public List<Resources> resources() {
     return resources(job.target().backend().measure(this));

@@ -62,6 +62,11 @@ public record Job(
     return Stream.concat(remarks.stream(), target.backend().reportingFlags().stream()).toList();
   }
 
+  /** Those, and the flag of the machine verifier if that is to run. */
+  public List<String> measuringFlags(List<String> checks) {
+    return Stream.concat(measuringFlags().stream(), checks.stream()).toList();
+  }
+
   public Compilation read(Outcome outcome) {
     return new Compilation(this, outcome.text(), Remarks.read(outcome.file(REMARKS)));
   }

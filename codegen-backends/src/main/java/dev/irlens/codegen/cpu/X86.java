@@ -22,6 +22,12 @@ public final class X86 extends Cpu {
     return cpu.startsWith("x86-64") ? Optional.of("x86_64") : Optional.empty();
   }
 
+  /** Other CPUs merge globals or outline code across the whole module. */
+  @Override
+  public boolean compilesInParts() {
+    return true;
+  }
+
   @Override
   public List<String> prefixes() {
     return List.of("llvm.x86.", "x86_", "win64cc");

@@ -7,7 +7,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.irlens.passes.tool.Jvm;
 import dev.irlens.passes.tool.Stamp;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,10 +91,7 @@ public final class ClassArchive {
     for (var name : List.of("irlens.bundled", "irlens.docs", "java.io.tmpdir")) {
       flags.add("-D" + name + "=" + System.getProperty(name, ""));
     }
-    return new ProcessBuilder(Jvm.command(flags, main))
-        .redirectErrorStream(true)
-        .redirectOutput(Redirect.DISCARD)
-        .start();
+    return Jvm.startSilent(flags, main);
   }
 
   private static String installation() throws IOException {

@@ -15,6 +15,7 @@ import dev.irlens.server.settings.SettingsException;
 import dev.irlens.server.settings.SettingsJson;
 import dev.irlens.server.work.Priority;
 import dev.irlens.server.work.Task;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -97,18 +98,41 @@ final class Options {
   @Nullable Integer coroutineFrameThreshold;
 
   @Option(
+      names = "--machine-verifier-limit",
+      paramLabel = "COUNT",
+      description =
+          "The most blocks and calls of a function that the machine verifier checks. Default: 4000.")
+  @Nullable Integer machineVerifierLimit;
+
+  @Option(
       names = "--update-scripts",
       paramLabel = "DIR",
       description = "Where LLVM's update_test_checks.py is. Default: llvm/utils of the checkout.")
   @Nullable String updateScripts;
 
+  @Option(
+      names = "--cache",
+      paramLabel = "DIR",
+      description = "A folder in which LLVM's answers are kept for later runs. Default: none.")
+  @Nullable Path cache;
+
   @Option(names = "--trust", description = "Run RUN lines, and honour all of irlens.json.")
   boolean trusted;
 
-  /** Refuses at once what would otherwise be reported for every file. */
+  /** Refuses at once what would otherwise be reported for every file, and sets the cache up. */
   void validate(Engine engine) {
+    if (cache != null) {
+      cache.toFile().mkdirs();
+      if (!Files.isDirectory(cache)) {
+        throw new SettingsException(
+            "--cache takes a folder, and " + cache + " is none and cannot be made.");
+      }
+      engine.processes().cacheIn(cache);
+    }
     var thresholds = findings().thresholds();
-    if (thresholds.stackFrame() <= 0 || thresholds.coroutineFrame() <= 0) {
+    if (thresholds.stackFrame() <= 0
+        || thresholds.coroutineFrame() <= 0
+        || thresholds.machineVerifier() <= 0) {
       throw new SettingsException("A threshold must be above 0.");
     }
     if (timeoutSeconds != null && timeoutSeconds <= 0) {
@@ -131,6 +155,7 @@ final class Options {
         show,
         stackFrameThreshold,
         coroutineFrameThreshold,
+        machineVerifierLimit,
         null);
   }
 

@@ -48,7 +48,9 @@ public final class Rehearsal {
         "textDocument": {"uri": "untitled:a", "languageId": "llvm", "version": 1, "text": %s}}
         """
             .formatted(new TextNode(text));
-    send(editor, "\"id\": 0, \"method\": \"initialize\", \"params\": {\"capabilities\": {}}");
+    send(
+        editor,
+        "\"id\": 0, \"method\": \"initialize\", \"params\": {\"capabilities\": {}, \"initializationOptions\": {\"cache\": \"off\"}}");
     send(editor, "\"method\": \"textDocument/didOpen\", " + params);
     for (var method : REQUESTS) {
       send(

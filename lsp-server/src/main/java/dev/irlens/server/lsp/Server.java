@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import dev.irlens.passes.tool.Processes;
 import dev.irlens.passes.tool.Trust;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.features.Highlighting;
 import dev.irlens.server.schedule.Inquiries;
 import dev.irlens.server.schedule.Scheduler;
+import dev.irlens.server.settings.CacheFolder;
 import dev.irlens.server.settings.Settings;
 import dev.irlens.server.settings.SettingsException;
 import dev.irlens.server.settings.SettingsJson;
@@ -62,7 +64,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The life of a connection: the handshake, the settings, and the end. */
 public final class Server implements LanguageServer {
+  private static final String CACHE = "cache";
+
   private final String version;
+  private final Processes processes;
   private final Publisher publisher = new Publisher();
   private final Scheduler scheduler;
   private final TextRequests text;
@@ -71,12 +76,14 @@ public final class Server implements LanguageServer {
   private final CompletableFuture<Integer> exit = new CompletableFuture<>();
   private final Set<Path> folders = ConcurrentHashMap.newKeySet();
   private Settings settings = Settings.NONE;
+  private String cache = "";
   private boolean trusted;
   private final List<Path> trustedFolders = new ArrayList<>();
   private volatile boolean shutDown;
 
   private Server(Engine engine, String version) {
     this.version = version;
+    processes = engine.processes();
     scheduler = new Scheduler(engine, publisher);
     commands = new Commands(engine, scheduler, publisher);
     var inquiries = new Inquiries(engine, publisher);
@@ -191,6 +198,8 @@ public final class Server implements LanguageServer {
   private synchronized void configure(@Nullable Object json) {
     try {
       settings = own(json).map(found -> SettingsJson.fromEditor(found.toString())).orElse(settings);
+      cache = own(json).map(Server::cacheIn).orElse(cache);
+      processes.cacheIn(CacheFolder.of(cache, trusted));
     } catch (SettingsException e) {
       publisher
           .client()
@@ -222,7 +231,13 @@ public final class Server implements LanguageServer {
     }
     return all.get("irlens") instanceof JsonObject section
         ? Optional.of(section)
-        : Optional.of(all).filter(any -> SettingsJson.KEYS.stream().anyMatch(all::has));
+        : Optional.of(all)
+            .filter(any -> all.has(CACHE) || SettingsJson.KEYS.stream().anyMatch(all::has));
+  }
+
+  /** It is the server's own setting, which no {@code irlens.json} has. */
+  private static String cacheIn(JsonObject settings) {
+    return settings.get(CACHE) instanceof JsonPrimitive text ? text.getAsString().strip() : "";
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

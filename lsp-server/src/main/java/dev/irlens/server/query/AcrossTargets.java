@@ -39,7 +39,11 @@ public final class AcrossTargets {
       var own = queries.snapshot().function(function).orElseThrow().span();
       var errors =
           Stream.concat(
-                  queries.ask(new Optimised(run, Scope.WHOLE)).diagnostics().stream(),
+                  queries
+                      .ask(new Transformed.Of(run, Scope.WHOLE))
+                      .transform()
+                      .diagnostics()
+                      .stream(),
                   generated.diagnostics().stream())
               .filter(Diagnostic::isError)
               .sorted(Comparator.comparing(each -> !own.contains(each.span())));

@@ -2,14 +2,16 @@ package dev.irlens.server.query;
 
 import dev.irlens.codegen.Compiled;
 import dev.irlens.codegen.Measurement;
+import dev.irlens.codegen.Tally;
 import dev.irlens.codegen.backend.Job;
+import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.passes.failure.Isolation;
 import dev.irlens.passes.source.Extract;
-import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.transform.Transform;
 import dev.irlens.server.analysis.Run;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,37 +29,21 @@ record Generated(
   private static final int LARGE_MODULE = 256 << 10;
 
   record Of(Run run, Scope scope) implements Query<Generated> {
+    /** A slice is there to answer quickly, so the machine verifier waits for the whole module. */
     @Override
     public Generated answer(Queries queries) {
-      var transform = queries.ask(new Optimised(run, scope));
-      var module = transform.module().orElse(null);
-      if (module == null) {
-        return new Generated(List.of(), List.of(), Measurement.NOTHING, transform.survivors());
+      var transformed = queries.ask(new Transformed.Of(run, scope));
+      if (transformed.modules().isEmpty()) {
+        return nothing(transformed.transform());
+      } else if (scope.roots() != null) {
+        return generate(queries, List.of());
       }
-      // The machine verifier doubles the time of llc, so an idle core gets on with the figures.
-      var unchecked =
-          module.length > LARGE_MODULE && !run.checks().isEmpty()
-              ? queries.guess(other -> measureUnchecked(jobOf(other, transform), module))
-              : null;
-      var job = jobOf(queries, transform);
-      var compiled = Compiled.of(job, module, run.checks());
-      var measurement = Optional.<Measurement>empty();
-      if (unchecked != null
-          && unchecked.hasStarted()
-          && compiled.survivors().equals(job.extract())) {
-        measurement = queries.get(unchecked);
-      } else if (unchecked != null) {
-        unchecked.cancel();
+      var budget = queries.ask(new Unverified(run)).orElse(null);
+      if (budget == null) {
+        return generate(queries, run.checks());
       }
-      var outcome = compiled.outcome();
-      if (measurement.isEmpty() && outcome != null) {
-        measurement = Optional.of(measure(job.on(compiled.survivors()), outcome));
-      }
-      return new Generated(
-          compiled.culprits(),
-          compiled.diagnostics(),
-          measurement.orElse(Measurement.NOTHING),
-          compiled.survivors());
+      var verified = queries.fork(other -> budget.verifyOthers(jobOf(other), run.checks()));
+      return generate(queries, List.of()).withVerdictOf(queries.get(verified));
     }
 
     @Override
@@ -72,17 +58,82 @@ record Generated(
           && Query.areOfTheText(generated.measurement.diagnostics());
     }
 
-    private Optional<Measurement> measureUnchecked(Job job, byte[] module) {
-      return job.llc(module, job.measuringFlags()).success().map(outcome -> measure(job, outcome));
+    private Generated generate(Queries queries, List<String> checks) {
+      var job = jobOf(queries);
+      if (!queries.ask(new Transformed.ForCodegen(run, scope)).isWhole()) {
+        var tally = queries.ask(new Tallied(run, scope, checks)).orElse(null);
+        if (tally != null) {
+          return new Generated(List.of(), tally.warnings(), measure(job, tally), job.extract());
+        }
+      }
+      // Where a part fails, the whole module says why.
+      var transform = queries.ask(new Optimised(run, scope));
+      return transform
+          .module()
+          .map(module -> inOnePiece(queries, transform, module, checks))
+          .orElseGet(() -> nothing(transform));
     }
 
-    private Measurement measure(Job job, Outcome outcome) {
-      return Measurement.of(job, outcome, run.thresholds().stackFrame());
+    private Generated inOnePiece(
+        Queries queries, Transform transform, byte[] module, List<String> checks) {
+      // The machine verifier doubles the time of llc, so an idle core gets on with the figures.
+      var unchecked =
+          module.length > LARGE_MODULE && !checks.isEmpty()
+              ? queries.guess(this::measureUnchecked)
+              : null;
+      var job = queries.job(run, scope).on(transform.survivors());
+      var compiled = Compiled.of(job, module, checks);
+      var measurement = Optional.<Measurement>empty();
+      if (unchecked != null
+          && unchecked.hasStarted()
+          && compiled.survivors().equals(job.extract())) {
+        measurement = queries.get(unchecked);
+      } else if (unchecked != null) {
+        unchecked.cancel();
+      }
+      var outcome = compiled.outcome();
+      if (measurement.isEmpty() && outcome != null) {
+        var rest = job.on(compiled.survivors());
+        measurement = Optional.of(measure(rest, Tally.of(rest, outcome)));
+      }
+      return new Generated(
+          compiled.culprits(),
+          compiled.diagnostics(),
+          measurement.orElse(Measurement.NOTHING),
+          compiled.survivors());
     }
 
-    private Job jobOf(Queries queries, Transform transform) {
-      return queries.job(run, scope).on(transform.survivors());
+    private Optional<Measurement> measureUnchecked(Queries queries) {
+      return queries
+          .ask(new Tallied(run, scope, List.of()))
+          .map(tally -> measure(jobOf(queries), tally));
     }
+
+    private Measurement measure(Job job, Tally tally) {
+      return Measurement.of(job, tally, run.thresholds().stackFrame());
+    }
+
+    private Job jobOf(Queries queries) {
+      return Transformed.job(queries, run, scope);
+    }
+  }
+
+  private static Generated nothing(Transform transform) {
+    return new Generated(List.of(), List.of(), Measurement.NOTHING, transform.survivors());
+  }
+
+  /** With what only the machine verifier has found in another compilation. */
+  private Generated withVerdictOf(Compiled verified) {
+    var allCulprits = new ArrayList<>(culprits);
+    var known = culprits.stream().map(Isolation.Culprit::function).toList();
+    verified.culprits().stream()
+        .filter(each -> !known.contains(each.function()))
+        .forEach(allCulprits::add);
+    var all = new ArrayList<>(diagnostics);
+    verified.diagnostics().stream()
+        .filter(each -> each.code() == Code.MACHINE_VERIFIER || each.code() == Code.TIMEOUT)
+        .forEach(all::add);
+    return new Generated(allCulprits, all, measurement, survivors);
   }
 
   private boolean compiledAtAll() {

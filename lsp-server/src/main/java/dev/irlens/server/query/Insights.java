@@ -10,7 +10,8 @@ record Insights(Run run, Scope scope) implements Query<Transform.Insights> {
   @Override
   public Transform.Insights answer(Queries queries) {
     return queries
-        .ask(new Optimised(run, scope))
+        .ask(new Transformed.Of(run, scope))
+        .transform()
         .insights(run.pipeline(), run.thresholds().coroutineFrame(), queries.llvm(run));
   }
 

@@ -17,7 +17,9 @@ import dev.irlens.server.work.Task;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -139,6 +141,22 @@ public final class Queries {
 
   <T, U> List<U> each(List<T> items, BiFunction<Queries, T, U> work) {
     return task.each(items, (part, item) -> work.apply(on(part), item));
+  }
+
+  /** All results, or none if one is missing. No more work starts after that one. */
+  <T, U> List<U> eachOrNone(List<T> items, BiFunction<Queries, T, Optional<U>> work) {
+    var failed = new AtomicBoolean();
+    List<Optional<U>> results =
+        each(
+            items,
+            (other, item) -> {
+              var result = failed.get() ? Optional.<U>empty() : work.apply(other, item);
+              if (result.isEmpty()) {
+                failed.set(true);
+              }
+              return result;
+            });
+    return failed.get() ? List.of() : results.stream().map(Optional::orElseThrow).toList();
   }
 
   private Queries on(Task part) {

@@ -40,6 +40,13 @@ public final class Reports {
     /** Warnings that should not wait for the runs that they are about. */
     default void foresees(List<Diagnostic> warnings) {}
 
+    default boolean awaitsFigures() {
+      return false;
+    }
+
+    /** The figures and frames of one run, ahead of its findings. */
+    default void measures(Results figures) {}
+
     /** The report but for the frames of its crashes, which can take long to name. */
     default void drafts(Report report) {}
   }
@@ -63,7 +70,7 @@ public final class Reports {
     // Most texts are valid, so for a long one an idle core does not wait for the model or verifier.
     var ahead =
         request.last().includes(Stage.TRANSFORM) && queries.snapshot().text().length() >= LONG_TEXT
-            ? queries.guess(other -> runAhead(other, only))
+            ? queries.guess(other -> runAhead(other, only, observer.awaitsFigures()))
             : null;
     if (ahead == null || !ahead.hasStarted()) {
       queries.snapshot().parseAll();
@@ -116,13 +123,12 @@ public final class Reports {
    * as only the whole module can say where.
    */
   public static Optional<List<Results>> slice(
-      Queries queries, Set<Name> roots, Toolchain toolchain, Demangling names) {
+      Queries queries, Set<Name> roots, Toolchain toolchain, Demangling names, Observer observer) {
     try {
       var plan = queries.request().plan();
       var scope = new Scope(roots);
       var runs = Runs.of(queries, plan, plan.choices(), toolchain);
-      var results =
-          new RunReader(scope, Stage.CODEGEN, Observer.NONE).readAll(queries, runs.entries());
+      var results = new RunReader(scope, Stage.CODEGEN, observer).readAll(queries, runs.entries());
       boolean valid =
           results.stream().noneMatch(each -> Diagnostic.anyError(each.diagnostics()))
               || Verifier.accepts(
@@ -236,10 +242,12 @@ public final class Reports {
     return Diagnostic.anyError(verdict.diagnostics()) ? Stage.VERIFY : null;
   }
 
-  private static List<Results> runAhead(Queries queries, @Nullable String only) {
+  /** The machine verifier is not to get ahead of figures that someone waits for. */
+  private static List<Results> runAhead(
+      Queries queries, @Nullable String only, boolean figuresFirst) {
     var plan = queries.request().plan();
     var runs = Runs.of(queries, plan, plan.choices(), queries.toolchains(plan).get(0)).only(only);
-    return new RunReader(Scope.WHOLE, queries.request().last(), Observer.NONE)
-        .readAll(queries, runs.entries());
+    var last = figuresFirst ? Stage.TRANSFORM : queries.request().last();
+    return new RunReader(Scope.WHOLE, last, Observer.NONE).readAll(queries, runs.entries());
   }
 }

@@ -38,12 +38,11 @@ final class Risks {
     @Override
     public List<Diagnostic> answer(Queries queries) {
       var found = new ArrayList<>(queries.ask(new InText(scope)));
-      var transform = queries.ask(new Optimised(run, scope));
-      var module = transform.module().orElse(null);
-      if (module == null) {
+      var transformed = queries.ask(new Transformed.Of(run, scope));
+      if (transformed.modules().isEmpty()) {
         return found;
       }
-      var extract = transform.survivors();
+      var extract = transformed.transform().survivors();
       var llvm = queries.llvm(run);
       var functions = extract.functions();
       boolean isTest = !Script.read(queries.snapshot()).lines().isEmpty();
@@ -57,7 +56,8 @@ final class Risks {
       // A slice is there to answer quickly, and a test is likely to be about what its passes
       // delete.
       if (scope.roots() == null && !isTest && !run.pipeline().isNone()) {
-        found.addAll(new Casualties(extract, run.pipeline(), llvm).in(module, found));
+        var output = queries.ask(new Transformed.Printed(run, scope));
+        found.addAll(new Casualties(extract, run.pipeline(), llvm).in(output, found));
       }
       return found;
     }

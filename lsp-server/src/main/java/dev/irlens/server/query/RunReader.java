@@ -1,7 +1,9 @@
 package dev.irlens.server.query;
 
 import dev.irlens.codegen.Measurement;
+import dev.irlens.codegen.Tally;
 import dev.irlens.codegen.TargetLayout;
+import dev.irlens.codegen.VerifierBudget;
 import dev.irlens.model.diagnostic.CallStack;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
@@ -12,17 +14,22 @@ import dev.irlens.passes.coro.Mistakes;
 import dev.irlens.passes.hazard.Hazards;
 import dev.irlens.passes.tool.Refusal;
 import dev.irlens.passes.tool.ToolException;
+import dev.irlens.passes.transform.Transform;
 import dev.irlens.server.analysis.Results;
+import dev.irlens.server.analysis.Run;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.settings.Choice;
+import dev.irlens.server.work.Promise;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the answers about each run together into its results. */
 record RunReader(Scope scope, Stage last, Reports.Observer observer) {
+  private static final int LONG_TEXT = 128 << 10;
 
   List<Results> readAll(Queries queries, List<Runs.Entry> entries) {
     return queries.each(entries, this::read);
@@ -65,10 +72,12 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
       try {
         if (entry.run().generatesCode() && last.includes(Stage.CODEGEN)) {
           observer.starts(Stage.CODEGEN);
+          tellFigures(queries, entry, line, insights);
           var generated = queries.ask(new Generated.Of(entry.run(), scope));
           measurement = generated.measurement();
           found.addAll(ofCodegen(generated, entry));
           layout(queries, entry).ifPresent(found::add);
+          found.addAll(unverified(queries, entry.run()));
         }
       } catch (ToolException e) {
         found.add(obstacle(e, entry.choice().lines().target(), queries));
@@ -89,8 +98,35 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
         entry.run(), line, explained, measurement.resources(), frames, measurement.spills());
   }
 
+  /** Where the machine verifier or the tracing of spills would keep the figures back for long. */
+  private void tellFigures(
+      Queries queries,
+      Runs.Entry entry,
+      @Nullable Integer line,
+      Promise<Transform.Insights> insights) {
+    boolean slice = scope.roots() != null;
+    if (!observer.awaitsFigures() || (!slice && queries.snapshot().text().length() < LONG_TEXT)) {
+      return;
+    }
+    var figures =
+        queries
+            .ask(new Tallied(entry.run(), scope, List.of()))
+            .map(Tally::resources)
+            .orElse(List.of());
+    if (figures.stream().anyMatch(each -> !slice || each.spillWeight() > 0)) {
+      var frames = queries.get(insights).frames();
+      observer.measures(new Results(entry.run(), line, List.of(), figures, frames, List.of()));
+    }
+  }
+
+  private List<Diagnostic> unverified(Queries queries, Run run) {
+    var budget =
+        scope.roots() == null ? queries.ask(new Unverified(run)) : Optional.<VerifierBudget>empty();
+    return budget.map(each -> each.notices(queries.job(run, scope))).orElse(List.of());
+  }
+
   private List<Diagnostic> ofPipeline(Queries queries, Runs.Entry entry) {
-    var transform = queries.ask(new Optimised(entry.run(), scope));
+    var transform = queries.ask(new Transformed.Of(entry.run(), scope)).transform();
     var choice = entry.choice().lines().passes();
     var found = new ArrayList<Diagnostic>();
     transform.diagnostics().forEach(each -> found.add(placed(each, choice)));

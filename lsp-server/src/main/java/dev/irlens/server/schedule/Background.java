@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,36 @@ final class Background {
     void outdated(Document document);
 
     void failed(Document document, Throwable fault);
+  }
+
+  /** Shows the figures of some functions before the findings on them are complete. */
+  private class FiguresFirst implements Reports.Observer {
+    private final Document document;
+    private final Work work;
+    private final Predicate<Name> wanted;
+
+    FiguresFirst(Document document, Work work, Predicate<Name> wanted) {
+      this.document = document;
+      this.work = work;
+      this.wanted = wanted;
+    }
+
+    @Override
+    public boolean awaitsFigures() {
+      return true;
+    }
+
+    @Override
+    public void measures(Results figures) {
+      ifCurrent(
+          document,
+          work,
+          () -> {
+            document.earlierFigures = document.settledFigures;
+            document.known = document.known.withFigures(figures.about(wanted));
+            listener.learned(document);
+          });
+    }
   }
 
   private final Engine engine;
@@ -115,7 +146,13 @@ final class Background {
       ifCurrent(document, work, () -> scheduleWhole(document, work, pauseBeforeWhole(document)));
       return;
     }
-    var results = Reports.slice(queries, company.roots(), toolchain, known.report().names());
+    var results =
+        Reports.slice(
+            queries,
+            company.roots(),
+            toolchain,
+            known.report().names(),
+            new FiguresFirst(document, work, company.covered()::contains));
     ifCurrent(
         document,
         work,
@@ -186,7 +223,7 @@ final class Background {
     var started = Instant.now();
     var clock = Stopwatch.createStarted();
     var observer =
-        new Reports.Observer() {
+        new FiguresFirst(document, work, any -> true) {
           @Override
           public void foresees(List<Diagnostic> warnings) {
             ifCurrent(document, work, () -> foresee(document, work, warnings));

@@ -1,7 +1,11 @@
 package dev.irlens.server.schedule;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Part;
@@ -169,6 +173,19 @@ record Known(Report report, @Nullable UseGraph uses, Set<Name> changed) {
               fresh.diagnostics().stream()
                   .map(each -> advised.getOrDefault(List.of(each.code(), each.span()), each))
                   .toList()));
+    }
+    return new Known(report.withFindings(report.general(), runs), uses, changed);
+  }
+
+  /** With the figures and frames of a run whose findings are still to come. */
+  Known withFigures(Results fresh) {
+    var measured = fresh.resources().stream().map(Resources::function).collect(toSet());
+    var runs = new ArrayList<>(report.runs());
+    int place = Iterables.indexOf(runs, older -> older.run().equals(fresh.run()));
+    if (place < 0) {
+      runs.add(fresh);
+    } else {
+      runs.set(place, runs.get(place).about(name -> !measured.contains(name)).plus(fresh));
     }
     return new Known(report.withFindings(report.general(), runs), uses, changed);
   }

@@ -23,11 +23,14 @@ public record FindingSettings(
     @Nullable Show show,
     @Nullable Integer stackFrameThreshold,
     @Nullable Integer coroutineFrameThreshold,
+    @Nullable Integer machineVerifierLimit,
     @Nullable Boolean remarkHints) {
-  public static final FindingSettings NONE = new FindingSettings(Map.of(), null, null, null, null);
+  public static final FindingSettings NONE =
+      new FindingSettings(Map.of(), null, null, null, null, null);
 
   private static final int STACK_FRAME_BYTES = 4096;
   private static final int COROUTINE_FRAME_BYTES = 1024;
+  private static final int VERIFIED_BLOCKS_AND_CALLS = 4000;
 
   /** Whether quiet findings are shown like the others. */
   public enum Show {
@@ -35,8 +38,12 @@ public record FindingSettings(
     ALL
   }
 
-  /** The largest frames, in bytes, that get no finding. */
-  public record Thresholds(long stackFrame, long coroutineFrame) {}
+  /**
+   * The largest frames, in bytes, that get no finding.
+   *
+   * @param machineVerifier the most blocks and calls of a function that it checks
+   */
+  public record Thresholds(long stackFrame, long coroutineFrame, long machineVerifier) {}
 
   /** Reads levels by the ids of their codes, or says what is wrong with one. */
   public static Map<Code, Optional<Severity>> severities(Map<String, String> levels) {
@@ -68,7 +75,8 @@ public record FindingSettings(
   public Thresholds thresholds() {
     return new Thresholds(
         requireNonNullElse(stackFrameThreshold, STACK_FRAME_BYTES),
-        requireNonNullElse(coroutineFrameThreshold, COROUTINE_FRAME_BYTES));
+        requireNonNullElse(coroutineFrameThreshold, COROUTINE_FRAME_BYTES),
+        requireNonNullElse(machineVerifierLimit, VERIFIED_BLOCKS_AND_CALLS));
   }
 
   public FindingSettings over(FindingSettings weaker) {
@@ -79,6 +87,7 @@ public record FindingSettings(
         Settings.first(show, weaker.show),
         Settings.first(stackFrameThreshold, weaker.stackFrameThreshold),
         Settings.first(coroutineFrameThreshold, weaker.coroutineFrameThreshold),
+        Settings.first(machineVerifierLimit, weaker.machineVerifierLimit),
         Settings.first(remarkHints, weaker.remarkHints));
   }
 

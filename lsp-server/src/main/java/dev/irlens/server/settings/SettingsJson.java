@@ -40,6 +40,7 @@ public final class SettingsJson {
           "show",
           "stackFrameThreshold",
           "coroutineFrameThreshold",
+          "machineVerifierLimit",
           "remarkHints");
 
   private final JsonNode json;
@@ -132,6 +133,7 @@ public final class SettingsJson {
             show(),
             number("stackFrameThreshold"),
             number("coroutineFrameThreshold"),
+            number("machineVerifierLimit"),
             flag("remarkHints")),
         SuiteJson.read(json.path("lit"), source, folder),
         Optional.ofNullable(text("updateScripts")).map(path -> located(path, folder)).orElse(null));

@@ -68,9 +68,10 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
   /**
    * Looks at the output of the pipeline.
    *
+   * @param output its modules, as they are printed
    * @param known findings, in whose functions nothing more is looked for
    */
-  public List<Diagnostic> in(byte[] output, List<Diagnostic> known) {
+  public List<Diagnostic> in(List<String> output, List<Diagnostic> known) {
     var snapshot = extract.snapshot();
     var explained = new HashSet<Name>();
     for (var each : known) {
@@ -145,7 +146,7 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
     return Optional.empty();
   }
 
-  private List<Diagnostic> marked(byte[] output, Set<Name> explained) {
+  private List<Diagnostic> marked(List<String> output, Set<Name> explained) {
     var snapshot = extract.snapshot();
     var suspects = suspects(output, explained);
     if (suspects.isEmpty()) {
@@ -170,12 +171,9 @@ public record Casualties(Extract extract, Pipeline pipeline, Llvm llvm) {
     return found;
   }
 
-  private List<Name> suspects(byte[] output, Set<Name> explained) {
-    var flags =
-        llvm.toolchain().standsIn("opt")
-            ? List.of("-S")
-            : List.of("-S", "-strip-debug", "-disable-verify");
-    return Mark.in(textOf(List.of(List.of()), flags, output)).stream()
+  private List<Name> suspects(List<String> output, Set<Name> explained) {
+    return output.stream()
+        .flatMap(module -> Mark.in(module).stream())
         .map(Mark::function)
         .distinct()
         .filter(name -> !explained.contains(name) && isPlainAndReturns(name))

@@ -1,15 +1,32 @@
 package dev.irlens.passes.tool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What tools have lately answered. Only successes are kept, as a failure may be the machine's. */
+/**
+ * What tools have answered: lately in memory, and earlier on disk if there is a folder for that.
+ * Only successes are kept, as a failure may be the machine's.
+ */
 final class AnswerCache {
   private static final int MOST_BYTES = 4 << 20;
+  private static final long MOST_BYTES_ON_DISK = Long.getLong("irlens.cacheBytes", 512L << 20);
   private static final int BYTES_OF_ENTRY = 1024;
+
+  /** They can give a tool another LLVM than the one beside it. */
+  private static final List<String> LOADER_VARIABLES =
+      List.of("LD_LIBRARY_PATH", "LD_PRELOAD", "DYLD_LIBRARY_PATH");
 
   private record Question(Launch launch, HashCode input) {}
 
@@ -19,15 +36,68 @@ final class AnswerCache {
           .weigher((Question question, Outcome outcome) -> outcome.weight() + BYTES_OF_ENTRY)
           .build();
 
+  private final ExecutorService writer =
+      Executors.newSingleThreadExecutor(Processes.daemons("cache-%d"));
+
+  private volatile @Nullable DiskCache disk;
+
+  void keepIn(@Nullable Path folder) {
+    disk = folder == null ? null : new DiskCache(folder, MOST_BYTES_ON_DISK);
+  }
+
   Outcome get(Launch launch, byte[] input, Supplier<Outcome> run) {
     var question = new Question(launch, Hashing.murmur3_128().hashBytes(input));
     var outcome = answers.getIfPresent(question);
     if (outcome == null) {
-      outcome = run.get();
+      var stored = disk;
+      outcome = stored == null ? run.get() : through(stored, keyOf(question), run);
       if (outcome.succeeded() && outcome.weight() < MOST_BYTES / 4) {
         answers.put(question, outcome);
       }
     }
     return outcome;
+  }
+
+  /** Waits until all that is to be on disk is there. */
+  void flush() {
+    if (disk != null) {
+      CompletableFuture.runAsync(() -> {}, writer).join();
+    }
+  }
+
+  void clearMemory() {
+    answers.invalidateAll();
+    answers.cleanUp();
+  }
+
+  private Outcome through(DiskCache stored, HashCode key, Supplier<Outcome> run) {
+    var known = stored.read(key);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    var outcome = run.get();
+    if (outcome.succeeded()) {
+      writer.execute(() -> stored.write(key, outcome));
+    }
+    return outcome;
+  }
+
+  /** It has irlens's own jar too, which stands in for a tool and decides the form of an entry. */
+  private static HashCode keyOf(Question question) {
+    var launch = question.launch;
+    var key =
+        Hashing.murmur3_128()
+            .newHasher()
+            .putBytes(question.input.asBytes())
+            .putLong(launch.stamp())
+            .putLong(Stamp.of(Jvm.classPath()));
+    var variables = new TreeMap<>(launch.environment());
+    LOADER_VARIABLES.forEach(name -> variables.putIfAbsent(name, "" + System.getenv(name)));
+    var rest = List.of(launch.limit() + " " + launch.writes() + " " + variables);
+    for (var words : List.of(launch.program(), launch.arguments(), rest)) {
+      key.putInt(words.size());
+      words.forEach(word -> key.putInt(word.length()).putString(word, UTF_8));
+    }
+    return key.hash();
   }
 }

@@ -120,7 +120,8 @@ public record Llvm(
         tool,
         command(tool, List.of()),
         readsArguments(tool, arguments) ? List.of() : arguments,
-        Stamp.of(toolchain, tool, arguments),
+        // A script that hands over to another LLVM stays the same file, and prints another banner.
+        Stamp.of(toolchain, tool, arguments) + toolchain.banner().hashCode(),
         limit,
         directory,
         mergeErrors,

@@ -2,6 +2,11 @@ package dev.irlens.passes.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 
 /** What came of running a tool. */
@@ -80,6 +85,41 @@ public final class Outcome {
   /** A file that the tool wrote into its temporary directory, or nothing. */
   public byte[] file(String name) {
     return files.getOrDefault(name, new byte[0]);
+  }
+
+  void writeSuccess(DataOutputStream out) throws IOException {
+    write(output, out);
+    write(errors.getBytes(UTF_8), out);
+    out.writeInt(files.size());
+    for (var file : files.entrySet()) {
+      out.writeUTF(file.getKey());
+      write(file.getValue(), out);
+    }
+  }
+
+  static Outcome readSuccess(DataInputStream in) throws IOException {
+    var output = read(in);
+    var errors = new String(read(in), UTF_8);
+    var files = new HashMap<String, byte[]>();
+    for (int count = in.readInt(); count > 0; count--) {
+      files.put(in.readUTF(), read(in));
+    }
+    return new Outcome(Ending.EXITED, 0, output, errors, files);
+  }
+
+  private static void write(byte[] bytes, DataOutputStream out) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  /** Memory is taken as the bytes come, as a damaged length may be huge. */
+  private static byte[] read(DataInputStream in) throws IOException {
+    int length = in.readInt();
+    var bytes = in.readNBytes(Math.max(0, length));
+    if (bytes.length != length) {
+      throw new EOFException();
+    }
+    return bytes;
   }
 
   int weight() {

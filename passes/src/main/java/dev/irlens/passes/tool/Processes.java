@@ -3,6 +3,7 @@ package dev.irlens.passes.tool;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Runs tools. Closing it ends them all. */
 public final class Processes implements AutoCloseable {
@@ -41,6 +43,21 @@ public final class Processes implements AutoCloseable {
   /** From now on, a tool that has run is started again at once, to wait for its next input. */
   public void keepSpares() {
     keepsSpares = true;
+  }
+
+  /** From now on answers are also kept in a folder, or no longer if there is none. */
+  public void cacheIn(@Nullable Path folder) {
+    answers.keepIn(folder);
+  }
+
+  /** Ends the spares, and drops the answers that are in memory. */
+  public void rest() {
+    answers.clearMemory();
+    starter.execute(
+        () -> {
+          spares.values().forEach(this::discard);
+          spares.clear();
+        });
   }
 
   /** Runs a tool, unless it has answered the same input lately. */
@@ -72,6 +89,7 @@ public final class Processes implements AutoCloseable {
     closed = true;
     CompletableFuture.runAsync(() -> children.forEach(Child::close), starter).join();
     Scratch.sweep(true);
+    answers.flush();
   }
 
   private Child take(Launch launch) {

@@ -1,0 +1,100 @@
+package dev.irlens.codegen;
+
+import dev.irlens.codegen.backend.Job;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.coro.Coroutines;
+import dev.irlens.passes.parts.Entity;
+import dev.irlens.passes.parts.ModulePart;
+import dev.irlens.passes.parts.Partition;
+import dev.irlens.passes.parts.PrintedModule;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * A module in parts that give the figures of the whole. They run on all cores, and one that an edit
+ * has not changed has its answer in the cache.
+ *
+ * @param parts none where that cannot be assured, or the module is small
+ * @param order the place of each function in the module, by its symbol
+ */
+public record Division(List<ModulePart> parts, Map<String, Integer> order) {
+  public static final Division NONE = new Division(List.of(), Map.of());
+
+  /** Any other flag may turn on what looks across functions, such as {@code -enable-ipra}. */
+  private static final Pattern PLAIN_FLAG =
+      Pattern.compile("--?(?:O=?[0-3]|(?:mtriple|march|mcpu|mattr|relocation-model)=.*)");
+
+  /** The text itself, where the pipeline too treats its parts each on its own. */
+  public static Division ofText(Job job) {
+    var pipeline = job.pipeline();
+    if (!isAllowed(job)
+        || !job.target().backend().isGpu()
+        || job.snapshot().text().length() < 4 * Partition.PART_SIZE
+        || !pipeline.isStandard()
+        || pipeline.next() != null
+        || !arePlain(pipeline.flags())
+        || job.llvm().toolchain().standsIn("opt")
+        || Coroutines.usedIn(job.snapshot())) {
+      return NONE;
+    }
+    var division =
+        of(PrintedModule.ofText(job.extract().bytes(), pipeline.flags(), job.llvm()), job);
+    // After inlining, far less may be tied.
+    return division.isLopsided()
+            || division.parts.stream().anyMatch(part -> !part.hollow().isEmpty())
+        ? NONE
+        : division;
+  }
+
+  /** The output of the pipeline. */
+  public static Division ofOutput(Job job, byte[] module) {
+    // On a CPU, debug information is most of the work, and each part would have nearly all of it.
+    boolean described =
+        !job.target().backend().isGpu()
+            && !job.snapshot()
+                .definitions(Name.plain(Name.Space.METADATA, "llvm.dbg.cu"))
+                .isEmpty();
+    // Text is for llc itself to read, as it goes by another data layout than opt.
+    if (!isAllowed(job)
+        || module.length < Partition.PART_SIZE
+        || described
+        || job.pipeline().isNone()) {
+      return NONE;
+    }
+    return of(PrintedModule.ofBitcode(module, job.llvm()), job);
+  }
+
+  public boolean isWhole() {
+    return parts.isEmpty();
+  }
+
+  private boolean isLopsided() {
+    var sizes = parts.stream().mapToLong(part -> part.module().length).summaryStatistics();
+    return sizes.getMax() > sizes.getSum() * 2 / 3;
+  }
+
+  private static boolean isAllowed(Job job) {
+    return job.extract().roots() == null
+        && job.target().backend().compilesInParts()
+        && !job.target().isGenericGpu()
+        && arePlain(job.target().arguments(List.of()));
+  }
+
+  private static boolean arePlain(List<String> flags) {
+    return flags.stream().allMatch(PLAIN_FLAG.asMatchPredicate());
+  }
+
+  private static Division of(Optional<PrintedModule> printed, Job job) {
+    if (printed.isEmpty()) {
+      return NONE;
+    }
+    var partition = new Partition(printed.get());
+    job.target().backend().tie(partition);
+    var order = new HashMap<String, Integer>();
+    printed.get().all(Entity.Kind.FUNCTION).forEach(each -> order.put(each.symbol(), order.size()));
+    return new Division(partition.parts(), order);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.irlens.passes.parts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.MutableGraph;
+import com.google.common.graph.Traverser;
+import com.google.common.hash.Hashing;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Deals the definitions of a module out to parts. Those that are tied stay together. */
+public final class Partition {
+  /** A part has about so many characters or more, which makes starting its tools a small cost. */
+  public static final int PART_SIZE = Integer.getInteger("irlens.partSize", 256 << 10);
+
+  /** Assembly that may define a label or a macro, which the whole file shares. */
+  private static final Pattern DEFINING_ASSEMBLY =
+      Pattern.compile(" asm [a-z ]*\"[^\"]*?(?:\\w:(?![:\\w]+[}.: ])|\\.(?:macro|set|equ)|=)");
+
+  private final PrintedModule module;
+  private final MutableGraph<Entity> ties = GraphBuilder.undirected().allowsSelfLoops(true).build();
+
+  public Partition(PrintedModule module) {
+    this.module = module;
+    for (var each : module.entities()) {
+      if (each.kind() == Entity.Kind.FUNCTION || each.kind() == Entity.Kind.VARIABLE) {
+        ties.addNode(each);
+      }
+    }
+    tieAll(each -> each.text().contains(" asm ") && DEFINING_ASSEMBLY.matcher(each.text()).find());
+  }
+
+  public PrintedModule module() {
+    return module;
+  }
+
+  /** Keeps the functions and variables of a kind together. */
+  public void tieAll(Predicate<Entity> kind) {
+    var all = ties.nodes().stream().filter(kind).toList();
+    all.forEach(each -> ties.putEdge(all.get(0), each));
+  }
+
+  /** Keeps each function and variable with those that it names. */
+  public void tieUses() {
+    for (var user : List.copyOf(ties.nodes())) {
+      module.usedBy(user).stream()
+          .filter(ties.nodes()::contains)
+          .forEach(used -> ties.putEdge(user, used));
+    }
+  }
+
+  /** None where the module cannot be cut, or gains nothing by it. */
+  public List<ModulePart> parts() {
+    var shares = shares();
+    if (shares.size() < 2 || hasWhatCannotBeCut()) {
+      return List.of();
+    }
+    var parts = new ArrayList<ModulePart>();
+    long room = 2L * module.text().length() + (long) shares.size() * 4096;
+    for (var share : shares) {
+      var part = PartWriter.write(module, share);
+      parts.add(part);
+      // Debug information may draw most of a module into each of its parts.
+      room -= part.module().length;
+      if (room < 0) {
+        return List.of();
+      }
+    }
+    return parts;
+  }
+
+  /** A part ends where a name's hash says so, so that an edit moves no other part's bounds. */
+  private List<List<Entity>> shares() {
+    var shares = new ArrayList<List<Entity>>();
+    var share = new ArrayList<Entity>();
+    var dealt = new HashSet<Entity>();
+    long size = 0;
+    for (var first : ties.nodes()) {
+      if (dealt.contains(first)) {
+        continue;
+      }
+      long added = 0;
+      for (var each : Traverser.forGraph(ties).breadthFirst(first)) {
+        dealt.add(each);
+        share.add(each);
+        added += each.text().length();
+      }
+      size += added;
+      int lot = Hashing.murmur3_32_fixed().hashString(first.name(), UTF_8).asInt();
+      if (size >= PART_SIZE && Math.floorMod(lot, PART_SIZE) < added) {
+        shares.add(List.copyOf(share));
+        share.clear();
+        size = 0;
+      }
+    }
+    if (!share.isEmpty()) {
+      shares.add(share);
+    }
+    return shares;
+  }
+
+  /** The symbol of a function without a name is its place among the others. */
+  private boolean hasWhatCannotBeCut() {
+    return module.text().contains("blockaddress(")
+        || module.all(Entity.Kind.COMMON).stream()
+            .anyMatch(each -> !each.text().matches("(?s)(%|target |source_filename ).*"))
+        || module.all(Entity.Kind.FUNCTION).stream()
+            .anyMatch(each -> Character.isDigit(each.name().charAt(1)));
+  }
+}
