@@ -79,7 +79,7 @@ public record Listing(String text, String language) {
   }
 
   /** The line without its comment, or nothing for a label or a directive. */
-  private static String instruction(String line) {
+  static String instruction(String line) {
     var code = COMMENT.matcher(line).replaceFirst("").strip();
     return line.startsWith("\t") && !code.startsWith(".") && !code.endsWith(":")
         ? code.replaceAll("tmp\\d+", "tmp")

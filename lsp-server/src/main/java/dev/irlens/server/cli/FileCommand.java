@@ -3,10 +3,14 @@ package dev.irlens.server.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.source.Extract;
 import dev.irlens.server.analysis.Run;
+import dev.irlens.server.query.Demangled;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
 import dev.irlens.server.report.TextReport;
+import dev.irlens.server.settings.SettingsException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -38,6 +42,16 @@ abstract class FileCommand implements Callable<Integer> {
     var engine = Main.engine();
     options.validate(engine);
     return options.ask(engine, snapshot, input, work);
+  }
+
+  /** The function that an option names, or else the file's only one. */
+  Name function(Queries queries, @Nullable String named) {
+    var functions = Extract.whole(queries.snapshot()).functions();
+    if (named == null && functions.size() != 1) {
+      throw new SettingsException(
+          input + " has " + functions.size() + " functions. Name one with --function.");
+    }
+    return named == null ? functions.get(0) : Demangled.functionOrClone(queries, named);
   }
 
   /** The first of the runs that fit, which is named if there are others. */

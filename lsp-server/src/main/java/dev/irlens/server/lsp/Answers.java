@@ -28,7 +28,6 @@ import dev.irlens.server.query.Demangled;
 import dev.irlens.server.query.Emit;
 import dev.irlens.server.query.InputText;
 import dev.irlens.server.query.Knowledge;
-import dev.irlens.server.query.Passes;
 import dev.irlens.server.query.Product;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
@@ -68,8 +67,12 @@ record Answers(
           withTools("irlens.crashLog", Answers::crashLog),
           withTools("irlens.crashCommand", Answers::crashCommand),
           withTools("irlens.reduce", Answers::reduce),
-          withTools("irlens.passes", Answers::passes),
-          withTools("irlens.passRemoving", Answers::passRemoving),
+          withTools("irlens.passes", all -> all.passes().withTexts(all.traced())),
+          withTools("irlens.passList", all -> all.passes().list(all.traced())),
+          withTools("irlens.passDiff", all -> all.passes().diff(all.traced())),
+          withTools("irlens.passRemoving", all -> all.passes().remover()),
+          withTools("irlens.passHistory", all -> all.passes().history()),
+          withTools("irlens.passOrigin", all -> all.passes().origin()),
           withTools("irlens.updateChecks", all -> CheckAnswers.of(all).update()),
           atOnce("irlens.checkOutput", all -> CheckAnswers.of(all).output()),
           withTools("irlens.pressure", answers -> answers.kernel().pressure()),
@@ -156,21 +159,15 @@ record Answers(
     return of(crash.run(), text(reduced, "llvm"));
   }
 
-  private JsonNode passes() {
-    var name = requireNonNull(function().name());
-    var run = picker.withCodegen(queries).get(0);
-    return titled(name, of(run, JSON.createObjectNode()))
-        .put("function", name.toString())
-        .set("passes", JSON.valueToTree(queries.ask(new Passes(run, name))));
+  private PassAnswers passes() {
+    return new PassAnswers(queries, in, picker, argument);
   }
 
-  private JsonNode passRemoving() {
-    var line = in.snapshot().text().line(in.position(Math.max(0, picker.offset())).getLine());
-    var site =
-        Site.at(in.snapshot(), line.end())
-            .orElseThrow(() -> new ToolException("There is no instruction on this line."));
-    var run = picker.withCodegen(queries).get(0);
-    return of(run, text(queries.ask(new Passes.Fate(run, site)), "plaintext"));
+  /** The chosen function, or a clone of one that a pass makes. */
+  private Name traced() {
+    return argument.function == null
+        ? requireNonNull(function().name())
+        : Demangled.functionOrClone(queries, argument.function);
   }
 
   private JsonNode frame() {

@@ -13,6 +13,9 @@ final class Argument {
   @Nullable Position position;
   @Nullable String emit;
   @Nullable List<String> targets;
+  int step;
+  int line;
+  boolean times;
   boolean diff;
   boolean show;
 }

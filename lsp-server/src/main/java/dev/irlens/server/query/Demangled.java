@@ -6,6 +6,7 @@ import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.mir.MirFunction;
 import dev.irlens.passes.names.Demangling;
+import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.server.settings.SettingsException;
 import java.nio.file.Path;
@@ -15,6 +16,16 @@ import java.util.List;
 /** The C++ and Rust names of a module. */
 public record Demangled(Toolchain toolchain) implements Query<Demangling> {
   private static final Duration LIMIT = Duration.ofSeconds(30);
+
+  /** The same as {@link #function}, or one that a pass makes of it, such as {@code f.resume}. */
+  public static Name functionOrClone(Queries queries, String name) {
+    var symbol =
+        name.startsWith("@") ? Name.written(Name.Space.GLOBAL, name.substring(1)).plain() : name;
+    boolean isClone =
+        queries.snapshot().functionCalled(name).isEmpty()
+            && Extract.whole(queries.snapshot()).sourceOf(symbol).isPresent();
+    return isClone ? Name.plain(Name.Space.GLOBAL, symbol) : function(queries, name);
+  }
 
   /** The function that a user names, by its symbol or as its source does. */
   public static Name function(Queries queries, String name) {

@@ -21,6 +21,14 @@ public interface Query<T> {
     return 1024;
   }
 
+  /**
+   * Whether a user goes through the answer piece by piece. The latest few of those are kept
+   * whatever they weigh, while there is memory.
+   */
+  default boolean isBrowsed() {
+    return false;
+  }
+
   /** Whether asking again would give the same, which a time-out or a lack of memory need not. */
   default boolean lasts(T answer) {
     return true;

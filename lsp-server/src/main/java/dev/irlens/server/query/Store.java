@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Store {
   private static final int MOST_BYTES = 2 << 20;
+  private static final int MOST_BROWSED = 6;
 
   /** A query, and the state of its files. */
   record Key(Query<?> query, long stamp) {}
@@ -30,6 +31,15 @@ public final class Store {
 
   /** Most versions last for one keystroke, and are asked nothing. */
   private final Supplier<Cache<Key, Kept>> kept = Suppliers.memoize(Store::cache);
+
+  private final Supplier<Cache<Key, Kept>> browsed =
+      Suppliers.memoize(
+          () ->
+              Caffeine.newBuilder()
+                  .maximumSize(MOST_BROWSED)
+                  .softValues()
+                  .executor(Runnable::run)
+                  .build());
 
   @SuppressWarnings("unchecked") // A key is only ever stored with its own query's answer.
   <T> T answer(Key key, Query<T> query, Task task, Supplier<T> work) {
@@ -59,11 +69,12 @@ public final class Store {
   private <T> T workOut(Key key, Query<T> query, Pending own, Supplier<T> work) {
     T answer;
     try {
-      var known = kept.get().getIfPresent(key);
+      var cache = query.isBrowsed() ? browsed.get() : kept.get();
+      var known = cache.getIfPresent(key);
       answer = known == null ? work.get() : (T) known.answer;
       int weight = query.weight(answer);
       if (known == null && query.lasts(answer) && weight < MOST_BYTES) {
-        kept.get().put(key, new Kept(answer, weight));
+        cache.put(key, new Kept(answer, weight));
       }
     } catch (RuntimeException | Error fault) {
       pending.remove(key);

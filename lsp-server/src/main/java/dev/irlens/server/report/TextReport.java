@@ -160,7 +160,10 @@ public record TextReport(Ansi ansi, Locate locate) {
     var numeric =
         IntStream.range(0, widths.length)
             .mapToObj(
-                column -> rows.stream().skip(1).allMatch(row -> row.get(column).matches("\\d+|-")))
+                column ->
+                    rows.stream()
+                        .skip(1)
+                        .allMatch(row -> row.get(column).matches("[-+]?\\d*(\\.\\d+)?")))
             .toList();
     return rows.stream()
         .map(

@@ -4,6 +4,7 @@ import dev.irlens.model.flow.Body;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.passes.source.Annotated;
+import dev.irlens.passes.source.OwnNames;
 import java.math.BigInteger;
 import java.util.EnumMap;
 import java.util.HashMap;

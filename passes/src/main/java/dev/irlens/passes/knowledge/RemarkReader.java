@@ -6,6 +6,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Extract;
+import dev.irlens.passes.source.OwnNames;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.tool.ToolException;
 import java.io.IOException;

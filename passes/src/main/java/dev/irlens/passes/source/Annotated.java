@@ -50,6 +50,11 @@ public final class Annotated {
     return line >= 1 && line <= sites.size() ? Optional.of(sites.get(line - 1)) : Optional.empty();
   }
 
+  /** The debug line of an instruction; 0 if the copy lacks it. */
+  public int numberOf(Site site) {
+    return sites.indexOf(site) + 1;
+  }
+
   /** The first location that a message names. */
   public Optional<Site> locatedIn(String message) {
     return first(LOCATION, message);
@@ -86,7 +91,7 @@ public final class Annotated {
    * location.
    */
   public boolean survivesIn(Site site, String module) {
-    int number = sites.indexOf(site) + 1;
+    int number = numberOf(site);
     return site.value() == null
         ? module.contains("DILocation(line: " + number + ",")
         : Pattern.compile("%" + tag(number) + "\\d* = ").matcher(module).find();

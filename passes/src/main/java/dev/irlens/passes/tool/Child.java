@@ -73,7 +73,8 @@ final class Child implements AutoCloseable {
     var output =
         CompletableFuture.supplyAsync(() -> drain(process.getInputStream(), MOST_OUTPUT), threads);
     var errors =
-        CompletableFuture.supplyAsync(() -> drain(process.getErrorStream(), MOST_ERRORS), threads);
+        CompletableFuture.supplyAsync(
+            () -> drain(new Unhurried(process.getErrorStream()), MOST_ERRORS), threads);
     long millisLeft = launch.limit().toMillis() * (Limits.countsCpuTime() ? PATIENCE : 1);
     try {
       while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {

@@ -1,17 +1,16 @@
-package dev.irlens.passes.knowledge;
+package dev.irlens.passes.source;
 
 import dev.irlens.model.ir.Name;
-import dev.irlens.passes.source.Annotated;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puts the text's own names back into what LLVM prints about an annotated copy. */
-final class OwnNames {
+public final class OwnNames {
   private static final Pattern TAGGED = Pattern.compile("%?(irl\\d{1,9}_)([\\w.]*)");
 
   private OwnNames() {}
 
-  static String in(String text, Annotated annotated, Name function) {
+  public static String in(String text, Annotated annotated, Name function) {
     return TAGGED
         .matcher(text.replace("irlens.block.", ""))
         .replaceAll(

@@ -1,0 +1,210 @@
+package dev.irlens.passes.trace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.irlens.model.ir.Name;
+import dev.irlens.passes.failure.Failure;
+import dev.irlens.passes.tool.Llvm;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Traces a function through the runs of {@code opt} on a module. */
+public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
+  /** The first version that can print a whole function after a loop pass. */
+  private static final int LOOP_FUNCTION_SCOPE = 20;
+
+  private static final String MODULE = "[module]";
+  private static final String OF_ANOTHER = "A pass on another function";
+
+  /**
+   * A trace, and what else the last {@code opt} gave.
+   *
+   * @param output the module as text; empty if a tool failed
+   */
+  public record Traced(Trace trace, String output, @Nullable Failure failure) {}
+
+  /** The trace ends where a pass crashes. */
+  public Traced of(byte[] input) {
+    return of(input, List.of());
+  }
+
+  Traced of(byte[] input, List<String> more) {
+    var trace = Trace.EMPTY;
+    var module = input;
+    var printed = "";
+    for (var step : steps.isEmpty() ? List.of(List.<String>of()) : steps) {
+      var reader = new Reader(step, module, more.contains(InlineLocations.MODULE_SCOPE));
+      var outcome = llvm.run("opt", arguments(step, more), module);
+      LogEntry.read(outcome.errors()).forEach(reader::read);
+      module = outcome.output();
+      // The filter would leave the other functions out of the text, and so change its numbers.
+      var last = outcome.succeeded() ? llvm.run("opt", printing(more), module) : outcome;
+      if (!last.succeeded()) {
+        return new Traced(trace.then(reader.recorder.trace()), "", Failure.read("opt", last));
+      }
+      printed = last.text();
+      reader.endIn(printed);
+      trace = trace.then(reader.recorder.trace());
+    }
+    return new Traced(trace, printed, null);
+  }
+
+  private static List<String> printing(List<String> more) {
+    return Stream.concat(Stream.of("-S"), more.stream()).toList();
+  }
+
+  /** Whether {@code -filter-print-funcs} can name the function. */
+  static boolean canFilter(Name function) {
+    return !function.isNumbered() && !function.plain().contains(",");
+  }
+
+  /** Whether what a pass ran on, in LLVM's words, has the function or is a part of it. */
+  static boolean isAbout(Name function, String unit) {
+    var name = function.plain();
+    if (unit.startsWith("(") && unit.endsWith(")")) {
+      return List.of(unit.substring(1, unit.length() - 1).split(", ")).contains(name);
+    }
+    return unit.equals(MODULE) || unit.equals(name) || unit.endsWith(" in function " + name);
+  }
+
+  /** Whether each dump is of the whole module, so that LLVM cannot tell whose change it is. */
+  private boolean printsModules() {
+    return !canFilter(function) || llvm.toolchain().major() < LOOP_FUNCTION_SCOPE;
+  }
+
+  private List<String> arguments(List<String> step, List<String> more) {
+    var arguments = new ArrayList<>(step);
+    arguments.addAll(List.of("-print-changed", "-print-before-changed"));
+    arguments.add(printsModules() ? "-print-module-scope" : "-print-loop-func-scope");
+    if (canFilter(function)) {
+      arguments.add("-filter-print-funcs=" + function.plain());
+    }
+    more.stream().filter(flag -> !arguments.contains(flag)).forEach(arguments::add);
+    return arguments;
+  }
+
+  /** Reads the log of one run. */
+  private final class Reader {
+    private final List<String> step;
+    private final byte[] input;
+    private final boolean addsLocations;
+    private Recorder recorder = new Recorder("opt", FunctionText.ABSENT);
+
+    /** The passes that may have changed the function since it was last printed. */
+    private final Set<String> silent = new LinkedHashSet<>();
+
+    private int silentPosition;
+    private boolean elsewhere;
+
+    Reader(List<String> step, byte[] input, boolean addsLocations) {
+      this.step = step;
+      this.input = input;
+      this.addsLocations = addsLocations;
+    }
+
+    void endIn(String output) {
+      var last = functionIn(output);
+      if (!last.exists() && recorder.current().exists()) {
+        deletedSilently();
+      } else if (recorder.lastPosition() < 0 && !recorder.current().exists()) {
+        recorder = new Recorder("opt", last);
+      } else {
+        seen(last);
+        recorder.endsIn(last);
+      }
+    }
+
+    void read(LogEntry entry) {
+      switch (entry.kind()) {
+        case START -> recorder = new Recorder("opt", functionIn(entry.text()));
+        case BEFORE -> seen(functionIn(entry.text()));
+        case CHANGED -> changed(entry);
+        case UNCHANGED -> unchanged(entry);
+        case ELSEWHERE -> elsewhere = true;
+        case INVALIDATED -> {
+          if (!elsewhere) {
+            silent.add(entry.pass());
+            silentPosition = recorder.ran(entry.pass());
+          }
+        }
+        case MANAGER -> {}
+      }
+    }
+
+    private FunctionText functionIn(String printed) {
+      var text = FunctionText.in(printed, function);
+      return addsLocations ? InlineLocations.added(text, printed) : text;
+    }
+
+    private void seen(FunctionText text) {
+      if (!text.exists() && recorder.current().exists()) {
+        deletedSilently();
+      } else if (text.resembles(recorder.current())) {
+        recorder.reprinted(text);
+      } else if (silent.isEmpty()) {
+        recorder.changed(OF_ANOTHER, recorder.ran(OF_ANOTHER), text, null);
+      } else {
+        recorder.changed(String.join(", ", silent), silentPosition, text, null);
+      }
+      silent.clear();
+    }
+
+    private void changed(LogEntry entry) {
+      elsewhere = false;
+      int position = recorder.ran(entry.pass());
+      var after = functionIn(entry.text());
+      boolean mayBeAnothers =
+          !canFilter(function) || ((printsModules() || addsLocations) && !isOwn(entry.unit()));
+      if (mayBeAnothers && after.resembles(recorder.current())) {
+        recorder.reprinted(after);
+      } else {
+        recorder.changed(entry.pass(), position, after, null);
+      }
+    }
+
+    private static boolean isOwn(String unit) {
+      return !unit.equals(MODULE) && !unit.startsWith("(");
+    }
+
+    /** The filter does not apply to loops and call graphs. A loop is in the function last named. */
+    private void unchanged(LogEntry entry) {
+      var unit = entry.unit();
+      if (isAbout(function, unit)) {
+        elsewhere = false;
+      } else if (unit.startsWith("(") || unit.contains(" in function ")) {
+        elsewhere = true;
+      }
+      if (!elsewhere) {
+        recorder.ran(entry.pass());
+      }
+    }
+
+    /** The inliner deletes a function while it works on the callers. */
+    private void deletedSilently() {
+      var name = requireNonNullElse(deleterInCallGraph(), OF_ANOTHER);
+      recorder.changed(name, recorder.ran(name), FunctionText.ABSENT, null);
+    }
+
+    /** A pass over the call graph drops a function's analyses before it deletes that. */
+    private @Nullable String deleterInCallGraph() {
+      if (llvm.toolchain().standsIn("opt")) {
+        return null;
+      }
+      var arguments = new ArrayList<>(step);
+      arguments.addAll(List.of("-debug-pass-manager", "-disable-output"));
+      var log = llvm.run("opt", arguments, input).errors();
+      int cleared =
+          log.lastIndexOf("Clearing all analysis results for: " + function.plain() + "\n");
+      var running = "Running pass: ";
+      int start = cleared < 0 ? -1 : log.lastIndexOf(running, cleared);
+      if (start < 0) {
+        return null;
+      }
+      return log.substring(start + running.length(), log.indexOf(" on ", start));
+    }
+  }
+}

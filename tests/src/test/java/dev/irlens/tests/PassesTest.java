@@ -1,0 +1,230 @@
+package dev.irlens.tests;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The list of passes, an instruction's history, and the origin of a line of output. */
+class PassesTest {
+  private static final String MODULE =
+      """
+      target triple = "x86_64-unknown-linux-gnu"
+      define internal i32 @scale(i32 %x, i32 %k) noinline {
+        %square = mul i32 %k, %k
+        %scaled = mul i32 %x, %square
+        ret i32 %scaled
+      }
+      define internal i32 @next(i32 %x) {
+        %one.more = add i32 %x, 1
+        ret i32 %one.more
+      }
+      define i32 @fill(i32 %x, ptr %p) {
+      entry:
+        %a = call i32 @scale(i32 %x, i32 3)
+        %b = call i32 @next(i32 %a)
+        br label %loop
+      loop:
+        %i = phi i32 [0, %entry], [%n, %loop]
+        %q = getelementptr i32, ptr %p, i32 %i
+        store volatile i32 %b, ptr %q
+        %n = add i32 %i, 1
+        %again = icmp ult i32 %n, 3
+        br i1 %again, label %loop, label %end
+      end:
+        ret i32 %b
+      }
+      define i32 @choose(i1 %0, i32 %1, i32 %2) {
+        %4 = mul i32 %1, 8
+        br i1 %0, label %5, label %6
+      5:
+        br label %6
+      6:
+        %7 = phi i32 [%4, %5], [%2, %3]
+        ret i32 %7
+      }
+      define void @hoist(ptr %p, i32 %x, i32 %y, i32 %count) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i32 [0, %entry], [%n, %loop]
+        %product = mul i32 %x, %y
+        store volatile i32 %product, ptr %p
+        %n = add i32 %i, 1
+        %again = icmp ne i32 %n, %count
+        br i1 %again, label %loop, label %end
+      end:
+        ret void
+      }
+      """;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"22", "19", "bundled"})
+  void theListIsThatOfTheWholeModule(String llvm) {
+    try (var editor = editor(llvm)) {
+      var buffer = editor.open(MODULE);
+      assertThat(names(list(buffer, "scale"), "opt")).startsWith("IPSCCPPass");
+
+      var inlined = list(buffer, "next").path("passes");
+      assertThat(inlined).noneMatch(pass -> pass.path("tool").asText().equals("llc"));
+      assertThat(inlined.get(inlined.size() - 1).path("deletes").asBoolean()).isTrue();
+
+      // A pass that deletes its loop prints no dump.
+      var fill = list(buffer, "fill");
+      var unroll = Run.with(fill, "passes", "pass", "LoopFullUnrollPass").get(0);
+      var diff = buffer.command("passDiff", "function", "fill", "step", unroll.path("step"));
+      assertThat(diff.path("before").asText()).containsOnlyOnce("store volatile");
+      assertThat(diff.path("after").asText().split("store volatile", -1)).hasSize(4);
+      assertThat(names(fill, "llc")).anyMatch(name -> name.contains("Instruction Selection"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"22", "19", "bundled"})
+  void aHistoryTellsWhatEachPassDidAndWhere(String llvm) {
+    try (var editor = editor(llvm)) {
+      var buffer = editor.open(MODULE);
+      assertThat(sentences(history(buffer, "%square =")))
+          .containsExactly("IPSCCPPass replaces %square by `i32 9`");
+      assertThat(sentences(history(buffer, "%4 =")))
+          .anyMatch(each -> each.matches("InstCombinePass replaces %4 by `%\\d = shl i32 %1, 3`"));
+      assertThat(sentences(history(buffer, "%7 =")).get(0))
+          .matches("SimplifyCFGPass replaces %7 by `%\\S+ = select i1 %0.*");
+      assertThat(history(buffer, "br i1 %0").path("survives").asBoolean()).isFalse();
+      assertThat(history(buffer, "%one.more =").path("verdict").asText())
+          .isEqualTo("It survives in @fill.");
+
+      var hoisted = history(buffer, "%product =");
+      assertThat(hoisted.path("survives").asBoolean()).isTrue();
+      var move = Run.with(hoisted, "events", "kind", "moved").get(0);
+      assertThat(move.path("pass").asText()).isEqualTo("LICMPass");
+      var diff = buffer.command("passDiff", "function", "hoist", "step", move.path("step"));
+      assertThat(diff.path("pass").asText()).isEqualTo("LICMPass");
+      assertThat(line(diff, "before", move.path("lineBefore"))).contains("%product = mul");
+      assertThat(line(diff, "after", move.path("lineAfter"))).contains("%product = mul");
+    }
+  }
+
+  @Test
+  void aLineOfOutputLeadsToThePassThatMadeIt() {
+    try (var editor = editor("22")) {
+      var buffer = editor.open(MODULE);
+      assertThat(maker(buffer, "ir", " = shl ")).isEqualTo("InstCombinePass");
+      assertThat(maker(buffer, "ir", " = select ")).isEqualTo("SimplifyCFGPass");
+      assertThat(maker(buffer, "ir", "%product = mul")).isEmpty();
+      assertThat(maker(buffer, "asm", "pushq")).startsWith("Prologue/Epilogue");
+      assertThat(maker(buffer, "asm", "imull")).contains("Instruction Selection");
+
+      var spilling = editor.open(Run.read(Run.example("spill.ll")));
+      assertThat(maker(spilling, "asm", "Folded Spill")).startsWith("Greedy");
+    }
+  }
+
+  @Test
+  void theTimelineHasCountsAndTimes(@TempDir Path folder) {
+    Needs.tool("opt-22");
+    var file = Run.example("dead-code.ll");
+    var report = Run.report("passes", "--llvm", "22", "--timeline", file).get(0);
+    long allocas = Run.read(file).lines().filter(line -> line.contains("= alloca")).count();
+    assertThat(report.at("/start/allocas").asLong()).isEqualTo(allocas).isPositive();
+    var sroa = Run.with(report, "passes", "pass", "SROAPass").get(0);
+    assertThat(sroa.path("allocas").asInt()).isZero();
+    assertThat(sroa.path("instructions").asInt())
+        .isLessThan(report.at("/start/instructions").asInt());
+    assertThat(report.path("passes")).allMatch(pass -> pass.has("microseconds"));
+
+    // Numbers that merely move are no difference.
+    var numbered =
+        Run.write(
+            folder.resolve("numbered.ll"),
+            """
+            define i32 @f(i32 %0) {
+              %2 = add i32 %0, 0
+              %3 = mul i32 %0, %0
+              %4 = xor i32 %3, 5
+              ret i32 %4
+            }
+            """);
+    var diff = Run.irlens("passes", "--llvm", "22", "--passes", "dce", "--diff", 1, numbered).ok();
+    assertThat(diff.out().lines().filter(line -> line.matches("[-+] .*")))
+        .containsExactly("-  %2.old = add i32 %0, 0");
+  }
+
+  @Test
+  void aFunctionOnWhichLlcFailsTakesNoOthersPasses(@TempDir Path folder) {
+    Needs.tool("opt-22");
+    var file =
+        Run.write(
+            folder.resolve("fails.ll"),
+            """
+            target triple = "x86_64-unknown-linux-gnu"
+            declare i32 @llvm.amdgcn.workitem.id.x()
+            define i32 @bad() {
+              %id = call i32 @llvm.amdgcn.workitem.id.x()
+              ret i32 %id
+            }
+            define i32 @good(i32 %x) {
+              ret i32 %x
+            }
+            """);
+    assertThat(Run.irlens("passes", "--llvm", "22", "--function", "good", file).ok().out())
+        .contains("Greedy");
+    assertThat(Run.irlens("passes", "--llvm", "22", "--function", "bad", file).ok().err())
+        .contains("ends early", "Cannot select");
+  }
+
+  private static Editor editor(String llvm) {
+    if (!llvm.equals("bundled")) {
+      Needs.tool("opt-" + llvm);
+    }
+    return new Editor(Map.of("llvm", llvm));
+  }
+
+  private static JsonNode list(Buffer buffer, String function) {
+    return buffer.command("passList", "function", function);
+  }
+
+  private static List<String> names(JsonNode list, String tool) {
+    return Run.with(list, "passes", "tool", tool).stream()
+        .map(pass -> pass.path("pass").asText())
+        .toList();
+  }
+
+  private static JsonNode history(Buffer buffer, String place) {
+    return buffer.command("passHistory", "position", buffer.position(buffer.offset(place)));
+  }
+
+  private static List<String> sentences(JsonNode history) {
+    return history
+        .path("events")
+        .valueStream()
+        .map(event -> event.path("pass").asText() + " " + event.path("description").asText())
+        .toList();
+  }
+
+  private static String line(JsonNode diff, String side, JsonNode index) {
+    return diff.path(side).asText().lines().toList().get(index.intValue());
+  }
+
+  /** Of the last line of a product that has some text. */
+  private static String maker(Buffer buffer, String emit, String text) {
+    var lines = buffer.command("compile", "emit", emit).path("text").asText().lines().toList();
+    int line =
+        IntStream.range(0, lines.size())
+            .filter(i -> lines.get(i).contains(text))
+            .max()
+            .orElseThrow();
+    var origin = buffer.command("passOrigin", "emit", emit, "line", line);
+    return Run.with(origin, "events", "kind", "made").stream()
+        .map(event -> event.path("pass").asText())
+        .collect(joining());
+  }
+}
