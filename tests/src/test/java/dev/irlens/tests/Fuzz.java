@@ -65,6 +65,10 @@ public enum Fuzz {
   /** Assembly, and after a form feed the remarks. */
   FIGURES(Seeds::listings, Fuzz::figures),
   MACHINE_IR(Seeds::machineIr, MachineIrProbe::read),
+  /** A .mir file, and all that an editor asks of it. */
+  MIR_FILE(MirFuzz::files, MirFuzz::file),
+  /** What llc says of one. */
+  MIR_LOG(MirFuzz::logs, MirFuzz::log),
   FRAMES(
       Seeds::splitCoroutines, text -> FrameProbe.read(Run.read(Run.example("coroutine.ll")), text));
 
@@ -114,20 +118,7 @@ public enum Fuzz {
     var paste = Edit.insert(cut.start(), snapshot.text().slice(cut));
     var fixes = new Fixes(snapshot, History.of(earlier).then(earlier, paste, snapshot));
     found.forEach(diagnostic -> fixes.of(diagnostic).forEach(fix -> snapshot.apply(fix.edits())));
-    var request =
-        new Request(
-            snapshot, null, Settings.NONE, Settings.NONE, new Trust(false, List.of()), Stage.MODEL);
-    var view =
-        new View(
-            "",
-            1,
-            request,
-            History.of(snapshot),
-            new Store(),
-            Report.NONE,
-            Map.of(),
-            true,
-            FindingSettings.NONE);
+    var view = viewOf(snapshot, History.of(snapshot));
     for (int offset : List.of(text.length() / 4, text.length() / 2, text.length())) {
       Hovers.at(view, null, offset);
       new DebugInfo(snapshot).lineAt(offset);
@@ -146,6 +137,14 @@ public enum Fuzz {
     if (!Diagnostic.anyError(found)) {
       Extract.whole(snapshot).annotateWithParameters();
     }
+  }
+
+  static View viewOf(Snapshot snapshot, History history) {
+    var request =
+        new Request(
+            snapshot, null, Settings.NONE, Settings.NONE, new Trust(false, List.of()), Stage.MODEL);
+    return new View(
+        "", 1, request, history, new Store(), Report.NONE, Map.of(), true, FindingSettings.NONE);
   }
 
   private static void runLines(String text) {

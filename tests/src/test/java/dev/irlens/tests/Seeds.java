@@ -149,7 +149,7 @@ final class Seeds {
     }
   }
 
-  private static Outcome run(String tool, String input, String... arguments) {
+  static Outcome run(String tool, String input, String... arguments) {
     try (var processes = new Processes()) {
       return new Llvm(TOOLCHAIN, processes, Duration.ofMinutes(2), new Cancellation())
           .run(tool, List.of(arguments), input.getBytes(UTF_8));

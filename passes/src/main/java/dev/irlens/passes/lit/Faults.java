@@ -3,7 +3,6 @@ package dev.irlens.passes.lit;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.document.LineColumn;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.mir.MirFunction;
 import dev.irlens.passes.failure.Failure;
@@ -79,15 +78,26 @@ final class Faults {
                             .findFirst()
                             .map(note -> "\nSearched from: " + note.group(6).strip()));
         int row = Integer.parseInt(error.group(2)) - 1;
-        var span =
-            new Span(
-                snapshot.text().offset(new LineColumn(row, Integer.parseInt(error.group(3)) - 1)),
-                snapshot.text().line(row).end());
+        var line = snapshot.text().line(row);
+        int column =
+            columnIn(snapshot.written(line), error.group(6), Integer.parseInt(error.group(3)) - 1);
+        var span = new Span(line.start() + column, line.end());
         found.add(
             Diagnostic.error(Code.FILECHECK, span, error.group(5).strip() + nearest.orElse("")));
       }
     }
     return found;
+  }
+
+  /** FileCheck counts in the line as it quotes it, where a run of blanks has become one. */
+  private static int columnIn(String written, String quoted, int column) {
+    long before = quoted.chars().limit(Math.max(0, column)).filter(c -> c > ' ').count();
+    for (int i = 0; i < written.length(); i++) {
+      if (written.charAt(i) > ' ' && before-- == 0) {
+        return i;
+      }
+    }
+    return written.length();
   }
 
   /** What FileCheck says of its input after the error with that index. */

@@ -18,6 +18,9 @@ import java.util.regex.Pattern;
 public final class MirInput {
   private static final Pattern LINE_END = Pattern.compile("\\r\\n?|\\n");
 
+  /** It fits on one line. Analyses crash on a function without a block. */
+  private static final String STUB = "--- { name: '%s', body: 'bb.0:' }";
+
   private MirInput() {}
 
   /** With only some of its functions. */
@@ -45,13 +48,13 @@ public final class MirInput {
   private static byte[] edited(MirFile file, Collection<MirFunction> wanted, List<Edit> edits) {
     var kept = Set.copyOf(wanted);
     var names = new HashSet<String>();
-    wanted.forEach(function -> names.add(function.name()));
+
     for (var function : file.functions()) {
+      boolean isFirst = names.add(function.name());
       if (!kept.contains(function)) {
         // Without a module, a function's document is all that defines its name for the others.
-        boolean needsName =
-            file.module().isEmpty() && !function.name().isEmpty() && names.add(function.name());
-        var stub = needsName ? "--- { name: '" + function.name().replace("'", "''") + "' }" : "";
+        boolean needsName = file.module().isEmpty() && !function.name().isEmpty() && isFirst;
+        var stub = needsName ? STUB.formatted(function.name().replace("'", "''")) : "";
         int lines = (int) LINE_END.matcher(file.slice(function.span())).results().count();
         edits.add(new Edit(function.span(), stub + "\n".repeat(lines)));
       }
