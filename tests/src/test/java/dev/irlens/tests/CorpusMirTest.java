@@ -96,8 +96,9 @@ class CorpusMirTest {
     assertThat(renumbered).isPositive();
   }
 
+  /** The nodes of a function's own metadata are listed in the order of their addresses. */
   private static String withoutAddresses(Run llc) {
-    return llc.ok().out().replaceAll("<0x\\p{XDigit}+>", "");
+    return llc.ok().out().replaceAll("(?m)<0x\\p{XDigit}+>|^  - '!.*\n", "");
   }
 
   /** Gives the number of complaints that name an instruction. */

@@ -25,6 +25,7 @@ public record Action(
     CRASH_INPUT,
     CRASH_COMMAND,
     CRASH_LOG,
+    EXTRACT_MIR,
     REDUCE
   }
 }

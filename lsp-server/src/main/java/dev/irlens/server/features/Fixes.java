@@ -28,6 +28,7 @@ import dev.irlens.server.settings.SettingsComment;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -138,25 +139,20 @@ public final class Fixes {
             && diagnostic.isError()
             && !(diagnostic.fix() instanceof Fix.CoroEndReturns);
     var span = diagnostic.span();
-    return !failure || snapshot.mir() != null || snapshot.functionAt(span.start()).isEmpty()
-        ? List.of()
-        : List.of(
-            new Action(
-                "Show the IR that went into the failing pass",
-                Action.Kind.CRASH_INPUT,
-                span,
-                null,
-                diagnostic.run()),
-            new Action(
-                "Show all that LLVM printed", Action.Kind.CRASH_LOG, span, null, diagnostic.run()),
-            new Action(
-                "Get the command that reproduces this",
-                Action.Kind.CRASH_COMMAND,
-                span,
-                null,
-                diagnostic.run()),
-            new Action(
-                "Reduce with llvm-reduce", Action.Kind.REDUCE, span, null, diagnostic.run()));
+    if (!failure || snapshot.mir() != null || snapshot.functionAt(span.start()).isEmpty()) {
+      return List.of();
+    }
+    var offers = new LinkedHashMap<String, Action.Kind>();
+    offers.put("Show the IR that went into the failing pass", Action.Kind.CRASH_INPUT);
+    offers.put("Show all that LLVM printed", Action.Kind.CRASH_LOG);
+    offers.put("Get the command that reproduces this", Action.Kind.CRASH_COMMAND);
+    offers.put("Reduce with llvm-reduce", Action.Kind.REDUCE);
+    if (diagnostic.code() == Code.MACHINE_VERIFIER) {
+      offers.put("Extract MIR before this pass", Action.Kind.EXTRACT_MIR);
+    }
+    return offers.entrySet().stream()
+        .map(offer -> new Action(offer.getKey(), offer.getValue(), span, null, diagnostic.run()))
+        .toList();
   }
 
   private void addByCode(Code code, Span span, Part function, List<Rewrite> fixes) {

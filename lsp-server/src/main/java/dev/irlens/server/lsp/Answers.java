@@ -18,6 +18,7 @@ import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchains;
+import dev.irlens.passes.trace.Trace;
 import dev.irlens.server.analysis.Results;
 import dev.irlens.server.analysis.Run;
 import dev.irlens.server.features.FlowGraph;
@@ -28,6 +29,7 @@ import dev.irlens.server.query.Demangled;
 import dev.irlens.server.query.Emit;
 import dev.irlens.server.query.InputText;
 import dev.irlens.server.query.Knowledge;
+import dev.irlens.server.query.MirExtraction;
 import dev.irlens.server.query.Product;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
@@ -35,6 +37,7 @@ import dev.irlens.server.query.SplitFunctions;
 import dev.irlens.server.report.JsonReport;
 import dev.irlens.server.report.JsonRows;
 import dev.irlens.server.schedule.Inquiries;
+import dev.irlens.server.settings.SettingsException;
 import dev.irlens.server.work.Priority;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +70,7 @@ record Answers(
           withTools("irlens.crashLog", Answers::crashLog),
           withTools("irlens.crashCommand", Answers::crashCommand),
           withTools("irlens.reduce", Answers::reduce),
+          withTools("irlens.extractMir", Answers::extractMir),
           withTools("irlens.passes", all -> all.passes().withTexts(all.traced())),
           withTools("irlens.passList", all -> all.passes().list(all.traced())),
           withTools("irlens.passDiff", all -> all.passes().diff(all.traced())),
@@ -149,6 +153,17 @@ record Answers(
     var crash = crash();
     return of(
         crash.run(), text(pasted.of(crash.recipe(), in.view().request().file()), "shellscript"));
+  }
+
+  private JsonNode extractMir() {
+    if (argument.pass != null && (!argument.pass.matches("[\\w-]+") || argument.instance < 0)) {
+      throw new SettingsException(
+          "pass and instance take the argument and the instance of an entry of irlens.passList.");
+    }
+    var run = picker.toCompile(queries).get(0);
+    var pass = argument.pass == null ? null : new Trace.FlagName(argument.pass, argument.instance);
+    var test = queries.ask(new MirExtraction(run, requireNonNull(function().name()), pass));
+    return of(run, text(test.text(), "mir")).put("pass", test.pass().argument());
   }
 
   private JsonNode reduce() {

@@ -13,6 +13,8 @@ final class Argument {
   @Nullable Position position;
   @Nullable String emit;
   @Nullable List<String> targets;
+  @Nullable String pass;
+  int instance;
   int step;
   int line;
   boolean times;
