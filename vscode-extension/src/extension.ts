@@ -9,6 +9,9 @@ import { chooseRun } from "./editor/runs";
 import { argumentFor, columnBeside } from "./editor/sources";
 import { HeatStrip } from "./gpu/heat-strip";
 import { pickTargetSet } from "./gpu/target-set";
+import { BitcodeTexts } from "./inputs/bitcode";
+import { makeModule } from "./inputs/fragments";
+import { Triage } from "./inputs/triage";
 import { takeOffer } from "./offers";
 import { FunctionPanel } from "./panels/function-panel";
 import { PassExplorer } from "./passes/pass-explorer";
@@ -35,6 +38,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const functions = new Functions(connection);
   const texts = own(new ReadOnlyTexts("irlens-output"));
   const output = new ToolOutput(connection, texts);
+  const bitcode = own(new BitcodeTexts(connection));
+  const triage = new Triage(connection, texts);
   const checks = new CheckUpdates(connection, texts);
   const assembly = own(new AssemblyViews(connection, statuses));
   const passes = own(new PassExplorer(connection, functions, texts));
@@ -140,6 +145,10 @@ export function activate(context: vscode.ExtensionContext): void {
       const run = await chooseRun(document, statuses);
       return run && output.tellRemovingPass({ ...argumentFor(document, selection.active), ...run });
     }),
+    saveBitcodeAsText: onSource(({ document }) => bitcode.saveAsText(document)),
+    makeModule: () => makeModule(connection),
+    triageLog: (uri?: vscode.Uri) => triage.ofFile(uri),
+    triageClipboard: () => triage.ofClipboard(),
     configure: onSource(({ document }) => showSettingsMenu(document, connection)),
     openExample: (name?: string) => openExample(context.asAbsolutePath("server/examples"), name),
     restart: () => connection.restart(),

@@ -208,6 +208,24 @@ export interface Toolchain {
   assertions: boolean;
 }
 
+/** Of the commands about bitcode, logs and fragments. */
+export interface InputArgument {
+  uri?: string;
+  text?: string;
+  test?: string;
+  function?: string;
+  index?: number;
+}
+
+export interface LoggedFailure {
+  title: string;
+  summary: string;
+  /** Of the test, if the workspace has it. */
+  uri?: string;
+  runLine?: number;
+  checkLine?: number;
+}
+
 export interface Results {
   "irlens.compile": Listing;
   "irlens.frame": Frame;
@@ -226,5 +244,9 @@ export interface Results {
   "irlens.crashLog": Text & OfRun;
   "irlens.crashCommand": Text;
   "irlens.reduce": Text;
+  "irlens.disassemble": { bitcode: boolean; text?: string; warning?: string };
+  "irlens.repair": Text & { summary: string };
+  "irlens.triage": Text & { failures: LoggedFailure[] };
+  "irlens.reproduce": Text;
   "irlens.toolchains": { toolchains: Toolchain[] };
 }

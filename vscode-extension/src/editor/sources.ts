@@ -2,7 +2,10 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Argument } from "../protocol";
 
-export const SOURCE_SCHEMES = ["file", "untitled"];
+/** Of the text of a bitcode file, whose path it has with .ll added. */
+export const BITCODE_SCHEME = "irlens-bitcode";
+
+export const SOURCE_SCHEMES = ["file", "untitled", BITCODE_SCHEME];
 
 /** Whether the server analyses the document. Read-only views of LLVM's output are left alone. */
 export function isSource(document: vscode.TextDocument): boolean {
@@ -49,10 +52,9 @@ export async function openSource(
   line: number,
 ): Promise<void> {
   // The path is the one on the server's machine, which is the module's.
-  const file =
-    module.uri.scheme === "untitled"
-      ? vscode.Uri.parse(uri)
-      : module.uri.with({ path: vscode.Uri.parse(uri).path });
+  const file = ["untitled", BITCODE_SCHEME].includes(module.uri.scheme)
+    ? vscode.Uri.parse(uri)
+    : module.uri.with({ path: vscode.Uri.parse(uri).path });
   await vscode.window.showTextDocument(file, {
     viewColumn: editorsOf(module.uri)[0]?.viewColumn ?? vscode.ViewColumn.One,
     selection: new vscode.Range(line, 0, line, 0),

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { reportFailure } from "../editor/notices";
 import { SOURCE_SCHEMES } from "../editor/sources";
-import type { Argument, Results, Status } from "../protocol";
+import type { Argument, InputArgument, Results, Status } from "../protocol";
 import { withoutComments } from "./comment-tokens";
 import { launchOf } from "./launch";
 
@@ -60,7 +60,7 @@ export class Connection {
 
   async ask<Command extends keyof Results>(
     command: Command,
-    argument: Argument,
+    argument: Argument | InputArgument,
     token?: vscode.CancellationToken,
   ): Promise<Results[Command]> {
     const client = await this.running();

@@ -105,6 +105,13 @@ final class Editor implements AutoCloseable {
     return response.path("result");
   }
 
+  /** A command that is about no open document. */
+  JsonNode command(String name, Map<String, ?> argument) {
+    return request(
+        "workspace/executeCommand",
+        Map.of("command", "irlens." + name, "arguments", List.of(argument)));
+  }
+
   /** The whole response, which may be an error. */
   CompletableFuture<JsonNode> ask(String method, Object params) {
     int id = ids.incrementAndGet();

@@ -1,5 +1,6 @@
 package dev.irlens.tests;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.irlens.codegen.amdgpu.Amdgpu;
@@ -14,6 +15,7 @@ import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.History;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.bitcode.Producer;
 import dev.irlens.passes.coro.FrameProbe;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.lit.Invocation;
@@ -69,6 +71,13 @@ public enum Fuzz {
   MIR_FILE(MirFuzz::files, MirFuzz::file),
   /** What llc says of one. */
   MIR_LOG(MirFuzz::logs, MirFuzz::log),
+  /** Whatever is pasted. */
+  FRAGMENTS(InputFuzz::fragments, InputFuzz::repair),
+  /** Logs of lit and of crashes. */
+  TRIAGE(InputFuzz::failures, InputFuzz::triage),
+  DUMPS(InputFuzz::dumps, InputFuzz::passes),
+  /** The identification block. Each character stands for a byte. */
+  BITCODE(InputFuzz::bitcode, text -> Producer.of(text.getBytes(ISO_8859_1))),
   FRAMES(
       Seeds::splitCoroutines, text -> FrameProbe.read(Run.read(Run.example("coroutine.ll")), text));
 

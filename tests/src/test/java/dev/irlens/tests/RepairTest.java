@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Pieces of IR as people paste them. */
 class RepairTest {
-  private static final String FUNCTION =
+  static final String FUNCTION =
       """
       define i32 @f(ptr %p) #0 !dbg !4 {
         %a = getelementptr %struct.S, ptr %p, i64 0, i32 2, i64 3, !dbg !7

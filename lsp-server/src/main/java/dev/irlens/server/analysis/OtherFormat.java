@@ -26,8 +26,7 @@ public enum OtherFormat {
           + " Triage Log in the editor."),
   DUMP_LOG(
       "(?m)^(?:[;#] )?\\*\\*\\* IR Dump",
-      "This is a log of IR dumps, not a module. Add -print-module-scope and copy one dump into a"
-          + " file of its own.");
+      "This is a log of IR dumps, not a module. Read it with irlens dumps, or with Show Passes in Log in the editor.");
 
   /** How many characters decide. */
   public static final int HEAD = 4096;

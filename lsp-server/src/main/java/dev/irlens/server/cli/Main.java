@@ -45,6 +45,7 @@ import picocli.CommandLine.ScopeType;
       ReduceCommand.class,
       RepairCommand.class,
       TriageCommand.class,
+      DumpsCommand.class,
       UpdateChecksCommand.class,
       ToolchainsCommand.class,
       LspCommand.class,

@@ -14,11 +14,13 @@ import dev.irlens.passes.tool.Scratch;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.features.Action;
+import dev.irlens.server.query.DumpLogs;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
 import dev.irlens.server.schedule.Scheduler;
 import dev.irlens.server.schedule.View;
 import dev.irlens.server.settings.SettingsException;
+import dev.irlens.server.work.Priority;
 import dev.irlens.server.work.Task;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.ExecuteCommandParams;
 import org.eclipse.lsp4j.MessageParams;
@@ -52,12 +56,16 @@ import org.jspecify.annotations.Nullable;
  * Answers}.
  */
 final class Commands {
-  static final List<String> NAMES = Answers.BY_NAME.keySet().stream().sorted().toList();
+  static final List<String> NAMES =
+      Stream.concat(Answers.BY_NAME.keySet().stream(), InputAnswers.BY_NAME.keySet().stream())
+          .sorted()
+          .toList();
 
   private final Engine engine;
   private final Scheduler scheduler;
   private final Publisher publisher;
   private final PastedCommands pasted = new PastedCommands();
+  private final DumpLogs logs = new DumpLogs();
   private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
   private final Supplier<Scratch> shown = com.google.common.base.Suppliers.memoize(Scratch::new);
   private final AtomicInteger serial = new AtomicInteger();
@@ -77,8 +85,16 @@ final class Commands {
   }
 
   CompletableFuture<Object> execute(ExecuteCommandParams params) {
+    var ofInput = InputAnswers.BY_NAME.get(params.getCommand());
+    if (ofInput != null) {
+      var input = argument(params, InputAnswers.Input.class);
+      return engine
+          .queue()
+          .submit(() -> Priority.ASKED, task -> answer(params.getCommand(), ofInput, input, task))
+          .future();
+    }
     var kind = Answers.BY_NAME.get(params.getCommand());
-    var argument = argument(params);
+    var argument = argument(params, Argument.class);
     var view = scheduler.view(String.valueOf(argument.uri)).orElse(null);
     if (kind == null || view == null) {
       throw error(
@@ -121,12 +137,30 @@ final class Commands {
     }
   }
 
-  private static Argument argument(ExecuteCommandParams params) {
+  private Object answer(
+      String command,
+      Function<InputAnswers, JsonNode> answer,
+      InputAnswers.Input input,
+      Task task) {
+    try {
+      var result = answer.apply(new InputAnswers(engine, scheduler, logs, input, task));
+      if (input.show) {
+        show(command, result);
+      }
+      return JsonParser.parseString(result.toString());
+    } catch (ToolException | SettingsException e) {
+      throw error(ResponseErrorCode.RequestFailed, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static <T> T argument(ExecuteCommandParams params, Class<T> shape) {
     var arguments = requireNonNullElse(params.getArguments(), List.of());
     try {
-      return !arguments.isEmpty() && arguments.get(0) instanceof JsonObject json
-          ? new Gson().fromJson(json, Argument.class)
-          : new Argument();
+      var json =
+          !arguments.isEmpty() && arguments.get(0) instanceof JsonObject given
+              ? given
+              : new JsonObject();
+      return new Gson().fromJson(json, shape);
     } catch (JsonParseException e) {
       throw error(
           ResponseErrorCode.InvalidParams,

@@ -104,7 +104,7 @@ final class TextRequests implements TextDocumentService {
     var document = params.getTextDocument();
     scheduler.open(
         document.getUri(),
-        Convert.file(document.getUri()),
+        Convert.file(document.getUri().replaceFirst("^irlens-bitcode:", "file:")),
         languageOf(document),
         document.getVersion(),
         document.getText());

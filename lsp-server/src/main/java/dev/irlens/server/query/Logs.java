@@ -11,11 +11,13 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Opens logs as they were saved. */
 public final class Logs {
-  private static final int HEAD = 200;
+  static final int HEAD = 200;
 
   private Logs() {}
 
@@ -27,20 +29,31 @@ public final class Logs {
   public static Triage triage(InputStream log) throws IOException {
     var in = new BufferedInputStream(log);
     in.mark(HEAD);
-    var head = new String(in.readNBytes(HEAD), ISO_8859_1);
+    var start = in.readNBytes(HEAD);
+    var head = new String(start, ISO_8859_1);
     in.reset();
     if (head.startsWith("\u00FF\u00FE") || head.startsWith("\u00FE\u00FF")) {
       return Triage.of(new InputStreamReader(in, UTF_16));
     }
-    requireText(head);
+    requireText(start);
     in.skipNBytes(head.startsWith("\u00EF\u00BB\u00BF") ? 3 : 0);
     return Triage.of(new InputStreamReader(in, UTF_8));
   }
 
-  static void requireText(String head) {
+  /**
+   * @throws ToolException if a file that starts so is packed, binary, or stands for another
+   */
+  public static void requireText(byte[] start) {
+    var head = new String(start, 0, Math.min(start.length, HEAD), ISO_8859_1);
     var other = OtherFormat.of(head).filter(OtherFormat::hidesContent);
     if (other.isPresent()) {
       throw new ToolException(other.get().message());
+    }
+  }
+
+  public static Triage triage(Path log) throws IOException {
+    try (var in = Files.newInputStream(log)) {
+      return triage(in);
     }
   }
 

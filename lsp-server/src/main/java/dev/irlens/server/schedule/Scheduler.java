@@ -188,6 +188,13 @@ public final class Scheduler {
     return Optional.ofNullable(documents.get(uri)).map(this::view);
   }
 
+  /** For a text that is no open document, with the settings and the trust that it would have. */
+  public Request request(@Nullable Path file, Snapshot snapshot) {
+    var current = configuration;
+    return new Request(
+        snapshot, file, Settings.NONE, current.settings(), current.trustIn(file), Stage.CODEGEN);
+  }
+
   public List<View> views() {
     return documents.values().stream().map(this::view).toList();
   }

@@ -8,6 +8,7 @@ import dev.irlens.passes.tool.Toolchain;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The text of some bitcode, and the toolchain that has printed it. */
@@ -41,10 +42,16 @@ public record Disassembly(String text, Toolchain reader, @Nullable Producer prod
   /** What a report on the text has to say of it. */
   public String note() {
     var lines = "Lines refer to the disassembly by " + reader + ".";
-    return producer != null && isOlder(reader, producer)
-        ? "%s The newer LLVM %s wrote this bitcode, so some of it may be lost or misread."
-            .formatted(lines, producer.version())
-        : lines;
+    return warning().map(warning -> lines + " " + warning).orElse(lines);
+  }
+
+  public Optional<String> warning() {
+    if (producer == null || !isOlder(reader, producer)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "LLVM %s wrote this bitcode, so the older %s may have lost or misread some of it."
+            .formatted(producer.version(), reader.version()));
   }
 
   private static Outcome print(byte[] bitcode, Llvm llvm) {
