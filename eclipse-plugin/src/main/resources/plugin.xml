@@ -2,8 +2,8 @@
 <?eclipse version="3.4"?>
 <plugin>
   <extension point="org.eclipse.core.contenttype.contentTypes">
-    <content-type id="dev.irlens.eclipse.ir" name="LLVM IR" base-type="org.eclipse.core.runtime.text"
-        file-extensions="ll" default-charset="UTF-8" priority="high"/>
+    <content-type id="dev.irlens.eclipse.ir" name="LLVM IR and Machine IR" base-type="org.eclipse.core.runtime.text"
+        file-extensions="ll,mir" default-charset="UTF-8" priority="high"/>
   </extension>
   <extension point="org.eclipse.ui.editors">
     <editorContentTypeBinding contentTypeId="dev.irlens.eclipse.ir" editorId="org.eclipse.ui.genericeditor.GenericEditor"/>

@@ -23,7 +23,7 @@ import org.eclipse.ui.PlatformUI;
 /** Runs one of the server's commands as a job that can be cancelled, and opens its text. */
 public final class ServerCommand {
   private static final Map<String, String> ENDINGS =
-      Map.of("llvm", ".ll", "ptx", ".ptx", "gcn", ".s", "asm", ".s");
+      Map.of("llvm", ".ll", "mir", ".mir", "ptx", ".ptx", "gcn", ".s", "asm", ".s");
 
   private ServerCommand() {}
 

@@ -4,6 +4,7 @@ import dev.irlens.eclipse.connection.Positions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.eclipse.core.commands.ExecutionEvent;
 import org.eclipse.jface.text.IDocument;
 import org.eclipse.jface.text.IRegion;
@@ -13,17 +14,34 @@ import org.eclipse.lsp4j.TextEdit;
 
 /** Comments the selected lines out, or in again if all of them are comments. */
 public final class ToggleComment extends CaretHandler {
-  /** LSP has no request for a language's comment sign. */
-  private static final String SIGN = ";";
+  private static final Pattern OF_YAML = Pattern.compile("---.*|\\.\\.\\.|#.*|\\w+:.*");
 
   @Override
   void run(Caret caret, ExecutionEvent event) {
     if (mayEdit(caret)) {
-      Edits.apply(caret.document().text(), edits(caret.document().text(), caret.selection()));
+      var text = caret.document().text();
+      boolean isMir = caret.document().id().getUri().endsWith(".mir");
+      Edits.apply(
+          text, edits(text, caret.selection(), isMir ? signInMir(text, caret.selection()) : ";"));
     }
   }
 
-  static List<TextEdit> edits(IDocument text, IRegion selection) {
+  /**
+   * LSP has no request for a comment sign. That of IR holds in a body and in the module, that of
+   * YAML elsewhere.
+   */
+  static String signInMir(IDocument text, IRegion selection) {
+    int first = Positions.position(text, selection.getOffset()).getLine();
+    for (int number = first; number >= 0; number--) {
+      var line = Positions.slice(text, Positions.line(text, number));
+      if (OF_YAML.matcher(line).matches()) {
+        return number < first && line.stripTrailing().endsWith("|") ? ";" : "#";
+      }
+    }
+    return "#";
+  }
+
+  static List<TextEdit> edits(IDocument text, IRegion selection, String sign) {
     int first = Positions.position(text, selection.getOffset()).getLine();
     int last =
         Positions.position(text, selection.getOffset() + Math.max(0, selection.getLength() - 1))
@@ -34,16 +52,16 @@ public final class ToggleComment extends CaretHandler {
     }
     lines.values().removeIf(String::isBlank);
     boolean commented =
-        lines.values().stream().allMatch(line -> line.stripLeading().startsWith(SIGN));
+        lines.values().stream().allMatch(line -> line.stripLeading().startsWith(sign));
     int margin = lines.values().stream().mapToInt(ToggleComment::indent).min().orElse(0);
     var edits = new ArrayList<TextEdit>();
     lines.forEach(
         (number, line) -> {
           int start = commented ? indent(line) : margin;
           int length =
-              !commented ? 0 : SIGN.length() + (line.startsWith(SIGN + " ", start) ? 1 : 0);
+              !commented ? 0 : sign.length() + (line.startsWith(sign + " ", start) ? 1 : 0);
           var range = new Range(new Position(number, start), new Position(number, start + length));
-          edits.add(new TextEdit(range, commented ? "" : SIGN + " "));
+          edits.add(new TextEdit(range, commented ? "" : sign + " "));
         });
     return edits;
   }

@@ -1,5 +1,6 @@
 package dev.irlens.eclipse.driver;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
@@ -62,6 +63,7 @@ final class Scenario {
     steps.put("Compile to PTX", () -> compile("PTX", "portable.sm_80.ptx", ".target sm_80"));
     steps.put(
         "Compile to GCN", () -> compile("GCN", "portable.gfx90a.s", "amdgcn-amd-amdhsa--gfx90a"));
+    steps.put("machine IR has the errors of llc", this::machineIr);
     steps.put("a file outside the workspace has squiggles", this::outside);
     steps.put("a server that dies is replaced", this::death);
     steps.put("the end of a large file is coloured", this::large);
@@ -98,6 +100,13 @@ final class Scenario {
     user.confirm();
     assertThat(Platform.getPreferencesService().getString("dev.irlens.eclipse", "llvm", "", null))
         .isEqualTo("bundled");
+  }
+
+  private void machineIr() throws Exception {
+    var text = "# irlens: target=x86-64\n---\nname: f\nbody: |\n  bb.0:\n    NO_SUCH 0\n...\n";
+    project.getFile("test.mir").create(text.getBytes(UTF_8), true, false, null);
+    open("test.mir");
+    expectProblem("NO_SUCH", "test.mir", "line 6");
   }
 
   private void deadAlloca() throws Exception {
