@@ -23,6 +23,8 @@ export async function takeOffer(
       return output.copyCrashCommand(argument);
     case "irlens.reduce":
       return output.reduce(source, argument);
+    case "irlens.extractMir":
+      return output.extractMir(source, argument);
     case "irlens.splitFunctions":
     case "irlens.runLineOutput":
     case "irlens.crashInput":

@@ -29,6 +29,8 @@ export interface Argument {
   position?: Position;
   function?: string;
   targets?: string[];
+  pass?: string;
+  instance?: number;
   emit?: "asm" | "ir" | "mir" | "sass";
   /** Asks for the input as opt prints it, beside the optimised IR. */
   diff?: boolean;
@@ -244,6 +246,7 @@ export interface Results {
   "irlens.crashLog": Text & OfRun;
   "irlens.crashCommand": Text;
   "irlens.reduce": Text;
+  "irlens.extractMir": Text;
   "irlens.disassemble": { bitcode: boolean; text?: string; warning?: string };
   "irlens.repair": Text & { summary: string };
   "irlens.triage": Text & { failures: LoggedFailure[] };

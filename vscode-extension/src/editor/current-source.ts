@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isSource } from "./sources";
+import { isSource, MACHINE_IR } from "./sources";
 
 /** The editor of IR that commands are about. It stays so while one of its views has the focus. */
 export class CurrentSource implements vscode.Disposable {
@@ -33,6 +33,11 @@ export class CurrentSource implements vscode.Disposable {
       "setContext",
       "irlens.hasSource",
       this.editor !== undefined,
+    );
+    void vscode.commands.executeCommand(
+      "setContext",
+      "irlens.hasMachineIr",
+      this.editor?.document.languageId === MACHINE_IR,
     );
     this.changed.fire();
   }

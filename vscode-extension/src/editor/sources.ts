@@ -7,13 +7,19 @@ export const BITCODE_SCHEME = "irlens-bitcode";
 
 export const SOURCE_SCHEMES = ["file", "untitled", BITCODE_SCHEME];
 
+export const MACHINE_IR = "llvm-mir";
+
+export const SOURCE_LANGUAGES = ["llvm", MACHINE_IR];
+
 /** Whether the server analyses the document. Read-only views of LLVM's output are left alone. */
 export function isSource(document: vscode.TextDocument): boolean {
-  return document.languageId === "llvm" && SOURCE_SCHEMES.includes(document.uri.scheme);
+  return (
+    SOURCE_LANGUAGES.includes(document.languageId) && SOURCE_SCHEMES.includes(document.uri.scheme)
+  );
 }
 
 export function stemOf(document: vscode.TextDocument): string {
-  return posix.basename(document.uri.path, ".ll");
+  return posix.basename(document.uri.path).replace(/\.(ll|mir)$/, "");
 }
 
 export function argumentFor(document: vscode.TextDocument, at?: vscode.Position): Argument {

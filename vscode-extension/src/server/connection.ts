@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { reportFailure } from "../editor/notices";
-import { SOURCE_SCHEMES } from "../editor/sources";
+import { SOURCE_LANGUAGES, SOURCE_SCHEMES } from "../editor/sources";
 import type { Argument, InputArgument, Results, Status } from "../protocol";
 import { withoutComments } from "./comment-tokens";
 import { launchOf } from "./launch";
@@ -100,7 +100,9 @@ export class Connection {
       client.initializeResult?.capabilities.semanticTokensProvider?.legend.tokenTypes ?? [];
     let afterCrash: lsp.ErrorHandler | undefined = undefined;
     const client = new lsp.LanguageClient("irlens", "irlens", launch, {
-      documentSelector: SOURCE_SCHEMES.map((scheme) => ({ scheme, language: "llvm" })),
+      documentSelector: SOURCE_SCHEMES.flatMap((scheme) =>
+        SOURCE_LANGUAGES.map((language) => ({ scheme, language })),
+      ),
       outputChannel: this.log,
       // A request that fails in the background is for the log, not for a notification.
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { inform, withProgress } from "../editor/notices";
-import { columnBeside, stemOf } from "../editor/sources";
+import { columnBeside, MACHINE_IR, stemOf } from "../editor/sources";
 import type { Argument, CheckUpdate } from "../protocol";
 import type { Connection } from "../server/connection";
 import type { ReadOnlyTexts } from "./read-only-texts";
@@ -59,7 +59,8 @@ export class CheckUpdates {
 
   private async confirm(source: vscode.TextDocument, update: CheckUpdate): Promise<boolean> {
     const key = `${source.uri.toString()} ${update.version} ${update.edits.length}`;
-    const preview = this.texts.uriFor(`${stemOf(source)}.updated`, "llvm", key);
+    const language = source.languageId === MACHINE_IR ? "mir" : "llvm";
+    const preview = this.texts.uriFor(`${stemOf(source)}.updated`, language, key);
     this.texts.set(preview, update.updated);
     await vscode.commands.executeCommand("vscode.diff", source.uri, preview, "New checks");
     const answer = await vscode.window.showWarningMessage(

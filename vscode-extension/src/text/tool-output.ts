@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { inform, withProgress } from "../editor/notices";
-import { columnBeside, stemOf } from "../editor/sources";
+import { columnBeside, MACHINE_IR, stemOf } from "../editor/sources";
 import type { Argument } from "../protocol";
 import type { Connection } from "../server/connection";
 import type { ReadOnlyTexts } from "./read-only-texts";
@@ -49,6 +49,15 @@ export class ToolOutput {
     const { text, language } = await this.connection.ask("irlens.reduce", argument);
     const reduced = await vscode.workspace.openTextDocument({ language, content: text });
     await vscode.window.showTextDocument(reduced, columnBeside(source));
+  }
+
+  /** The result is editable too, and has its RUN line. */
+  async extractMir(source: vscode.TextDocument, argument: Argument): Promise<void> {
+    const { text } = await withProgress("Extracting the machine IR", (token) =>
+      this.connection.ask("irlens.extractMir", argument, token),
+    );
+    const test = await vscode.workspace.openTextDocument({ language: MACHINE_IR, content: text });
+    await vscode.window.showTextDocument(test, columnBeside(source));
   }
 
   async tellRemovingPass(argument: Argument): Promise<void> {
