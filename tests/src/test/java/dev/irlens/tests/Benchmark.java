@@ -1,6 +1,5 @@
 package dev.irlens.tests;
 
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,11 +32,14 @@ public final class Benchmark {
     groups.put("typing", new TypingRows(rig)::typing);
     groups.put("codegen", new EditRows(rig)::codegen);
     groups.put("sharing", new EditRows(rig)::sharing);
+    groups.put("settling", new EditRows(rig)::settling);
     groups.put("frame", new EditRows(rig)::frame);
     groups.put("start", new StartRows(rig)::start);
     groups.put("small", new StartRows(rig)::small);
     groups.put("check", new CheckRows(rig)::check);
     groups.put("long", new CheckRows(rig)::longFunctions);
+    groups.put("cache", new CheckRows(rig)::cache);
+    groups.put("scaling", new GrowthRows(rig)::scaling);
     groups.put("growth", new GrowthRows(rig)::growth);
     groups.put("peer", new TypingRows(rig)::peer);
     return groups;

@@ -45,6 +45,13 @@ class CacheTest {
     assertThat(Run.check(options)).isEqualTo(expected);
     assertThat(llvm.takeRuns()).hasSize(runs);
 
+    // Nor does it serve the report of other settings.
+    var copy = Run.write(folder.resolve("own/a.ll"), Run.read(FILE));
+    var own = List.of("--llvm", "22", "--cache", folder.resolve("cache"), copy);
+    assertThat(Run.check(own).at("/resources/0/target").asText()).isEqualTo("gfx900");
+    Run.write(copy.resolveSibling("irlens.json"), "{\"target\": \"gfx90a\"}");
+    assertThat(Run.check(own).at("/resources/0/target").asText()).isEqualTo("gfx90a");
+
     NotingToolchain.create(llvm.folder(), 19);
     assertThat(PlainTools.figures(Run.check(options)))
         .isEqualTo(PlainTools.figures(Run.check("--llvm", "19", FILE)))

@@ -16,6 +16,20 @@ record CheckRows(BenchmarkRig rig) {
     }
   }
 
+  void cache() {
+    for (var file : rig.full() ? List.of(rig.tasks(), rig.kernels()) : List.of(rig.kernels())) {
+      double plain = median(1, () -> PlainTools.compile(file));
+      BenchmarkRig.emptyCache();
+      Runnable check =
+          () -> Run.of(LAUNCHER, "check", "--llvm", "22", "--cache", BenchmarkRig.CACHE, file).ok();
+      check.run();
+      row(
+          "irlens check --cache on " + file.getFileName() + ", unchanged; opt and llc",
+          median(rig.repeats(), check),
+          plain);
+    }
+  }
+
   /** What makes the machine verifier take the square of a function's length. */
   void longFunctions() {
     int blocks = rig.full() ? 8_000 : 20;

@@ -87,6 +87,65 @@ record EditRows(BenchmarkRig rig) {
     }
   }
 
+  /** One server sees the large file for the first time, after edits, again, and closed. */
+  void settling() {
+    double whole = median(1, () -> PlainTools.compile(rig.kernels()));
+    var name = rig.kernels().getFileName();
+    try (var editor = server("22")) {
+      long start = System.nanoTime();
+      var buffer = editor.open(rig.kernels());
+      row("Opening " + name + " to its figures; opt and llc", figures(buffer, start), whole);
+      buffer.settled();
+      var times = new ArrayList<Double>();
+      for (int i = 0; i < rig.repeats(); i++) {
+        double first = result(buffer, KERNEL, "gfx1100: ", i);
+        times.add(first + median(1, buffer::settled));
+      }
+      row(
+          "Edit in a small kernel until all is final, median; opt and llc",
+          percentile(times, 50),
+          whole);
+      buffer.close();
+      start = System.nanoTime();
+      buffer = editor.open(rig.kernels());
+      row("Reopening it to its figures; opt and llc", figures(buffer, start), whole);
+      buffer.settled();
+      var busy = memory(editor);
+      buffer.close();
+      pause(rig.full() ? 6000 : 0);
+      System.out.printf(
+          "| Memory of the server and its spare tools once it is closed; before | %s | %s | |%n",
+          memory(editor), busy);
+    }
+    try (var editor = BenchmarkRig.serverWithCache("22")) {
+      long start = System.nanoTime();
+      row(
+          "Reopening it in a new server; opt and llc",
+          figures(editor.open(rig.kernels()), start),
+          whole);
+    }
+  }
+
+  private static double figures(Buffer buffer, long start) {
+    while (true) {
+      buffer.next(any -> true);
+      if (buffer.lenses().stream().anyMatch(lens -> lens.startsWith("gfx1100: "))) {
+        return Timing.millisSince(start);
+      }
+    }
+  }
+
+  private static String memory(Editor editor) {
+    return "%.0f + %.0f MB"
+        .formatted(
+            BenchmarkRig.memory(editor.process.toHandle(), "VmRSS"),
+            editor
+                .process
+                .descendants()
+                .mapToDouble(each -> BenchmarkRig.memory(each, "VmRSS"))
+                .sum());
+  }
+
   void frame() {
     double whole =
         median(rig.repeats(), () -> Run.of("opt-22", "-O2", "-disable-output", rig.tasks()).ok());

@@ -1,5 +1,6 @@
 package dev.irlens.server.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -17,6 +18,7 @@ import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Selection;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.query.Bitcode;
+import dev.irlens.server.query.Fingerprint;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.Reports;
 import dev.irlens.server.query.Store;
@@ -46,8 +48,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** A command that analyses many files on all cores, and reports them in the order given. */
 abstract class BatchCommand implements Callable<Integer> {
@@ -56,6 +60,8 @@ abstract class BatchCommand implements Callable<Integer> {
     JSON,
     SARIF
   }
+
+  @Spec @Nullable CommandSpec spec;
 
   @Mixin Options options = new Options();
 
@@ -111,9 +117,6 @@ abstract class BatchCommand implements Callable<Integer> {
       description = "Only the runs with this id, or with these words in theirs. Default: all.")
   @Nullable String run;
 
-  /** A file's result, without its text, which many files together would make too large to keep. */
-  private record Result(String text, @Nullable ObjectNode json, int status, int leftOut) {}
-
   abstract Stage defaultStage();
 
   /** Those of the text files that a folder stands for. */
@@ -123,6 +126,11 @@ abstract class BatchCommand implements Callable<Integer> {
 
   /** What the command prints after the findings. */
   abstract String text(FileReport file);
+
+  /** Whether no other file, such as a baseline, has a say in what is printed for one. */
+  boolean goesByTheFileAlone() {
+    return false;
+  }
 
   /** What else is found in a report before it is judged and printed. */
   Function<FileReport, List<Diagnostic>> comparison() {
@@ -149,9 +157,9 @@ abstract class BatchCommand implements Callable<Integer> {
     int leftOut = 0;
     try (var progress = new Progress()) {
       var started = new AtomicInteger();
-      var pending = new ArrayList<CompletableFuture<Result>>();
+      var pending = new ArrayList<CompletableFuture<Printout>>();
       for (var name : files) {
-        Function<Task, Result> work =
+        Function<Task, Printout> work =
             task -> {
               var count = "[" + started.incrementAndGet() + "/" + files.size() + "] ";
               var observer =
@@ -172,10 +180,10 @@ abstract class BatchCommand implements Callable<Integer> {
       }
       for (var future : pending) {
         var result = future.join();
-        progress.print(result.status == Main.UNUSABLE ? Main.ERR : Main.OUT, result.text);
-        Optional.ofNullable(result.json).ifPresent(json::add);
-        status = Math.max(status, result.status);
-        leftOut += result.leftOut;
+        progress.print(result.status() == Main.UNUSABLE ? Main.ERR : Main.OUT, result.text());
+        Optional.ofNullable(result.json()).ifPresent(json::add);
+        status = Math.max(status, result.status());
+        leftOut += result.leftOut();
       }
     }
     if (leftOut > 0) {
@@ -194,7 +202,7 @@ abstract class BatchCommand implements Callable<Integer> {
     return status;
   }
 
-  private Result result(
+  private Printout result(
       String name,
       Function<Request, Queries> asking,
       Function<FileReport, List<Diagnostic>> compare,
@@ -204,6 +212,7 @@ abstract class BatchCommand implements Callable<Integer> {
     FileReport file;
     boolean showsAll = false;
     String disassembly = null;
+    List<String> key = null;
     try {
       observer.starts(Stage.MODEL);
       var source = open(name, asking);
@@ -211,8 +220,17 @@ abstract class BatchCommand implements Callable<Integer> {
       disassembly = source.disassembly() == null ? null : source.disassembly().note();
       var request =
           options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
-      var result = Reports.advised(asking.apply(request), run, observer);
+      var queries = asking.apply(request);
+      key = disassembly == null ? cacheKey(name, queries) : null;
+      var known = key == null ? null : Main.engine().processes().recall(key).orElse(null);
+      if (known != null) {
+        return Printout.of(known);
+      }
+      var result = Reports.advised(queries, run, observer);
       var report = result.report();
+      if (!report.lasts()) {
+        key = null;
+      }
       var regressions = compare.apply(new FileReport(path, snapshot, List.of(), report));
       var settings = request.findings();
       var selected =
@@ -231,10 +249,10 @@ abstract class BatchCommand implements Callable<Integer> {
     } catch (Inputs.TooLarge e) {
       file = new FileReport(path, Snapshot.of(""), List.of(e.finding()), Report.NONE);
     } catch (Inputs.Unreadable e) {
-      return new Result("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE, 0);
+      return new Printout("irlens: " + e.getMessage() + "\n", null, Main.UNUSABLE, 0);
     } catch (UnknownRun e) {
       var message = TextReport.printable("irlens: " + path + ": " + e.getMessage());
-      return new Result(message + "\n", null, Main.UNUSABLE, 0);
+      return new Printout(message + "\n", null, Main.UNUSABLE, 0);
     } catch (ToolException | SettingsException e) {
       var error = Diagnostic.error(Code.TOOLCHAIN, new Span(0, 0), String.valueOf(e.getMessage()));
       file = new FileReport(path, Snapshot.of(""), List.of(error), Report.NONE);
@@ -251,10 +269,34 @@ abstract class BatchCommand implements Callable<Integer> {
       var failure = exhausted ? ModelStage.outOfMemory() : ModelStage.failure(fault);
       file = new FileReport(path, Snapshot.of(""), List.of(failure), Report.NONE);
     }
+    var printout = print(file, disassembly, showsAll, fails);
+    if (key != null && file.report().toolchain() != null) {
+      Main.engine().processes().remember(key, printout.bytes());
+    }
+    return printout;
+  }
+
+  /** All that a file's printout depends on; none if it is not to be kept. */
+  private @Nullable List<String> cacheKey(String name, Queries queries) {
+    var fingerprint =
+        options.cache != null && goesByTheFileAlone() ? Fingerprint.of(queries).orElse(null) : null;
+    if (fingerprint == null) {
+      return null;
+    }
+    var key = new ArrayList<>(requireNonNull(spec).commandLine().getParseResult().originalArgs());
+    key.addAll(List.of(name, "" + Ansi.AUTO.enabled(), fingerprint, queries.snapshot().written()));
+    return key;
+  }
+
+  private Printout print(
+      FileReport file,
+      @Nullable String disassembly,
+      boolean showsAll,
+      Predicate<Diagnostic> fails) {
     int status = file.diagnostics().stream().anyMatch(fails) ? Main.FINDINGS : 0;
     if (format != Format.TEXT) {
       var json = JsonReport.file(file);
-      return new Result(
+      return new Printout(
           "", disassembly == null ? json : json.put("disassembly", disassembly), status, 0);
     }
     var printer = new TextReport(Ansi.AUTO, locate);
@@ -267,9 +309,9 @@ abstract class BatchCommand implements Callable<Integer> {
             showsAll ? FindingSettings.Show.ALL : FindingSettings.Show.DEFAULT);
     var text = printer.diagnostics(file.withDiagnostics(printed.findings())) + text(file);
     if (disassembly != null && !text.isEmpty()) {
-      text = TextReport.printable(path + ": note: " + disassembly) + "\n" + text;
+      text = TextReport.printable(file.path() + ": note: " + disassembly) + "\n" + text;
     }
-    return new Result(text, null, status, printed.leftOut());
+    return new Printout(text, null, status, printed.leftOut());
   }
 
   private Inputs.Source open(String name, Function<Request, Queries> asking) {

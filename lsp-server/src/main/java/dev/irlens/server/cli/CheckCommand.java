@@ -44,6 +44,11 @@ final class CheckCommand extends BatchCommand {
   }
 
   @Override
+  boolean goesByTheFileAlone() {
+    return baseline == null;
+  }
+
+  @Override
   String text(FileReport file) {
     boolean linesRun =
         options.trusted && requireNonNullElse(stage, defaultStage()).includes(Stage.TRANSFORM);

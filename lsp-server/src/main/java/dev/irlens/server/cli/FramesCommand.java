@@ -14,6 +14,11 @@ final class FramesCommand extends BatchCommand {
   }
 
   @Override
+  boolean goesByTheFileAlone() {
+    return true;
+  }
+
+  @Override
   String text(FileReport file) {
     boolean none = file.report().frames().isEmpty() && !Diagnostic.anyError(file.diagnostics());
     return none ? file.path() + ": the pipeline splits no coroutine.\n" : TextReport.frames(file);

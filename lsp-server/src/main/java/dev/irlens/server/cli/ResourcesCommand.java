@@ -16,6 +16,11 @@ final class ResourcesCommand extends BatchCommand {
   }
 
   @Override
+  boolean goesByTheFileAlone() {
+    return true;
+  }
+
+  @Override
   String text(FileReport file) {
     boolean none = file.report().resources().isEmpty() && !Diagnostic.anyError(file.diagnostics());
     return none

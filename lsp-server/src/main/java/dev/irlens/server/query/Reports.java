@@ -72,7 +72,8 @@ public final class Reports {
         request.last().includes(Stage.TRANSFORM) && queries.snapshot().text().length() >= LONG_TEXT
             ? queries.guess(other -> runAhead(other, only, observer.awaitsFigures()))
             : null;
-    if (ahead == null || !ahead.hasStarted()) {
+    // Of two cores, one is left to opt, which all else waits for.
+    if (ahead == null || Runtime.getRuntime().availableProcessors() > 2) {
       queries.snapshot().parseAll();
     }
     var template = Template.of(queries.snapshot()).orElse(null);

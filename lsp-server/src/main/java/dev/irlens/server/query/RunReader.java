@@ -72,11 +72,12 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
       try {
         if (entry.run().generatesCode() && last.includes(Stage.CODEGEN)) {
           observer.starts(Stage.CODEGEN);
+          var layout = queries.fork(other -> layout(other, entry));
           tellFigures(queries, entry, line, insights);
           var generated = queries.ask(new Generated.Of(entry.run(), scope));
           measurement = generated.measurement();
           found.addAll(ofCodegen(generated, entry));
-          layout(queries, entry).ifPresent(found::add);
+          queries.get(layout).ifPresent(found::add);
           found.addAll(unverified(queries, entry.run()));
         }
       } catch (ToolException e) {

@@ -66,6 +66,7 @@ public final class Scheduler {
   private final AtomicLong fileChanges = new AtomicLong();
   private final Watcher watcher = new Watcher(this::fileChanged);
   private final Background background;
+  private final Rest rest;
   private volatile Configuration configuration =
       new Configuration(Settings.NONE, new Trust(false, List.of()), List.of());
 
@@ -73,6 +74,7 @@ public final class Scheduler {
     this.engine = engine;
     this.listener = listener;
     background = new Background(engine, watcher, new Outcomes());
+    rest = new Rest(engine.processes(), documents::isEmpty);
     engine.processes().keepSpares();
     engine.queue().keepACoreFree();
   }
@@ -181,6 +183,7 @@ public final class Scheduler {
         document.closed = true;
         document.invalidate();
       }
+      rest.afterClosing();
     }
   }
 

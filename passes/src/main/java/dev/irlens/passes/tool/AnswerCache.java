@@ -7,12 +7,16 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +62,19 @@ final class AnswerCache {
     return outcome;
   }
 
+  Optional<byte[]> recall(List<String> key) {
+    return Optional.ofNullable(disk)
+        .flatMap(stored -> stored.read(keyOf(key)))
+        .map(Outcome::output);
+  }
+
+  void remember(List<String> key, byte[] content) {
+    var stored = disk;
+    if (stored != null) {
+      stored.write(keyOf(key), new Outcome(Outcome.Ending.EXITED, 0, content, "", Map.of()));
+    }
+  }
+
   /** Waits until all that is to be on disk is there. */
   void flush() {
     if (disk != null) {
@@ -82,21 +99,21 @@ final class AnswerCache {
     return outcome;
   }
 
-  /** It has irlens's own jar too, which stands in for a tool and decides the form of an entry. */
   private static HashCode keyOf(Question question) {
     var launch = question.launch;
-    var key =
-        Hashing.murmur3_128()
-            .newHasher()
-            .putBytes(question.input.asBytes())
-            .putLong(launch.stamp())
-            .putLong(Stamp.of(Jvm.classPath()));
-    var variables = new TreeMap<>(launch.environment());
-    LOADER_VARIABLES.forEach(name -> variables.putIfAbsent(name, "" + System.getenv(name)));
-    var rest = List.of(launch.limit() + " " + launch.writes() + " " + variables);
-    for (var words : List.of(launch.program(), launch.arguments(), rest)) {
-      key.putInt(words.size());
-      words.forEach(word -> key.putInt(word.length()).putString(word, UTF_8));
+    var words = new ArrayList<>(launch.program());
+    words.addAll(launch.arguments());
+    words.add(new TreeMap<>(launch.environment()).toString());
+    words.add(List.of(question.input, launch.stamp(), launch.limit(), launch.writes()).toString());
+    return keyOf(words);
+  }
+
+  /** It has irlens's own jar too, which stands in for a tool and decides the form of an entry. */
+  private static HashCode keyOf(List<String> words) {
+    var key = Hashing.murmur3_128().newHasher().putLong(Stamp.of(Jvm.classPath()));
+    var variables = LOADER_VARIABLES.stream().map(name -> String.valueOf(System.getenv(name)));
+    for (var word : Stream.concat(variables, words.stream()).toList()) {
+      key.putInt(word.length()).putBytes(word.getBytes(UTF_8));
     }
     return key.hash();
   }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs tools. Closing it ends them all. */
@@ -68,17 +71,37 @@ public final class Processes implements AutoCloseable {
 
   /** Runs a tool to its end. Files that it names {@code result.*} come back with the outcome. */
   public Outcome run(Launch launch, byte[] input, Cancellation cancellation) {
-    try {
-      cancellation.check();
-      var child = CompletableFuture.supplyAsync(() -> take(launch), starter).join();
-      try (child) {
-        return cancellation.during(child::kill, () -> child.finish(input, threads));
-      } finally {
-        children.remove(child);
-        if (keepsSpares && launch.readsInput()) {
-          starter.execute(() -> prepare(launch));
-        }
+    cancellation.check();
+    var child = await(CompletableFuture.supplyAsync(() -> take(launch), starter));
+    try (child) {
+      return cancellation.during(child::kill, () -> child.finish(input, threads));
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    } finally {
+      children.remove(child);
+      if (keepsSpares && launch.readsInput()) {
+        starter.execute(() -> prepare(launch));
       }
+    }
+  }
+
+  /** What an earlier process has left in the cache's folder under some words. */
+  public Optional<byte[]> recall(List<String> key) {
+    return answers.recall(key);
+  }
+
+  public void remember(List<String> key, byte[] content) {
+    answers.remember(key, content);
+  }
+
+  <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, threads);
+  }
+
+  /** Throws what the work has thrown. */
+  static <T> T await(CompletableFuture<T> work) {
+    try {
+      return work.join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class Toolchains {
 
   private static final String SYMBOLIZER = "llvm-symbolizer";
 
+  private final Processes processes;
   private final Probes probes;
   private final @Nullable Path bundled;
   private final Supplier<List<Installation>> installed =
@@ -34,6 +36,7 @@ public final class Toolchains {
 
   /** The bundled LLVM lies in the given folder, if this installation has one. */
   public Toolchains(Processes processes, @Nullable Path bundled) {
+    this.processes = processes;
     probes = new Probes(processes);
     this.bundled = bundled;
   }
@@ -134,12 +137,15 @@ public final class Toolchains {
 
   /** One of each version, the newest first, and those that cannot generate code last. */
   private List<Toolchain> installedToolchains(Trust trust) {
-    var found =
-        new ArrayList<>(
-            installed(trust).parallelStream()
-                .flatMap(tools -> working(tools, Toolchain.Origin.INSTALLED).stream())
-                .filter(each -> each.has("opt"))
-                .toList());
+    // The common pool may be busy parsing for seconds.
+    var asked = new ArrayList<CompletableFuture<Optional<Toolchain>>>();
+    for (var tools : installed(trust)) {
+      asked.add(processes.inBackground(() -> working(tools, Toolchain.Origin.INSTALLED)));
+    }
+    var found = new ArrayList<Toolchain>();
+    for (var each : asked) {
+      Processes.await(each).filter(toolchain -> toolchain.has("opt")).ifPresent(found::add);
+    }
     found.sort(
         Comparator.comparing((Toolchain each) -> each.has("llc"))
             .thenComparingInt(Toolchain::major)
