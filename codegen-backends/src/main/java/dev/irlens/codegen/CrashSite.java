@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.blame.Bisection;
+import dev.irlens.passes.blame.CrashBisector;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
 import dev.irlens.passes.source.Extract;
@@ -12,6 +14,7 @@ import dev.irlens.passes.transform.Dumps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +55,29 @@ public record CrashSite(
 
   public List<List<String>> commands() {
     return steps.stream().map(step -> llvm.command(step.tool, step.arguments)).toList();
+  }
+
+  /** Whether the tools fail in the same way on another module. */
+  public boolean recursOn(byte[] other) {
+    var module = other;
+    for (int i = 0; i < steps.size(); i++) {
+      var step = steps.get(i);
+      var outcome = llvm.run(step.tool, step.arguments, module);
+      if (!outcome.succeeded()) {
+        return i == steps.size() - 1 && Failure.read(step.tool, outcome).resembles(failure);
+      }
+      module = outcome.output();
+    }
+    return false;
+  }
+
+  /** Finds the pass executions that bring the failure about on an extract that has it. */
+  public Bisection bisect(Extract input, Consumer<String> progress) {
+    var tools =
+        steps.stream()
+            .map(step -> Stream.concat(Stream.of(step.tool), step.arguments.stream()).toList())
+            .toList();
+    return new CrashBisector(input.bytes(), tools, failure, llvm, progress).run();
   }
 
   /** The IR or machine IR that went into the failing pass, with LLVM's heading. */

@@ -50,8 +50,6 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackage("..passes.tool")
-        .and()
-        .doNotHaveSimpleName("Reducer")
         .should()
         .dependOnClassesThat()
         .areAssignableTo(ProcessBuilder.class)

@@ -79,6 +79,11 @@ public final class Amdgpu implements Gpu {
   private static final Pattern COMMENT = Pattern.compile("(?m)^; (\\w+): (\\d{1,18})\\r?$");
 
   @Override
+  public Pattern registers() {
+    return Pattern.compile("\\b[vsa](?:\\d+\\b|\\[\\d+:\\d+])");
+  }
+
+  @Override
   public Map<String, String> triples() {
     return Map.of("amdgcn", "amdgcn-amd-amdhsa");
   }

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** One family of targets. */
 public interface Backend {
@@ -89,6 +90,9 @@ public interface Backend {
   default List<String> registerParts(String register) {
     return List.of(register);
   }
+
+  /** What finds the physical registers in its assembly. */
+  Pattern registers();
 
   /** What IR written for no target, or another one, needs before it compiles for this family. */
   default String port(Statement statement, String text, int serial) {

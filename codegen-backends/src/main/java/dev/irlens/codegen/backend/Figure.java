@@ -17,6 +17,8 @@ public enum Figure {
   SCRATCH_BYTES("scratchBytes", "B scratch", Cost.MEMORY),
   LOCAL_BYTES("localBytes", "B local", Cost.MEMORY),
   STACK_BYTES("stackBytes", "B stack", Cost.MEMORY),
+  /** Of a coroutine. The pipeline gives it, and no back end. */
+  FRAME_BYTES("frameBytes", "B coroutine frame", Cost.MEMORY),
   DYNAMIC_STACK("dynamicStack", "dynamic stack", Cost.NEUTRAL),
   LDS_BYTES("ldsBytes", "B LDS", Cost.NEUTRAL),
   SHARED_BYTES("sharedBytes", "B shared", Cost.NEUTRAL),
@@ -51,6 +53,11 @@ public enum Figure {
 
   public Cost cost() {
     return cost;
+  }
+
+  /** Whether a value is the more welcome one. Of all but occupancy, that is the smaller. */
+  public boolean prefers(long one, long other) {
+    return cost == Cost.GAIN ? one > other : one < other;
   }
 
   public boolean worsened(long before, long after) {

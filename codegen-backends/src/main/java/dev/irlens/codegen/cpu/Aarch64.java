@@ -3,9 +3,15 @@ package dev.irlens.codegen.cpu;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** 64-bit Arm. */
 public final class Aarch64 extends Cpu {
+  @Override
+  public Pattern registers() {
+    return Pattern.compile("\\b[xwvqdshbzp]\\d+\\b");
+  }
+
   @Override
   public Map<String, String> triples() {
     return Map.of("aarch64", "aarch64-unknown-linux-gnu");

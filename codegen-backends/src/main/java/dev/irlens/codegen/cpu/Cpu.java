@@ -10,11 +10,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A target that is measured by the remarks of LLVM's register allocator and frame lowering. */
 public class Cpu implements Backend {
   /** Any target that has no package of its own. */
   public static final Backend OTHER = new Cpu();
+
+  @Override
+  public Pattern registers() {
+    return Pattern.compile("[%$]?\\b[a-z]\\d{1,2}\\b");
+  }
 
   @Override
   public Map<String, String> triples() {

@@ -12,6 +12,11 @@ public final class Riscv extends Cpu {
   private static final Pattern GROUP = Pattern.compile("v(\\d+)m(\\d)");
 
   @Override
+  public Pattern registers() {
+    return Pattern.compile("\\b(?:f?[ast]|v)\\d+\\b");
+  }
+
+  @Override
   public Map<String, String> triples() {
     return Map.of("riscv64", "riscv64-unknown-linux-gnu", "riscv32", "riscv32-unknown-elf");
   }

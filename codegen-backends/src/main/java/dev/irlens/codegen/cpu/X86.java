@@ -3,9 +3,15 @@ package dev.irlens.codegen.cpu;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** x86 and x86-64. */
 public final class X86 extends Cpu {
+  @Override
+  public Pattern registers() {
+    return Pattern.compile("%(?!bb\\.|rip|rsp|esp)[a-z]\\w+");
+  }
+
   @Override
   public Map<String, String> triples() {
     return Map.of(

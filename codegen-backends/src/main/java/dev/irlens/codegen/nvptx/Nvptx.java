@@ -46,6 +46,11 @@ public final class Nvptx implements Gpu {
               + " 0x(\\p{XDigit}{1,15}) max");
 
   @Override
+  public Pattern registers() {
+    return Pattern.compile("%[a-z]+\\d+\\b");
+  }
+
+  @Override
   public Map<String, String> triples() {
     return Map.of("nvptx64", "nvptx64-nvidia-cuda", "nvptx", "nvptx-nvidia-cuda");
   }

@@ -43,7 +43,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
@@ -80,11 +79,7 @@ abstract class BatchCommand implements Callable<Integer> {
       description = "text, json or sarif. Default: text.")
   Format format = Format.TEXT;
 
-  @Option(
-      names = "--shard",
-      paramLabel = "I/N",
-      description = "Take the I-th of N parts of the files, counting from 1.")
-  String shard = "1/1";
+  @Mixin Shard shard = new Shard();
 
   @Option(
       names = "--fail-on",
@@ -150,7 +145,7 @@ abstract class BatchCommand implements Callable<Integer> {
     var fails = failCondition();
     var compare = comparison();
     var endings = Stream.concat(endings().stream(), bitcode ? Stream.of(".bc") : Stream.empty());
-    var files = shardOf(Inputs.expand(inputs, endings.toList()));
+    var files = shard.of(Inputs.expand(inputs, endings.toList()));
     options.validate(engine);
     var json = new ArrayList<ObjectNode>();
     int status = 0;
@@ -345,20 +340,5 @@ abstract class BatchCommand implements Callable<Integer> {
                       .orElse(each.code().id().equals(what)));
     }
     return fails;
-  }
-
-  private List<String> shardOf(List<String> files) {
-    var parts =
-        shard.matches("\\d{1,6}/\\d{1,6}")
-            ? Arrays.stream(shard.split("/")).mapToInt(Integer::parseInt).toArray()
-            : new int[] {0, 0};
-    if (parts[0] < 1 || parts[0] > parts[1]) {
-      throw new SettingsException(
-          "--shard takes I/N with I from 1 to N, such as 2/4; not " + shard + ".");
-    }
-    return IntStream.range(0, files.size())
-        .filter(i -> i % parts[1] == parts[0] - 1)
-        .mapToObj(files::get)
-        .toList();
   }
 }

@@ -41,6 +41,8 @@ import picocli.CommandLine.ScopeType;
       PressureCommand.class,
       WhatIfCommand.class,
       PassesCommand.class,
+      CompareCommand.class,
+      BlameCommand.class,
       RemarksCommand.class,
       ReduceCommand.class,
       RepairCommand.class,

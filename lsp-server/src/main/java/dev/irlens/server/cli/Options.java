@@ -138,6 +138,11 @@ final class Options {
     if (timeoutSeconds != null && timeoutSeconds <= 0) {
       throw new SettingsException("--timeout must be above 0.");
     }
+    requireToolchain(engine, llvm);
+  }
+
+  /** Throws unless an option's toolchain can be found, or is left to each file. */
+  void requireToolchain(Engine engine, @Nullable String llvm) {
     try {
       if (llvm != null && !llvm.equals(Toolchains.AUTO) && !(trusted && llvm.matches("\\d+"))) {
         engine

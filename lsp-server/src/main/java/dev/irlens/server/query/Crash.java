@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.irlens.codegen.CrashSite;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
+import dev.irlens.passes.blame.Bisection;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
 import dev.irlens.passes.failure.Reducer;
@@ -15,6 +16,7 @@ import dev.irlens.server.analysis.Run;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,12 @@ public record Crash(Run run, Isolation.Culprit original, CrashSite site) {
 
   /** The first failure of some runs on a function, or on any. */
   public static Crash first(Queries queries, List<Run> runs, @Nullable Name function) {
+    var where = function == null ? "any function of this module" : function;
+    return find(queries, runs, function)
+        .orElseThrow(() -> new ToolException("Neither opt nor llc fails on " + where + "."));
+  }
+
+  static Optional<Crash> find(Queries queries, List<Run> runs, @Nullable Name function) {
     for (var run : runs) {
       var found =
           among(queries.ask(new Optimised(run, Scope.WHOLE)).culprits(), function, run, queries);
@@ -37,13 +45,10 @@ public record Crash(Run run, Isolation.Culprit original, CrashSite site) {
                 queries.ask(new Generated.Of(run, Scope.WHOLE)).culprits(), function, run, queries);
       }
       if (found.isPresent()) {
-        return found.get();
+        return found;
       }
     }
-    throw new ToolException(
-        "Neither opt nor llc fails on "
-            + (function == null ? "any function of this module" : function)
-            + ".");
+    return Optional.empty();
   }
 
   /** On the user's own text where that fails here first, and else on the function's slice. */
@@ -52,15 +57,18 @@ public record Crash(Run run, Isolation.Culprit original, CrashSite site) {
     return new Recipe(site.commands(), isFirst ? original.input() : site.extract());
   }
 
+  /** Counts on the input of the recipe, so that a user can run its limits. */
+  public Bisection bisect(Consumer<String> progress) {
+    return site.bisect(recipe().input(), progress);
+  }
+
   /**
    * A small module that fails the same way, under a comment with the command.
    *
    * @param file where the module will be saved
    */
   public String reduce(String file, LongConsumer linesLeft) {
-    var module =
-        Reducer.reduce(
-            site.extract().bytes(), site.commands(), site.failure(), site.llvm(), linesLeft);
+    var module = Reducer.reduce(site.extract().bytes(), site::recursOn, site.llvm(), linesLeft);
     var command = CommandLine.pipe(site.commands(), file);
     var heading =
         (site.failure().reason() + "\n" + command).lines().map(line -> "; " + line + "\n");

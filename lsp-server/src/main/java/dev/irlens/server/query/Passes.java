@@ -1,7 +1,5 @@
 package dev.irlens.server.query;
 
-import dev.irlens.model.diagnostic.Code;
-import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
@@ -33,9 +31,9 @@ public record Passes(Run run, Name function) implements Query<Trace> {
       }
       var failure = traced.failure();
       if (failure != null && traced.trace().ran().isEmpty()) {
-        throw new ToolException(describe(failure));
+        throw new ToolException(failure.summary());
       }
-      return failure == null ? traced.trace() : traced.trace().endedBy(describe(failure));
+      return failure == null ? traced.trace() : traced.trace().endedBy(failure.summary());
     }
 
     @Override
@@ -125,7 +123,7 @@ public record Passes(Run run, Name function) implements Query<Trace> {
       }
     }
     var failure = traced.failure();
-    return failure == null ? traced.trace() : traced.trace().endedBy(describe(failure));
+    return failure == null ? traced.trace() : traced.trace().endedBy(failure.summary());
   }
 
   private LlcTracer.Traced ofLlc(Queries queries, byte[] module) {
@@ -148,10 +146,5 @@ public record Passes(Run run, Name function) implements Query<Trace> {
         .map(Isolation.Culprit::input)
         .findFirst()
         .orElse(survivors);
-  }
-
-  private static String describe(Failure failure) {
-    var message = failure.diagnostic(Code.PASS_CRASH, new Span(0, 0), null).message();
-    return message.lines().findFirst().orElse(message);
   }
 }

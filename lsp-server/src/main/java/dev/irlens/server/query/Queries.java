@@ -3,6 +3,7 @@ package dev.irlens.server.query;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.failure.Symbolizer;
+import dev.irlens.passes.tool.Git;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.Toolchain;
@@ -12,6 +13,7 @@ import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.analysis.Request;
 import dev.irlens.server.analysis.Run;
 import dev.irlens.server.settings.Plan;
+import dev.irlens.server.settings.Settings;
 import dev.irlens.server.work.Promise;
 import dev.irlens.server.work.Task;
 import java.time.Duration;
@@ -92,6 +94,23 @@ public final class Queries {
             request.trust(),
             request.last());
     return new Queries(engine, same, new Store(), task);
+  }
+
+  /** The same questions under settings that win over all others. */
+  Queries with(Settings stronger) {
+    var other =
+        new Request(
+            request.snapshot(),
+            request.file(),
+            stronger.over(request.flags()),
+            request.editor(),
+            request.trust(),
+            request.last());
+    return new Queries(engine, other, store, task, answered);
+  }
+
+  Git git() {
+    return new Git(engine.processes(), task.cancellation());
   }
 
   /** The toolchains to try for a plan, in order. */

@@ -8,6 +8,7 @@ import dev.irlens.passes.tool.Llvm;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,6 +32,16 @@ public final class FrameFinder {
     this.extract = extract;
     this.steps = steps;
     this.llvm = llvm;
+  }
+
+  /** The size of each frame that the remarks of {@code coro-split} tell of, by its symbol. */
+  public static Map<String, Long> sizes(String remarks) {
+    var sizes = new LinkedHashMap<String, Long>();
+    SPLIT
+        .matcher(remarks)
+        .results()
+        .forEach(split -> sizes.putIfAbsent(split.group(1), Long.valueOf(split.group(2))));
+    return sizes;
   }
 
   public List<Frame> find(String remarks) {

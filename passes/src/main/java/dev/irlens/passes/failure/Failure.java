@@ -61,6 +61,12 @@ public record Failure(
         .replaceAll("(Cannot select:[^=]*= \\S+|Broken \\w+ found).*", "$1");
   }
 
+  /** One line on what failed. */
+  public String summary() {
+    var message = diagnostic(Code.PASS_CRASH, new Span(0, 0), null).message();
+    return message.lines().findFirst().orElse(message);
+  }
+
   /** The finding. A time-out, a limit or wrong usage has a code of its own. */
   public Diagnostic diagnostic(Code code, Span span, @Nullable Name function) {
     var who = pass == null ? tool : "The pass " + pass;

@@ -1,117 +1,144 @@
 package dev.irlens.passes.failure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import dev.irlens.passes.tool.Jvm;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.tool.Processes;
 import dev.irlens.passes.tool.Scratch;
 import dev.irlens.passes.tool.ToolException;
-import java.io.File;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
-/** Has {@code llvm-reduce} shrink a module for as long as it fails the same way. */
+/**
+ * Has {@code llvm-reduce} shrink a module for as long as it keeps a property. The test that it
+ * starts for each candidate only hands that to this process, where the tools run within the usual
+ * limits.
+ */
 public final class Reducer {
   private static final Duration LIMIT = Duration.ofHours(1);
-  private static final String END_OF_COMMAND = "|";
+  private static final int KEPT = 0;
+  private static final int LOST = 1;
 
   private Reducer() {}
 
   /**
-   * Reduces the input of some commands, of which the last fails.
+   * Gives the smallest module that was found.
    *
-   * @param progress is told the number of lines left, now and then
+   * @param progress is told the number of lines of each that keeps the property
    */
   public static String reduce(
-      byte[] input,
-      List<List<String>> commands,
-      Failure failure,
-      Llvm llvm,
-      java.util.function.LongConsumer progress) {
-    var timer = Executors.newSingleThreadScheduledExecutor(Processes.daemons("reduce-%d"));
-    try (var scratch = new Scratch()) {
+      byte[] input, Predicate<byte[]> property, Llvm llvm, LongConsumer progress) {
+    try (var scratch = new Scratch();
+        var judge = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      var address = scratch.path().resolve("judge");
       var output = scratch.path().resolve("reduced.ll");
-      var test =
-          new ArrayList<>(
-              Jvm.command(List.of("-Xshare:auto", "-XX:TieredStopAtLevel=1"), Reducer.class));
-      test.add(failure.signature());
-      commands.forEach(
-          command -> {
-            test.addAll(command);
-            test.add(END_OF_COMMAND);
-          });
-      var arguments =
-          new ArrayList<>(
-              List.of(
-                  "--test=" + test.get(0),
-                  "--max-pass-iterations=2",
-                  "-o",
-                  output.toString(),
-                  scratch.write("input.ll", input).toString()));
-      test.stream().skip(1).forEach(word -> arguments.add("--test-arg=" + word));
-      var watching =
-          timer.scheduleWithFixedDelay(
-              () -> read(output).ifPresent(text -> progress.accept(text.lines().count())),
-              1,
-              1,
-              TimeUnit.SECONDS);
-      var outcome =
-          new Llvm(llvm.toolchain(), llvm.processes(), LIMIT, llvm.cancellation())
-              .runIn(scratch.path(), "llvm-reduce", arguments, new byte[0], false);
-      watching.cancel(false);
-      return read(output)
-          .or(() -> outcome.succeeded() ? Optional.of(new String(input, UTF_8)) : Optional.empty())
-          .orElseThrow(
-              () ->
-                  new ToolException(
-                      "llvm-reduce stopped: " + Failure.read("llvm-reduce", outcome).reason()))
-          .replaceAll("(?m)^(; ModuleID|source_filename) = .*\\R", "");
-    } finally {
-      timer.shutdownNow();
-    }
-  }
-
-  /**
-   * The test that {@code llvm-reduce} runs: a signature, commands, and last the file. It exits with
-   * 0 if they fail with that signature.
-   */
-  public static void main(String[] arguments) throws IOException, InterruptedException {
-    var words = List.of(arguments).subList(1, arguments.length - 1);
-    var file = new File(arguments[arguments.length - 1]);
-    var builders = new ArrayList<ProcessBuilder>();
-    while (!words.isEmpty()) {
-      int end = words.indexOf(END_OF_COMMAND);
-      builders.add(
-          new ProcessBuilder(words.subList(0, end)).redirectError(ProcessBuilder.Redirect.DISCARD));
-      words = words.subList(end + 1, words.size());
-    }
-    builders.get(0).redirectInput(file);
-    builders
-        .get(builders.size() - 1)
-        .redirectError(ProcessBuilder.Redirect.PIPE)
-        .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    var last = ProcessBuilder.startPipeline(builders).get(builders.size() - 1);
-    var errors = new String(last.getErrorStream().readAllBytes(), UTF_8);
-    var outcome = new Outcome(Outcome.Ending.EXITED, last.waitFor(), new byte[0], errors, Map.of());
-    System.exit(
-        !outcome.succeeded() && Failure.read("", outcome).signature().equals(arguments[0]) ? 0 : 1);
-  }
-
-  private static Optional<String> read(Path file) {
-    try {
-      return Optional.of(new String(Files.readAllBytes(file), UTF_8));
+      judge.bind(UnixDomainSocketAddress.of(address));
+      var arguments = arguments(address, output, scratch.write("input.ll", input));
+      var reducing =
+          new FutureTask<>(
+              () -> {
+                try (judge) {
+                  return new Llvm(llvm.toolchain(), llvm.processes(), LIMIT, llvm.cancellation())
+                      .runIn(scratch.path(), "llvm-reduce", arguments, new byte[0], false);
+                }
+              });
+      var thread = Processes.daemons("reduce-%d").newThread(reducing);
+      thread.start();
+      try {
+        judgeAll(judge, property, progress);
+        return result(reducing.get(), output, input);
+      } finally {
+        thread.interrupt();
+      }
     } catch (IOException e) {
-      return Optional.empty();
+      throw new ToolException("Cannot reduce in the temporary folder", e);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
+      throw new IllegalStateException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException();
     }
+  }
+
+  /** The test that {@code llvm-reduce} runs, with the address of the judge and a candidate. */
+  public static void main(String[] arguments) throws IOException {
+    try (var judge = SocketChannel.open(UnixDomainSocketAddress.of(arguments[0]))) {
+      Files.copy(Path.of(arguments[1]), Channels.newOutputStream(judge));
+      judge.shutdownOutput();
+      System.exit(Channels.newInputStream(judge).read() == KEPT ? KEPT : LOST);
+    }
+  }
+
+  private static List<String> arguments(Path address, Path output, Path input) {
+    var test = new ArrayList<>(Jvm.command(List.of("-Xshare:auto", "-Xint"), Reducer.class));
+    test.add(address.toString());
+    var arguments =
+        new ArrayList<>(
+            List.of(
+                "--test=" + test.get(0),
+                "--max-pass-iterations=2",
+                "-o",
+                output.toString(),
+                input.toString()));
+    test.stream().skip(1).forEach(word -> arguments.add("--test-arg=" + word));
+    return arguments;
+  }
+
+  /** Returns when {@code llvm-reduce} has ended. */
+  private static void judgeAll(
+      ServerSocketChannel judge, Predicate<byte[]> property, LongConsumer progress) {
+    // It offers many candidates again, in each of its rounds.
+    var verdicts = new HashMap<HashCode, Boolean>();
+    while (judge.isOpen()) {
+      try (var test = judge.accept()) {
+        var candidate = Channels.newInputStream(test).readAllBytes();
+        var code = withoutOrigin(new String(candidate, UTF_8));
+        boolean kept =
+            verdicts.computeIfAbsent(
+                Hashing.sha256().hashString(code, UTF_8), none -> property.test(candidate));
+        if (kept) {
+          progress.accept(code.lines().count());
+        }
+        Channels.newOutputStream(test).write(kept ? KEPT : LOST);
+      } catch (IOException e) {
+        // The test was killed with llvm-reduce, or that has ended and closed the judge.
+      }
+    }
+  }
+
+  private static String result(Outcome outcome, Path output, byte[] input) throws IOException {
+    if (Files.exists(output)) {
+      return withoutOrigin(Files.readString(output));
+    } else if (outcome.succeeded()) {
+      return new String(input, UTF_8);
+    }
+    throw new ToolException(
+        "llvm-reduce stopped: " + Failure.read("llvm-reduce", outcome).reason());
+  }
+
+  private static String withoutOrigin(String module) {
+    return module.replaceAll("(?m)^(; ModuleID|source_filename) = .*\\R", "");
   }
 }

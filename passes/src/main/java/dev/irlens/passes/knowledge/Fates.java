@@ -21,7 +21,7 @@ public record Fates(Extract extract, List<List<String>> steps, Llvm llvm) {
 
   /** By the index of the instruction. */
   public Map<Integer, Fate> of(Name function) {
-    var followed = Followed.onSlice(extract, function, steps, List.of(), llvm);
+    var followed = Followed.on(extract.around(function), function, steps, List.of(), llvm);
     var annotated = followed.annotated();
     var fates = new HashMap<Integer, Fate>();
     var alive = definitions(followed.trace().start().text(), annotated, function);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.document.UseGraph;
 import dev.irlens.model.ir.Name;
 import java.util.Collection;
 import java.util.HashSet;
@@ -39,6 +40,15 @@ public record Extract(
   /** A slice that keeps debug information if this extract does, since a crash may depend on it. */
   public Extract faithfulSlice(Collection<Name> functions) {
     return new Extract(snapshot, new LinkedHashSet<>(functions), omitted, debugInfo, adaptation);
+  }
+
+  /** The slice of a function with all that passes fit it to, such as an internal one's callers. */
+  public Extract around(Name function) {
+    var company = new LinkedHashSet<>(UseGraph.of(snapshot).companyOf(function).roots());
+    if (!slice(company).functions().contains(function)) {
+      company.add(function);
+    }
+    return slice(company);
   }
 
   public Extract without(Collection<Name> functions) {

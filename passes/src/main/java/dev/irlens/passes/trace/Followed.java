@@ -1,12 +1,10 @@
 package dev.irlens.passes.trace;
 
-import dev.irlens.model.document.UseGraph;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.ToolException;
-import java.util.LinkedHashSet;
 import java.util.List;
 
 /**
@@ -15,20 +13,8 @@ import java.util.List;
  * @param output the module at the end
  */
 public record Followed(Annotated annotated, Trace trace, String output) {
-  /** On the function with all that passes fit it to, such as the callers of an internal one. */
-  public static Followed onSlice(
-      Extract extract, Name function, List<List<String>> steps, List<String> flags, Llvm llvm) {
-    var roots = new LinkedHashSet<>(UseGraph.of(extract.snapshot()).companyOf(function).roots());
-    var slice = extract.slice(roots);
-    if (!slice.functions().contains(function)) {
-      roots.add(function);
-      slice = extract.slice(roots);
-    }
-    return on(slice, function, steps, flags, llvm);
-  }
-
   /** Throws a {@link ToolException} if {@code opt} fails. */
-  static Followed on(
+  public static Followed on(
       Extract extract, Name function, List<List<String>> steps, List<String> flags, Llvm llvm) {
     var annotated = extract.annotateWithParameters();
     var traced =

@@ -21,7 +21,7 @@ public record Story(List<Event> events, boolean survives, String verdict) {
   public static Followed follow(
       Extract extract, Name function, List<List<String>> steps, Trace plain, Llvm llvm) {
     var flags = InlineLocations.flags(llvm.toolchain());
-    var sliced = Followed.onSlice(extract, function, steps, flags, llvm);
+    var sliced = Followed.on(extract.around(function), function, steps, flags, llvm);
     boolean alike = outline(sliced.trace()).equals(outline(plain));
     return alike ? sliced : Followed.on(extract, function, steps, flags, llvm);
   }

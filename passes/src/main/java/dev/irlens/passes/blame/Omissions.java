@@ -1,0 +1,165 @@
+package dev.irlens.passes.blame;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Leaves passes out of a compilation. LLVM 22 has a flag for that. Before it, the pipeline is
+ * spelled out without them, and {@code llc} has flags for some of its own.
+ */
+public final class Omissions {
+  private static final int FIRST_WITH_FLAG = 22;
+  private static final String FLAG = "-opt-disable=";
+  private static final String PASSES = "-passes=";
+  private static final Map<String, String> LLC_FLAGS =
+      Map.ofEntries(
+          Map.entry("loop-reduce", "-disable-lsr"),
+          Map.entry("codegenprepare", "-disable-cgp"),
+          Map.entry("consthoist", "-disable-constant-hoisting"),
+          Map.entry("early-tailduplication", "-disable-early-taildup"),
+          Map.entry("tailduplication", "-disable-tail-duplicate"),
+          Map.entry("early-ifcvt", "-disable-early-ifcvt"),
+          Map.entry("early-machinelicm", "-disable-machine-licm"),
+          Map.entry("machinelicm", "-disable-postra-machine-licm"),
+          Map.entry("machine-cse", "-disable-machine-cse"),
+          Map.entry("machine-sink", "-disable-machine-sink"),
+          Map.entry("postra-machine-sink", "-disable-postra-machine-sink"),
+          Map.entry("peephole-opt", "-disable-peephole"),
+          Map.entry("machine-scheduler", "-enable-misched=false"),
+          Map.entry("postmisched", "-enable-post-misched=false"),
+          Map.entry("machine-cp", "-disable-copyprop"),
+          Map.entry("branch-folder", "-disable-branch-fold"),
+          Map.entry("block-placement", "-disable-block-placement"));
+
+  private final List<List<String>> steps;
+  private final Llvm llvm;
+
+  /** For each step; empty if one cannot be spelled out. */
+  private final List<PipelineText> spelled = new ArrayList<>();
+
+  public Omissions(List<List<String>> steps, byte[] module, Llvm llvm) {
+    this.steps = steps;
+    this.llvm = llvm;
+    steps.forEach(step -> spelled.add(spellOut(step, module)));
+    if (!spelled.stream().allMatch(each -> each.isSpelledOut() && !each.text().isEmpty())) {
+      spelled.clear();
+    }
+  }
+
+  /** Whether {@code opt} has told its passes. */
+  public boolean knowsPipeline() {
+    return spelled.size() == steps.size();
+  }
+
+  public List<Pass> ofOpt() {
+    return spelled.stream()
+        .flatMap(each -> each.names().stream())
+        .distinct()
+        .map(name -> new Pass(name, "opt"))
+        .toList();
+  }
+
+  /** Those of a trace that {@code llc} may be able to do without. */
+  public List<Pass> ofLlc(Trace trace, List<String> arguments, byte[] module) {
+    var optional = hasFlag() ? skippable(arguments, module) : LLC_FLAGS.keySet();
+    return trace.steps().stream()
+        .map(Trace.Step::flag)
+        .filter(Objects::nonNull)
+        .map(Trace.FlagName::argument)
+        // Instruction selection cannot be left out: it only works as at -O0 then.
+        .filter(name -> optional.contains(name) && !name.endsWith("-isel"))
+        .distinct()
+        .map(name -> new Pass(name, "llc"))
+        .toList();
+  }
+
+  public ToolFlags without(List<Pass> passes) {
+    var ofLlc = names(passes, "llc");
+    if (ofLlc.isEmpty() || !hasFlag()) {
+      return new ToolFlags(
+          optWithout(names(passes, "opt")),
+          ofLlc.stream().map(name -> requireNonNull(LLC_FLAGS.get(name))).toList());
+    }
+    return new ToolFlags(optWithout(names(passes, "opt")), List.of(FLAG + String.join(",", ofLlc)));
+  }
+
+  /**
+   * What a trial of {@code opt} runs if it leaves nothing out, which has to give the run's result.
+   */
+  public ToolFlags withAll() {
+    return new ToolFlags(hasFlag() || !knowsPipeline() ? steps : respelled(List.of()), List.of());
+  }
+
+  /** How a user leaves them out. */
+  public String instructions(List<Pass> passes) {
+    var parts = new ArrayList<String>();
+    var ofOpt = String.join(",", names(passes, "opt"));
+    if (!ofOpt.isEmpty()) {
+      parts.add(hasFlag() ? "opt " + FLAG + ofOpt : "take " + ofOpt + " out of the pipeline");
+    }
+    var ofLlc = without(passes).llc();
+    if (!ofLlc.isEmpty()) {
+      parts.add("llc " + String.join(" ", ofLlc));
+    }
+    return String.join("; ", parts);
+  }
+
+  private List<List<String>> optWithout(List<String> names) {
+    if (names.isEmpty()) {
+      return steps;
+    } else if (!hasFlag()) {
+      return respelled(names);
+    }
+    return steps.stream()
+        .map(
+            step ->
+                Stream.concat(step.stream(), Stream.of(FLAG + String.join(",", names))).toList())
+        .toList();
+  }
+
+  private List<List<String>> respelled(List<String> leftOut) {
+    var all = new ArrayList<List<String>>();
+    for (int i = 0; i < steps.size(); i++) {
+      var passes = PASSES + spelled.get(i).without(leftOut);
+      all.add(steps.get(i).stream().map(flag -> flag.startsWith(PASSES) ? passes : flag).toList());
+    }
+    return all;
+  }
+
+  /** The stand-in for {@code opt} cannot print a pipeline. */
+  private PipelineText spellOut(List<String> step, byte[] module) {
+    if (llvm.toolchain().standsIn("opt")) {
+      var written =
+          step.stream().filter(flag -> flag.startsWith(PASSES)).findFirst().orElse(PASSES);
+      return new PipelineText(written.substring(PASSES.length()));
+    }
+    var arguments = new ArrayList<>(step);
+    arguments.addAll(List.of("-print-pipeline-passes", "-disable-output"));
+    return new PipelineText(llvm.run("opt", arguments, module).text().strip());
+  }
+
+  private Set<String> skippable(List<String> arguments, byte[] module) {
+    var all = new ArrayList<>(arguments);
+    all.addAll(List.of(Execution.limit(Execution.ALL), "-filetype=null"));
+    return Execution.in(llvm.run("llc", all, module).errors(), "llc").stream()
+        .map(Execution::pass)
+        .collect(toSet());
+  }
+
+  private boolean hasFlag() {
+    return llvm.toolchain().major() >= FIRST_WITH_FLAG;
+  }
+
+  private static List<String> names(List<Pass> passes, String tool) {
+    return passes.stream().filter(pass -> pass.tool().equals(tool)).map(Pass::name).toList();
+  }
+}
