@@ -22,6 +22,16 @@ public final class FigureChoice {
 
   private FigureChoice() {}
 
+  /** Whether a function has anything of what a name means. */
+  public static boolean isAboveZero(@Nullable String name, Map<Figure, Long> figures) {
+    Predicate<Figure> meant =
+        name == null
+            ? figure -> GENERAL.values().stream().anyMatch(general -> general.test(figure))
+            : GENERAL.getOrDefault(name, figure -> figure.key().equals(name));
+    return figures.entrySet().stream()
+        .anyMatch(each -> meant.test(each.getKey()) && each.getValue() > 0);
+  }
+
   /**
    * Throws a {@link ToolException} that lists the figures if none fits.
    *

@@ -8,9 +8,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target the target it is about, if any
  * @param run the id of the run it is about, if any
+ * @param figure the figure it is about, if any
  */
 public record Action(
-    String title, Kind kind, Span span, @Nullable String target, @Nullable String run) {
+    String title,
+    Kind kind,
+    Span span,
+    @Nullable String target,
+    @Nullable String run,
+    @Nullable String figure) {
+  public Action(String title, Kind kind, Span span, @Nullable String target, @Nullable String run) {
+    this(title, kind, span, target, run, null);
+  }
+
   public Action(String title, Kind kind, Span span) {
     this(title, kind, span, null, null);
   }
@@ -26,6 +36,9 @@ public record Action(
     CRASH_COMMAND,
     CRASH_LOG,
     EXTRACT_MIR,
-    REDUCE
+    REDUCE,
+    BLAME,
+    BISECT,
+    COMPARE
   }
 }

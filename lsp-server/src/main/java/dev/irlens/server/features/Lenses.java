@@ -2,25 +2,29 @@ package dev.irlens.server.features;
 
 import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Resources;
+import dev.irlens.codegen.compare.FigureChange;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.lit.Script;
 import dev.irlens.passes.source.Annotated;
 import dev.irlens.passes.source.Site;
+import dev.irlens.server.analysis.Results;
 import dev.irlens.server.analysis.Run;
+import dev.irlens.server.query.Pinned;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The lines of text above functions and RUN lines, and the hints within lines. */
 public final class Lenses {
@@ -37,19 +41,33 @@ public final class Lenses {
 
   private Lenses() {}
 
-  public static List<Action> of(View view) {
+  /** Changes are those since a function was last edited, or else from a base that is pinned. */
+  public static List<Action> of(View view, @Nullable Pinned pinned) {
     var lenses = ofRunLines(view);
     var places = new HashMap<Name, Span>();
     view.snapshot().functions().forEach(part -> places.putIfAbsent(part.name(), part.nameSpan()));
     var runs = view.report().runs();
+    var earlier = new HashMap<Run, Map<String, Map<Figure, Long>>>();
+    var all = runs.stream().map(Results::run).toList();
+    all.forEach(
+        run ->
+            earlier.put(run, pinned == null ? beforeEdit(view, run) : pinned.figuresFor(run, all)));
+    var differing = new LinkedHashSet<Map.Entry<Span, Run>>();
     for (var frame : view.report().frames()) {
       var run = view.report().runOf(frame);
       var place = places.get(frame.function());
       if (place != null) {
+        var before =
+            earlier.getOrDefault(run, Map.of()).getOrDefault(frame.function().plain(), Map.of());
+        long change = frame.size() - before.getOrDefault(Figure.FRAME_BYTES, frame.size());
+        if (change != 0) {
+          differing.add(Map.entry(place, run));
+        }
         var title =
             "Frame: "
                 + frame.size()
                 + " bytes"
+                + signed(change)
                 + BESIDE
                 + (runs.size() == 1 ? pipeline(run) : run.title() + caveat(run));
         lenses.add(new Action(title, Action.Kind.SPLIT_FUNCTIONS, place, null, run.id()));
@@ -57,22 +75,41 @@ public final class Lenses {
     }
     for (var results : runs) {
       var run = results.run();
-      var earlier = new HashMap<String, Resources>();
-      view.earlier()
-          .getOrDefault(run.id(), List.of())
-          .forEach(each -> earlier.put(each.symbol(), each));
       for (var each : results.resources()) {
         var place = places.get(each.function());
         if (place != null) {
-          var title =
-              figures(each, Optional.ofNullable(earlier.get(each.symbol())), Zeros.LEFT_OUT)
-                  + BESIDE
-                  + pipeline(run);
+          var before = earlier.getOrDefault(run, Map.of()).getOrDefault(each.symbol(), Map.of());
+          if (!FigureChange.of(each.symbol(), before, each.figures()).isEmpty()) {
+            differing.add(Map.entry(place, run));
+          }
+          var title = figures(each, before, Zeros.LEFT_OUT) + BESIDE + pipeline(run);
           lenses.add(new Action(title, Action.Kind.COMPILE, place, each.target(), run.id()));
         }
       }
     }
+    if (pinned != null) {
+      for (var each : differing) {
+        var run = each.getValue();
+        var title =
+            "Differs from "
+                + pinned.base().title()
+                + (runs.size() == 1 ? "" : " on " + run.target().label());
+        lenses.add(new Action(title, Action.Kind.COMPARE, each.getKey(), null, run.id()));
+      }
+    }
     return lenses;
+  }
+
+  private static Map<String, Map<Figure, Long>> beforeEdit(View view, Run run) {
+    var figures = new HashMap<String, Map<Figure, Long>>();
+    view.earlier()
+        .getOrDefault(run.id(), List.of())
+        .forEach(each -> figures.put(each.symbol(), each.figures()));
+    return figures;
+  }
+
+  private static String signed(long change) {
+    return change == 0 ? "" : " (%+d)".formatted(change);
   }
 
   /** A line keeps a lens while it runs again, or the text would jump at every key. */
@@ -107,13 +144,12 @@ public final class Lenses {
   }
 
   /** The figures with their changes. */
-  static String figures(Resources now, Optional<Resources> before, Zeros zeros) {
+  static String figures(Resources now, Map<Figure, Long> before, Zeros zeros) {
     var parts = new ArrayList<String>();
     now.figures()
         .forEach(
             (figure, value) -> {
-              long change =
-                  before.map(each -> each.figures().get(figure)).map(old -> value - old).orElse(0L);
+              long change = value - before.getOrDefault(figure, value);
               if (figure == Figure.DYNAMIC_STACK
                   ? value != 0
                   : zeros == Zeros.SHOWN
@@ -122,7 +158,7 @@ public final class Lenses {
                       || change != 0) {
                 parts.add(
                     (figure == Figure.DYNAMIC_STACK ? figure.unit() : now.describe(figure))
-                        + (change == 0 ? "" : " (%+d)".formatted(change)));
+                        + signed(change));
               }
             });
     var function = now.function();

@@ -8,8 +8,8 @@ import dev.irlens.server.analysis.Run;
 import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What the register allocator did with a function or with one of its values. */
@@ -57,7 +57,7 @@ record SpillHover(View view, Markdown out) {
     for (var results : view.report().runs()) {
       for (var each : results.resources()) {
         if (Objects.equals(each.function(), function.name())) {
-          var figures = Lenses.figures(each, Optional.empty(), Lenses.Zeros.SHOWN);
+          var figures = Lenses.figures(each, Map.of(), Lenses.Zeros.SHOWN);
           out.add(Markdown.escape(figures + Lenses.BESIDE + Lenses.pipeline(results.run())));
           each.sentences().forEach(sentence -> out.add(Markdown.escape(sentence)));
           counted |=

@@ -54,6 +54,7 @@ record Answers(
     Queries queries,
     Toolchains toolchains,
     PastedCommands pasted,
+    Pins pins,
     Convert in,
     RunPicker picker,
     Argument argument,
@@ -77,6 +78,11 @@ record Answers(
           withTools("irlens.passRemoving", all -> all.passes().remover()),
           withTools("irlens.passHistory", all -> all.passes().history()),
           withTools("irlens.passOrigin", all -> all.passes().origin()),
+          withTools("irlens.compare", all -> all.causes().compare()),
+          withTools("irlens.pinBase", all -> all.causes().pin()),
+          atOnce("irlens.unpinBase", all -> all.causes().unpin()),
+          withTools("irlens.blame", all -> all.causes().blame()),
+          withTools("irlens.bisect", all -> all.causes().bisect()),
           withTools("irlens.updateChecks", all -> CheckAnswers.of(all).update()),
           atOnce("irlens.checkOutput", all -> CheckAnswers.of(all).output()),
           withTools("irlens.pressure", answers -> answers.kernel().pressure()),
@@ -167,6 +173,9 @@ record Answers(
   }
 
   private JsonNode reduce() {
+    if (argument.figure != null || argument.base != null) {
+      return causes().reduce();
+    }
     progress.accept("Reducing");
     var crash = crash();
     var reduced =
@@ -176,6 +185,11 @@ record Answers(
 
   private PassAnswers passes() {
     return new PassAnswers(queries, in, picker, argument);
+  }
+
+  private CauseAnswers causes() {
+    var function = argument.function != null || chosen().isPresent() ? traced() : null;
+    return new CauseAnswers(queries, in, picker, argument, pins, function, progress);
   }
 
   /** The chosen function, or a clone of one that a pass makes. */

@@ -14,6 +14,9 @@ final class Argument {
   @Nullable String emit;
   @Nullable List<String> targets;
   @Nullable String pass;
+  @Nullable String figure;
+  @Nullable BaseArgument base;
+  boolean hideRegisters;
   int instance;
   int step;
   int line;

@@ -9,6 +9,7 @@ import dev.irlens.server.features.Consultation;
 import dev.irlens.server.features.Features;
 import dev.irlens.server.features.Fixes;
 import dev.irlens.server.features.Lenses;
+import dev.irlens.server.features.PassOffers;
 import dev.irlens.server.features.Rewrite;
 import dev.irlens.server.query.Language;
 import java.util.ArrayList;
@@ -122,7 +123,9 @@ final class Assists {
                           actions.putIfAbsent(
                               fix.title(),
                               fixing(in, found, edit(in, fix, CodeActionKind.QuickFix))));
-              for (var each : Fixes.actions(snapshot, found)) {
+              var offers = new ArrayList<>(Fixes.actions(snapshot, found));
+              offers.addAll(PassOffers.of(snapshot, found));
+              for (var each : offers) {
                 var action = new CodeAction(each.title());
                 action.setKind(CodeActionKind.QuickFix);
                 action.setCommand(in.command(each));

@@ -64,13 +64,15 @@ final class Commands {
   private final Engine engine;
   private final Scheduler scheduler;
   private final Publisher publisher;
+  private final Pins pins;
   private final PastedCommands pasted = new PastedCommands();
   private final DumpLogs logs = new DumpLogs();
   private final Map<String, Cancellation> running = new ConcurrentHashMap<>();
   private final Supplier<Scratch> shown = com.google.common.base.Suppliers.memoize(Scratch::new);
   private final AtomicInteger serial = new AtomicInteger();
 
-  Commands(Engine engine, Scheduler scheduler, Publisher publisher) {
+  Commands(Engine engine, Scheduler scheduler, Publisher publisher, Pins pins) {
+    this.pins = pins;
     this.engine = engine;
     this.scheduler = scheduler;
     this.publisher = publisher;
@@ -118,7 +120,8 @@ final class Commands {
           new RunPicker(argument.run, argument.target, position == null ? -1 : in.offset(position));
       var queries = new Queries(engine, view.request(), view.store(), task);
       var answers =
-          new Answers(queries, engine.toolchains(), pasted, in, picker, argument, progress::report);
+          new Answers(
+              queries, engine.toolchains(), pasted, pins, in, picker, argument, progress::report);
       var ofMir =
           view.snapshot().mir() == null ? null : MirAnswers.BY_NAME.get(params.getCommand());
       var result =

@@ -163,6 +163,7 @@ record Convert(View view) {
             Map.of("uri", view.uri(), "position", position(action.span().start()), "show", true));
     Optional.ofNullable(action.target()).ifPresent(target -> arguments.put("target", target));
     Optional.ofNullable(action.run()).ifPresent(run -> arguments.put("run", run));
+    Optional.ofNullable(action.figure()).ifPresent(figure -> arguments.put("figure", figure));
     return new Command(action.title(), Commands.nameOf(action.kind()), List.of(arguments));
   }
 

@@ -85,9 +85,11 @@ public final class Server implements LanguageServer {
     this.version = version;
     processes = engine.processes();
     scheduler = new Scheduler(engine, publisher);
-    commands = new Commands(engine, scheduler, publisher);
+    var pins = new Pins(publisher);
+    commands = new Commands(engine, scheduler, publisher, pins);
     var inquiries = new Inquiries(engine, publisher);
-    text = new TextRequests(scheduler, publisher, inquiries, new CheckOffers(engine, inquiries));
+    text =
+        new TextRequests(scheduler, publisher, inquiries, new CheckOffers(engine, inquiries), pins);
     workspace = new WorkspaceRequests(this, scheduler, commands);
   }
 

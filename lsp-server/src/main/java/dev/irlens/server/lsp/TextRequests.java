@@ -89,10 +89,17 @@ final class TextRequests implements TextDocumentService {
   private final Publisher publisher;
   private final Inquiries inquiries;
   private final CheckOffers checks;
+  private final Pins pins;
   private final Executor threads =
       Executors.newFixedThreadPool(REQUESTS_AT_ONCE, Processes.daemons("request-%d"));
 
-  TextRequests(Scheduler scheduler, Publisher publisher, Inquiries inquiries, CheckOffers checks) {
+  TextRequests(
+      Scheduler scheduler,
+      Publisher publisher,
+      Inquiries inquiries,
+      CheckOffers checks,
+      Pins pins) {
+    this.pins = pins;
     this.inquiries = inquiries;
     this.checks = checks;
     this.scheduler = scheduler;
@@ -136,6 +143,7 @@ final class TextRequests implements TextDocumentService {
 
   @Override
   public void didClose(DidCloseTextDocumentParams params) {
+    pins.unpin(params.getTextDocument().getUri());
     inquiries.forget(params.getTextDocument().getUri());
     checks.forget(params.getTextDocument().getUri());
     scheduler.close(params.getTextDocument().getUri());
@@ -322,7 +330,8 @@ final class TextRequests implements TextDocumentService {
   }
 
   private List<Action> lenses(Convert in) {
-    return Stream.concat(Lenses.of(in.view()).stream(), checks.lenses(in.view()).stream()).toList();
+    var ofFigures = Lenses.of(in.view(), pins.of(in.view().uri()));
+    return Stream.concat(ofFigures.stream(), checks.lenses(in.view()).stream()).toList();
   }
 
   @Override

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +54,9 @@ public record Blaming(Run run, Blame blame, Trace trace, List<List<Integer>> ste
       return new Blaming(run, blame, Trace.EMPTY, List.of());
     }
     progress.accept("Finding what they changed");
-    var trace = queries.ask(new Passes(run, function));
+    boolean isPart = symbol.startsWith(function.plain() + ".");
+    var trace =
+        queries.ask(new Passes(run, isPart ? Name.plain(Name.Space.GLOBAL, symbol) : function));
     var steps = new ArrayList<List<Integer>>();
     for (var culprit : blame.culprits()) {
       var own = new ArrayList<Integer>();
@@ -67,10 +71,27 @@ public record Blaming(Run run, Blame blame, Trace trace, List<List<Integer>> ste
 
   private static String symbolFor(Name function, @Nullable String figure, Output output, Job job) {
     var backend = job.target().backend();
-    for (var symbol : output.figures().keySet()) {
-      if (symbol.equals(function.plain()) || backend.nameOf(symbol).equals(function.plain())) {
-        return symbol;
-      }
+    var own =
+        output.figures().keySet().stream()
+            .filter(
+                symbol ->
+                    symbol.equals(function.plain())
+                        || backend.nameOf(symbol).equals(function.plain()))
+            .findFirst();
+    // What a coroutine spills, it mostly spills in the parts that are split from it.
+    var parts =
+        output.figures().keySet().stream()
+            .filter(symbol -> job.sourceOf(symbol).equals(Optional.of(function)));
+    var found =
+        Stream.concat(own.stream(), parts)
+            .filter(
+                symbol ->
+                    FigureChoice.isAboveZero(
+                        figure, output.figures().getOrDefault(symbol, Map.of())))
+            .findFirst()
+            .or(() -> own);
+    if (found.isPresent()) {
+      return found.get();
     }
     var failure = output.failures().getOrDefault(function.plain(), output.failures().get(""));
     var what = figure == null ? "no figures" : "no figure " + figure;

@@ -100,6 +100,8 @@ public final class BlameReport {
             .formatted(blame.symbol(), blame.value(), blame.figure().unit(), found.run().title());
     if (!blame.culprits().isEmpty()) {
       return state;
+    } else if (!blame.notes().isEmpty()) {
+      return state + " It is no better without any of the passes that could be tried.";
     } else if (blame.tried() == 0) {
       return state + (blame.value() == 0 ? " No pass is to blame: that cannot be better." : "");
     }

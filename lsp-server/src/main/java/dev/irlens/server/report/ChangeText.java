@@ -87,7 +87,7 @@ public record ChangeText(String base, List<ObjectNode> files) {
     return text.toString();
   }
 
-  private String summary() {
+  public String summary() {
     var changes = rows("changes");
     long worse = changes.stream().filter(row -> row.json.path("worse").asBoolean()).count();
     var where = files.size() == 1 ? "" : " in " + files.size() + " files";
