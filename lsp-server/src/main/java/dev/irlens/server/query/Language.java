@@ -3,6 +3,7 @@ package dev.irlens.server.query;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.mir.MirFile;
+import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.MirModel;
 import dev.irlens.server.analysis.ModelStage;
 import java.util.List;
@@ -68,6 +69,14 @@ public enum Language {
 
   public static Language of(Snapshot snapshot) {
     return snapshot.mir() == null ? IR : MIR;
+  }
+
+  /** For a command that starts from a module of IR. */
+  static void requireIr(Snapshot snapshot) {
+    if (of(snapshot) != IR) {
+      throw new ToolException(
+          "This works on IR, and the file is machine IR. Open the .ll file that it was made from.");
+    }
   }
 
   public abstract Snapshot read(String text);

@@ -19,6 +19,7 @@ public record Repaired(
     Repair repair, Snapshot module, Toolchain toolchain, List<Diagnostic> errors) {
   /** Repairs the text that the queries are about. */
   public static Repaired of(Queries fragment) {
+    Language.requireIr(fragment.snapshot());
     var text = fragment.snapshot().text();
     var other = OtherFormat.of(text).filter(OtherFormat::hidesContent);
     if (other.isPresent()) {

@@ -188,10 +188,7 @@ public record RunPicker(@Nullable String id, @Nullable String target, int offset
   }
 
   private static Toolchain toolchainOfValidModule(Queries queries, Plan plan) {
-    if (queries.snapshot().mir() != null) {
-      throw new ToolException(
-          "This works on IR, and the file is machine IR. Open the .ll file that it was made from.");
-    }
+    Language.requireIr(queries.snapshot());
     var model = ModelStage.ofModule(queries.snapshot());
     if (Diagnostic.anyError(model) && Template.isOne(plan.script())) {
       throw new ToolException(Notices.TEMPLATE + ". Save one of them as a file of its own.");
