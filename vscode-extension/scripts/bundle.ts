@@ -28,6 +28,7 @@ export async function bundle(out: string): Promise<string[]> {
         resources: "webview/resources/main.ts",
         whatIf: "webview/comparison/what-if.ts",
         acrossTargets: "webview/comparison/across-targets.ts",
+        timeline: "webview/timeline/main.ts",
         "layout-worker": "elkjs/lib/elk-worker.min.js",
       },
       outdir: join(out, "webview"),

@@ -1,11 +1,14 @@
 import * as vscode from "vscode";
 import { AssemblyViews } from "./assembly/assembly-views";
 import { GCN, pickTarget, PTX, targetOf, targetsInUse } from "./assembly/targets";
+import { CauseView } from "./causes/cause-view";
+import { Comparisons } from "./causes/comparisons";
+import { Stories } from "./causes/stories";
 import { CurrentSource } from "./editor/current-source";
 import { openExample } from "./editor/examples";
 import { Functions, type Subject } from "./editor/functions";
 import { reportFailure, withProgress } from "./editor/notices";
-import { chooseRun } from "./editor/runs";
+import { chooseRun, type RunChoice } from "./editor/runs";
 import { argumentFor, columnBeside } from "./editor/sources";
 import { HeatStrip } from "./gpu/heat-strip";
 import { pickTargetSet } from "./gpu/target-set";
@@ -14,7 +17,9 @@ import { makeModule } from "./inputs/fragments";
 import { Triage } from "./inputs/triage";
 import { takeOffer } from "./offers";
 import { FunctionPanel } from "./panels/function-panel";
+import { Diffs } from "./passes/diffs";
 import { PassExplorer } from "./passes/pass-explorer";
+import { RunPasses } from "./passes/pass-source";
 import type { Argument } from "./protocol";
 import { Connection } from "./server/connection";
 import { Statuses } from "./server/statuses";
@@ -42,7 +47,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const triage = new Triage(connection, texts);
   const checks = new CheckUpdates(connection, texts);
   const assembly = own(new AssemblyViews(connection, statuses));
-  const passes = own(new PassExplorer(connection, functions, texts));
+  const passes = own(new PassExplorer(statuses));
+  const diffs = new Diffs(connection, texts);
+  const causes = own(new CauseView());
+  const stories = new Stories(connection, causes, diffs);
+  const comparisons = new Comparisons(connection, causes, diffs, output);
 
   const showSplitFunctions = async (subject: Subject) => {
     await withProgress("Waiting for LLVM", (token) => statuses.settle(subject.document, token));
@@ -61,12 +70,21 @@ export function activate(context: vscode.ExtensionContext): void {
     }
   };
   const pages = vscode.Uri.joinPath(context.extensionUri, "out", "webview");
-  const services = { connection, statuses, functions, pages, showSplitFunctions, showAssemblies };
+  const services = {
+    connection,
+    statuses,
+    functions,
+    diffs,
+    pages,
+    showSplitFunctions,
+    showAssemblies,
+  };
   const frame = own(new FunctionPanel("frame", services));
   const graph = own(new FunctionPanel("graph", services));
   const resources = own(new FunctionPanel("resources", services));
   const whatIf = own(new FunctionPanel("whatIf", services));
   const acrossTargets = own(new FunctionPanel("acrossTargets", services));
+  const timeline = own(new FunctionPanel("timeline", services));
   const heatStrip = own(new HeatStrip(connection, statuses, functions));
 
   const onSource = (run: (editor: vscode.TextEditor) => unknown) => () => {
@@ -79,6 +97,11 @@ export function activate(context: vscode.ExtensionContext): void {
     onSource(async (editor) => {
       const subject = await functions.choose(editor);
       return subject && run(subject);
+    });
+  const onRun = (run: (subject: Subject, choice: RunChoice) => unknown) =>
+    onFunction(async (subject) => {
+      const choice = await chooseRun(subject.document, statuses);
+      return choice && run(subject, choice);
     });
   const compile = (
     choose: (document: vscode.TextDocument) => Promise<string | undefined>,
@@ -121,12 +144,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showGraph: onFunction((subject) => graph.show(subject)),
     showResources: onFunction((subject) => resources.show(subject)),
     togglePressure: () => heatStrip.toggle(),
-    showWhatIf: onFunction(async (subject) => {
-      const run = await chooseRun(subject.document, statuses);
-      if (run !== undefined) {
-        whatIf.show(subject, run);
-      }
-    }),
+    showWhatIf: onRun((subject, run) => whatIf.show(subject, run)),
     compareTargets: onFunction(async (subject) => {
       const inUse = targetsInUse(subject.document, statuses);
       const targets = await pickTargetSet(inUse, context.workspaceState);
@@ -134,16 +152,21 @@ export function activate(context: vscode.ExtensionContext): void {
         acrossTargets.show(subject, { targets });
       }
     }),
-    explorePasses: onFunction(async (subject) => {
-      const run = await chooseRun(subject.document, statuses);
-      return run && passes.explore(subject, run);
-    }),
+    explorePasses: onRun((subject, run) => passes.explore(new RunPasses(subject, run, services))),
+    showTimeline: onRun((subject, run) => timeline.show(subject, run)),
+    findPassesToBlame: onRun(async (subject, run) =>
+      stories.blame({ ...(await functions.argumentFor(subject)), ...run }),
+    ),
+    findMakingPass: () => stories.origin(assembly.argumentAtCursor()),
+    compareWith: onSource(({ document }) => comparisons.choose(document)),
+    choosePinnedBase: onSource(({ document }) => comparisons.pin(document)),
+    dropPinnedBase: onSource(({ document }) => comparisons.unpin(document)),
     filterPasses: () => passes.search(),
     clearPassFilter: () => passes.narrow(""),
     refreshPasses: () => passes.refresh(),
     findRemovingPass: onSource(async ({ document, selection }) => {
       const run = await chooseRun(document, statuses);
-      return run && output.tellRemovingPass({ ...argumentFor(document, selection.active), ...run });
+      return run && stories.history({ ...argumentFor(document, selection.active), ...run });
     }),
     saveBitcodeAsText: onSource(({ document }) => bitcode.saveAsText(document)),
     makeModule: () => makeModule(connection),
@@ -164,7 +187,9 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     showStatusItem(current, statuses),
-    connection.onOffer((offer) => takeOffer(offer, assembly, output, checks).catch(reportFailure)),
+    connection.onOffer((offer) =>
+      takeOffer(offer, { assembly, output, checks, stories, comparisons }).catch(reportFailure),
+    ),
     // The server reads trust at its start alone.
     vscode.workspace.onDidGrantWorkspaceTrust(() => connection.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {

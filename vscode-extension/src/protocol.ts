@@ -1,5 +1,7 @@
 /** What the server adds to LSP, as docs/protocol.md describes it. */
 
+import type { Base, Blame, Comparison, PassDiff, PassList, Story } from "./passes/protocol";
+
 export interface Run {
   id: string;
   title: string;
@@ -34,6 +36,13 @@ export interface Argument {
   emit?: "asm" | "ir" | "mir" | "sass";
   /** Asks for the input as opt prints it, beside the optimised IR. */
   diff?: boolean;
+  step?: number;
+  times?: boolean;
+  /** A line of what irlens.compile gave. */
+  line?: number;
+  figure?: string;
+  base?: Base;
+  hideRegisters?: boolean;
 }
 
 export interface Position {
@@ -195,14 +204,6 @@ export interface AcrossTargets extends OfFunction {
   targets: { target: string; runTitle?: string; resources?: Figures; failure?: string }[];
 }
 
-export interface PassChange {
-  pass: string;
-  tool: string;
-  machine: boolean;
-  before: string;
-  after: string;
-}
-
 export interface Toolchain {
   version: string;
   origin: string;
@@ -237,8 +238,15 @@ export interface Results {
   "irlens.pressure": Pressure;
   "irlens.whatIf": WhatIf;
   "irlens.acrossTargets": AcrossTargets;
-  "irlens.passes": OfRun & { function: string; title?: string; passes: PassChange[] };
-  "irlens.passRemoving": Text & OfRun;
+  "irlens.passList": PassList & OfFunction & OfRun;
+  "irlens.passDiff": PassDiff;
+  "irlens.passHistory": Story & OfFunction & OfRun;
+  "irlens.passOrigin": Story & OfFunction & OfRun;
+  "irlens.compare": Comparison;
+  "irlens.pinBase": Text;
+  "irlens.unpinBase": Text;
+  "irlens.blame": Blame & OfFunction & OfRun;
+  "irlens.bisect": Text;
   "irlens.runLineOutput": Text & Partial<OfRun>;
   "irlens.updateChecks": CheckUpdate;
   "irlens.checkOutput": CheckOutput;

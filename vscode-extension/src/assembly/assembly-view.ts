@@ -37,6 +37,14 @@ export class AssemblyView implements vscode.Disposable {
     return this.listing.command;
   }
 
+  /** What asks the server about one of its lines. */
+  argumentFor(line: number): Argument {
+    if (this.listing.version !== this.source.version) {
+      throw new Error("This view is of an earlier text. Wait for it to follow.");
+    }
+    return { ...this.argument, run: this.listing.run, line };
+  }
+
   /** Compiles again, now or when the view is next seen. */
   invalidate(): void {
     this.wanted = true;

@@ -77,16 +77,26 @@ export class AssemblyViews implements vscode.Disposable {
   }
 
   async copyCommand(uri = vscode.window.activeTextEditor?.document.uri): Promise<void> {
-    const view = this.views.get(uri?.toString() ?? "");
-    if (view === undefined) {
-      throw new Error("This view's source is closed. Open it and compile again.");
-    }
-    await vscode.env.clipboard.writeText(view.command);
+    await vscode.env.clipboard.writeText(this.at(uri).command);
     inform("The command that gives this text is on the clipboard.");
+  }
+
+  /** What asks the server about the line at the cursor of the active view. */
+  argumentAtCursor(): Argument {
+    const editor = vscode.window.activeTextEditor;
+    return this.at(editor?.document.uri).argumentFor(editor?.selection.active.line ?? 0);
   }
 
   dispose(): void {
     vscode.Disposable.from(this.listeners, this.texts, ...this.views.values()).dispose();
+  }
+
+  private at(uri: vscode.Uri | undefined): AssemblyView {
+    const view = this.views.get(uri?.toString() ?? "");
+    if (view === undefined) {
+      throw new Error("This view's source is closed. Open it and compile again.");
+    }
+    return view;
   }
 
   private about(document: vscode.TextDocument): AssemblyView[] {

@@ -3,6 +3,7 @@ import { applyEdits } from "../editor/edits";
 import type { Functions, Subject } from "../editor/functions";
 import { messageOf, reportFailure } from "../editor/notices";
 import { columnBeside, editorsOf, goToLine, openSource } from "../editor/sources";
+import type { Diffs } from "../passes/diffs";
 import type { Argument } from "../protocol";
 import type { Connection } from "../server/connection";
 import { LatestRequest } from "../server/latest-request";
@@ -20,6 +21,7 @@ interface Services {
   connection: Connection;
   statuses: Statuses;
   functions: Functions;
+  diffs: Diffs;
   pages: vscode.Uri;
   showSplitFunctions: (subject: Subject) => Promise<void>;
   showAssemblies: (subject: Subject, targets: string[]) => Promise<void>;
@@ -103,6 +105,10 @@ export class FunctionPanel implements vscode.Disposable {
         return openSource(this.subject.document, message.uri, message.line);
       case "split":
         return this.services.showSplitFunctions(this.subject);
+      case "pass": {
+        const argument = await this.services.functions.argumentFor(this.subject);
+        return this.services.diffs.ofStep({ ...argument, ...this.choice }, message);
+      }
       case "run":
         this.choice = { run: message.run };
         return this.refresh();

@@ -47,6 +47,13 @@ export const KINDS = {
     waiting: "Compiling for each target…",
     followsCursor: false,
   },
+  timeline: {
+    title: "Timeline",
+    ask: (connection, argument, token) =>
+      connection.ask("irlens.passList", { ...argument, times: true }, token),
+    waiting: "Running the passes…",
+    followsCursor: false,
+  },
 } satisfies Record<string, Kind>;
 
 /** The figures that are known still stand where the module has an error, and so no pressure. */

@@ -18,6 +18,7 @@ export type FromPage =
   | { kind: "reveal"; line: number }
   | { kind: "source"; uri: string; line: number }
   | { kind: "split" }
+  | { kind: "pass"; step: number; pass: string }
   | { kind: "run"; run: string }
   | { kind: "apply"; version: number; edits: Trial["edits"] }
   | { kind: "assembly"; targets: string[] };

@@ -1,60 +1,60 @@
 import * as vscode from "vscode";
-import type { Functions, Subject } from "../editor/functions";
-import { withoutLinks, withProgress } from "../editor/notices";
-import type { OfRun, PassChange } from "../protocol";
-import type { RunChoice } from "../editor/runs";
-import type { Connection } from "../server/connection";
-import type { ReadOnlyTexts } from "../text/read-only-texts";
-import { OPEN_DIFF, PassTree, type Step } from "./pass-tree";
+import { messageOf, reportFailure, withoutLinks, withProgress } from "../editor/notices";
+import { LatestRequest } from "../server/latest-request";
+import type { Statuses } from "../server/statuses";
+import type { Listed, PassSource } from "./pass-source";
+import { OPEN_DIFF, PassTree, type Row } from "./pass-tree";
 
-/** The side bar's view of what each pass did to a function. It is too costly to follow edits. */
+/** The side bar's view of what each pass did to a function. It follows edits while it is seen. */
 export class PassExplorer implements vscode.Disposable {
   private readonly tree = new PassTree();
   private readonly view = vscode.window.createTreeView("irlens.passes", {
     treeDataProvider: this.tree,
   });
+  private readonly request = new LatestRequest();
   private readonly listeners: vscode.Disposable;
-  private run:
-    | (OfRun & { subject: Subject; name: string; version: number; changes: PassChange[] })
-    | undefined;
-  private choice: RunChoice = {};
-  private runs = 0;
+  private shown: { source: PassSource; list: Listed; version: number | undefined } | undefined;
+  private failure: string | undefined;
+  private outdated = false;
   private filter = "";
   private matches = 0;
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly functions: Functions,
-    private readonly texts: ReadOnlyTexts,
-  ) {
+  constructor(statuses: Statuses) {
     this.listeners = vscode.Disposable.from(
-      vscode.commands.registerCommand(OPEN_DIFF, (step: Step) => this.openDiff(step)),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (document === this.run?.subject.document) {
+      vscode.commands.registerCommand(OPEN_DIFF, (row: Row) =>
+        this.source?.open(row).catch(reportFailure),
+      ),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (document === this.source?.document && contentChanges.length > 0) {
+          this.request.dispose();
           this.describe();
         }
       }),
+      // Another pipeline or a rebuilt tool makes a document settle again, too.
+      statuses.onSettled((document) => {
+        this.outdated ||= document === this.source?.document;
+        void this.follow();
+      }),
+      this.view.onDidChangeVisibility(() => this.follow()),
     );
   }
 
-  async explore(subject: Subject, choice: RunChoice): Promise<void> {
-    const { version } = subject.document;
-    const argument = { ...(await this.functions.argumentFor(subject)), ...choice };
-    const { passes, title, run, runTitle } = await withProgress(
-      `Running the passes on ${subject.name}`,
-      (token) => this.connection.ask("irlens.passes", argument, token),
-    );
-    this.run = { subject, name: title ?? subject.name, version, changes: passes, run, runTitle };
-    this.choice = choice;
-    this.runs++;
-    this.narrow(this.filter);
+  get source(): PassSource | undefined {
+    return this.shown?.source;
+  }
+
+  async explore(source: PassSource): Promise<void> {
+    this.request.dispose();
+    const version = source.document?.version;
+    const list = await withProgress("Running the passes", (token) => source.list(token));
+    this.show(source, list, version);
     await vscode.commands.executeCommand("setContext", "irlens.hasPasses", true);
     await vscode.commands.executeCommand("irlens.passes.focus");
   }
 
   async refresh(): Promise<void> {
-    if (this.run !== undefined) {
-      await this.explore(this.run.subject, this.choice);
+    if (this.source !== undefined) {
+      await this.explore(this.source);
     }
   }
 
@@ -70,41 +70,50 @@ export class PassExplorer implements vscode.Disposable {
 
   narrow(filter: string): void {
     this.filter = filter;
-    this.matches = this.tree.show(this.run?.changes ?? [], filter);
+    this.matches = this.tree.show(this.shown?.list ?? { passes: [] }, filter);
     void vscode.commands.executeCommand("setContext", "irlens.passesFiltered", filter !== "");
     this.describe();
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.view, this.listeners).dispose();
+    vscode.Disposable.from(this.view, this.listeners, this.request).dispose();
   }
 
-  private describe(): void {
-    if (this.run !== undefined) {
-      const { subject, name, version, changes, runTitle } = this.run;
-      this.view.description = name;
-      this.view.message = [
-        `Passes that changed ${withoutLinks(`${name} on ${runTitle}`)}: ${changes.length}.`,
-        ...(this.filter === "" ? [] : [`With "${this.filter}" in the name: ${this.matches}.`]),
-        ...(version === subject.document.version ? [] : ["The file has been edited since."]),
-      ].join(" ");
+  private show(source: PassSource, list: Listed, version: number | undefined): void {
+    this.shown = { source, list, version };
+    this.failure = undefined;
+    this.narrow(this.filter);
+  }
+
+  private async follow(): Promise<void> {
+    const { source } = this;
+    if (source === undefined || !this.outdated || !this.view.visible) {
+      return;
+    }
+    this.outdated = false;
+    const version = source.document?.version;
+    const outcome = await this.request.run((token) => source.list(token));
+    if (outcome?.status === "fulfilled" && source === this.source) {
+      this.show(source, outcome.value, version);
+    } else if (outcome?.status === "rejected") {
+      this.failure = messageOf(outcome.reason);
+      this.describe();
     }
   }
 
-  private async openDiff(step: Step): Promise<void> {
-    const sides = (["before", "after"] as const).map((side) => {
-      const uri = this.texts.uriFor(
-        `${side} ${step.pass}`,
-        step.machine ? "mir" : "llvm",
-        `${this.runs}.${step.number}`,
-      );
-      this.texts.set(uri, step[side]);
-      return uri;
-    });
-    // The focus stays in the tree, so that the keyboard can step through the passes.
-    await vscode.commands.executeCommand("vscode.diff", ...sides, `${step.number}. ${step.pass}`, {
-      preserveFocus: true,
-      preview: true,
-    });
+  private describe(): void {
+    if (this.shown === undefined) {
+      return;
+    }
+    const { source, list, version } = this.shown;
+    const sentences = [
+      `Passes that changed ${list.name} on ${list.where}: ${list.passes.length}.`,
+      list.ending,
+      this.filter === "" ? undefined : `With "${this.filter}" in the name: ${this.matches}.`,
+      version === source.document?.version ? undefined : "The file has been edited since.",
+      this.failure,
+    ];
+    this.view.description = list.name;
+    this.view.message = withoutLinks(sentences.filter(Boolean).join(" "));
   }
 }

@@ -71,10 +71,24 @@ async function changeToolchain(
   document: vscode.TextDocument,
   connection: Connection,
 ): Promise<void> {
+  const chosen = await pickToolchain(document, connection, [
+    { label: "Automatic", detail: "The first of these that accepts the file", value: "auto" },
+  ]);
+  if (chosen !== undefined) {
+    await save("llvm", chosen);
+  }
+}
+
+/** Gives a value of the setting llvm. */
+export async function pickToolchain(
+  document: vscode.TextDocument,
+  connection: Connection,
+  first: (vscode.QuickPickItem & { value: string })[],
+): Promise<string | undefined> {
   const { toolchains } = await connection.ask("irlens.toolchains", argumentFor(document));
   const choice = await vscode.window.showQuickPick(
     [
-      { label: "Automatic", detail: "The first of these that accepts the file", value: "auto" },
+      ...first,
       ...toolchains.map(({ version, origin, folder, assertions }) => ({
         label: `LLVM ${version}`,
         description: assertions ? `${origin}, with assertions` : origin,
@@ -85,9 +99,7 @@ async function changeToolchain(
     ],
     { title: "Toolchain", matchOnDescription: true },
   );
-  if (choice !== undefined) {
-    await save("llvm", choice.value);
-  }
+  return choice?.value;
 }
 
 /** Saves for the workspace, unless there is none or Restricted Mode would ignore it there. */

@@ -59,12 +59,4 @@ export class ToolOutput {
     const test = await vscode.workspace.openTextDocument({ language: MACHINE_IR, content: text });
     await vscode.window.showTextDocument(test, columnBeside(source));
   }
-
-  async tellRemovingPass(argument: Argument): Promise<void> {
-    const { text, runTitle } = await withProgress(
-      "Following the instruction through the passes",
-      (token) => this.connection.ask("irlens.passRemoving", argument, token),
-    );
-    inform(`${text} (${runTitle})`);
-  }
 }
