@@ -100,6 +100,27 @@ class RepairTest {
   }
 
   @Test
+  void whatIntrinsicsNeedIsPutBack() {
+    var kernel =
+        "%i = call i32 @llvm.amdgcn.workitem.id.x()\ncall void @llvm.lifetime.end.p0(ptr %slot)\nstore i32 %i, ptr %slot\n";
+    assertThat(code(Repair.of(kernel).text()))
+        .startsWith("target triple = \"amdgcn")
+        .contains("@fragment(ptr %slot)")
+        .doesNotContain("lifetime");
+    var coroutine =
+        """
+        define void @f(ptr %p) #0 {
+          call void @llvm.coro.await.suspend.void(ptr %p, ptr %p, ptr @wrapper)
+          %s = call i8 @llvm.coro.suspend(token none, i1 false)
+          ret void
+        }
+        """;
+    assertThat(Repair.of(coroutine).text())
+        .contains("%p) presplitcoroutine {", "declare void @wrapper(ptr, ptr)")
+        .doesNotContain("triple");
+  }
+
+  @Test
   void mistakesAreNotTakenForFragments() {
     var slip = "define i32 @f(i32 %value) {\n  ret i32 %valeu\n}\n";
     Run.write(folder.resolve("a.ll"), slip);

@@ -4,16 +4,14 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.irlens.passes.log.DumpLog;
 import dev.irlens.passes.tool.Cancellation;
-import dev.irlens.server.cli.KernelCommand.Format;
+import dev.irlens.server.cli.Printed.Format;
 import dev.irlens.server.query.DumpLogs;
 import dev.irlens.server.report.DumpReport;
-import dev.irlens.server.report.JsonReport;
 import dev.irlens.server.report.TextReport;
 import dev.irlens.server.settings.SettingsException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,13 +54,10 @@ final class DumpsCommand implements Callable<Integer> {
               + input
               + ". A log of dumps is read in place, so it cannot come from a pipe.");
     }
-    var json = JsonNodeFactory.instance.objectNode().put("path", input.toString());
+    var json = JsonNodeFactory.instance.objectNode();
     try {
       var text = describe(new DumpLogs().of(input, new Cancellation()), json);
-      Main.OUT.print(
-          format == Format.JSON
-              ? JsonReport.of(List.of(json)).toPrettyString() + "\n"
-              : TextReport.printable(text));
+      new Printed(TextReport.printable(text), json).print(format, input.toString());
       return 0;
     } catch (IOException e) {
       throw Inputs.unreadable(input.toString(), e);

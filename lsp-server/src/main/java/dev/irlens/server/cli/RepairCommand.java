@@ -1,7 +1,7 @@
 package dev.irlens.server.cli;
 
 import dev.irlens.server.analysis.Report;
-import dev.irlens.server.cli.KernelCommand.Format;
+import dev.irlens.server.cli.Printed.Format;
 import dev.irlens.server.query.Repaired;
 import dev.irlens.server.report.FileReport;
 import dev.irlens.server.report.JsonReport;

@@ -8,7 +8,7 @@ import dev.irlens.passes.log.LocalTests;
 import dev.irlens.passes.log.Triage;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Trust;
-import dev.irlens.server.cli.KernelCommand.Format;
+import dev.irlens.server.cli.Printed.Format;
 import dev.irlens.server.query.Logs;
 import dev.irlens.server.query.Reproduction;
 import dev.irlens.server.report.JsonReport;

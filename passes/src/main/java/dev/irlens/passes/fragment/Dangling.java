@@ -7,6 +7,7 @@ import com.google.common.graph.Traverser;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Placed;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.model.flow.Body;
 import dev.irlens.model.ir.Attachment;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
@@ -71,10 +72,28 @@ final class Dangling {
   private void dropGroups(Placed placed) {
     for (var ref : placed.statement().refs()) {
       if (ref.name().space() == Name.Space.ATTRIBUTES && !snapshot.symbols().defines(ref.name())) {
-        draft.delete(placed.span(ref));
+        var demanded = demandedOf(placed);
+        if (demanded.isEmpty()) {
+          draft.delete(placed.span(ref));
+        } else {
+          draft.replace(placed.span(ref), demanded);
+          draft.assumptions.add(
+              "Gave functions the attributes that their intrinsics need", demanded);
+        }
         draft.assumptions.add("Dropped attribute groups that are not there", ref.name());
       }
     }
+  }
+
+  private String demandedOf(Placed placed) {
+    boolean opensFunction =
+        placed.statement() instanceof Statement.Signature header && header.hasBody();
+    return !opensFunction
+        ? ""
+        : snapshot
+            .functionAt(placed.span().end())
+            .map(function -> Intrinsics.demanded(Body.of(function)).strip())
+            .orElse("");
   }
 
   private void dropMetadata(Placed placed) {

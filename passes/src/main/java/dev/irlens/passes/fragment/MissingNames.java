@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +109,14 @@ final class MissingNames {
 
   private void readUse(Statement statement, Ref ref, List<Token> before) {
     var written = before.subList(startOfOperand(before), before.size());
-    if (written.stream().anyMatch(token -> token.is("personality"))) {
+    var callback =
+        statement instanceof Statement.Instruction call
+            ? Intrinsics.callback(call, ref.name())
+            : Optional.<String>empty();
+    if (callback.isPresent()) {
+      functions.put(ref.name(), callback.get());
+      return;
+    } else if (written.stream().anyMatch(token -> token.is("personality"))) {
       functions.put(ref.name(), "declare i32 " + ref.name() + "(...)");
       return;
     } else if (written.stream()

@@ -87,11 +87,18 @@ final class Parameters {
     }
   }
 
-  /** No function but an intrinsic may take a token. */
+  /** A parameter cannot be a token, or have a lifetime. */
   private void supply(Local.Use use, Name name) {
+    var user = requireNonNull(use.user());
+    if (user.syntax().calls("llvm.lifetime") && user.opcode() == Opcode.CALL) {
+      draft.delete(user.span().shift(function.start()));
+      draft.assumptions.add(
+          "Dropped the lifetime markers of allocas that are not there", use.ref().name());
+      return;
+    }
     var type = Edges.typeOf(use);
     if (type == null) {
-      type = requireNonNull(use.user()).opcode().isCall() ? Type.Pointer.PLAIN : Type.Simple.TOKEN;
+      type = user.opcode().isCall() ? Type.Pointer.PLAIN : Type.Simple.TOKEN;
     }
     if (type.equals(Type.Simple.TOKEN)) {
       draft.replace(use.span().shift(function.start()), "none");
@@ -106,12 +113,18 @@ final class Parameters {
     var list = new StringJoiner(", ");
     added.forEach((name, type) -> list.add(type + " " + name));
     if (draft.isMade(function)) {
-      if (calls("llvm.va_start")) {
+      if (Intrinsics.calls(body, "llvm.va_start")) {
         list.add("...");
       }
+      var collector =
+          Intrinsics.calls(body, "llvm.experimental.gc") ? "gc \"statepoint-example\" " : "";
       var text =
           "define %s %s(%s) %s{"
-              .formatted(Edges.result(body), function.name(), list, demanded() + personality());
+              .formatted(
+                  Edges.result(body),
+                  function.name(),
+                  list,
+                  Intrinsics.demanded(body) + collector + personality());
       draft.replace(header.span().shift(function.start()), text);
       return;
     }
@@ -123,17 +136,6 @@ final class Parameters {
     } else if (!added.isEmpty()) {
       draft.insert(function.start() + own.get(own.size() - 1).span().end(), ", " + list);
     }
-  }
-
-  /** What some intrinsics demand of the function that calls them. */
-  private String demanded() {
-    return (calls("llvm.coro.suspend") ? "presplitcoroutine " : "")
-        + (calls("llvm.experimental.convergence") ? "convergent " : "")
-        + (calls("llvm.experimental.gc") ? "gc \"statepoint-example\" " : "");
-  }
-
-  private boolean calls(String intrinsic) {
-    return body.instructions().stream().anyMatch(inst -> inst.syntax().calls(intrinsic));
   }
 
   private String personality() {

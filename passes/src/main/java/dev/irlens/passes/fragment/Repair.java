@@ -38,10 +38,11 @@ public record Repair(String text, List<String> assumptions) {
     Edges.complete(draft);
     Parameters.add(draft);
     MissingNames.declare(draft);
-    var assumed = assumptions.sentences();
-    if (assumed.isEmpty()) {
-      return new Repair(fragment, assumed);
+    if (assumptions.sentences().isEmpty()) {
+      return new Repair(fragment, List.of());
     }
+    Intrinsics.chooseTarget(draft);
+    var assumed = assumptions.sentences();
     var comment = assumed.stream().map(each -> ";   " + each + "\n").collect(joining());
     var module = "; Completed from a fragment:\n" + comment + "\n" + draft.text().strip() + "\n";
     return new Repair(fragment.contains("\r\n") ? module.replace("\n", "\r\n") : module, assumed);

@@ -47,6 +47,9 @@ public final class DumpLog {
     public String title() {
       if (partial) {
         return pass + " (one loop)";
+      } else if (after.isEmpty()) {
+        // The inliner deletes functions without printing anything of them.
+        return "Deleted by " + pass + " or before it";
       }
       return earlierPasses.isEmpty()
           ? pass

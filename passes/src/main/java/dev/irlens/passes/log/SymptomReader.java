@@ -113,6 +113,11 @@ final class SymptomReader {
     return line.substring(line.indexOf(':') + 1).strip();
   }
 
+  /** Of a RUN line that has only one command. */
+  void ranAlone(@Nullable String name) {
+    tool = tool == null ? name : tool;
+  }
+
   /** A status as lit or a shell gives it. */
   void exited(String status) {
     int number = status.matches("-?\\d{1,3}") ? Integer.parseInt(status) : 0;

@@ -136,6 +136,9 @@ final class TestLog {
     }
     boolean placed = complete || showsFailure();
     var ran = placed ? command : null;
+    if (ran != null && !ran.matches("(?s).*[|;&].*")) {
+      failed.ranAlone(BuilderPaths.toolOf(ran));
+    }
     var paths = new BuilderPaths(test, command == null ? failed.arguments() : command);
     var shown = ran != null ? paths.inCommand(ran) : paths.inArguments(failed.arguments());
     var symptom =
