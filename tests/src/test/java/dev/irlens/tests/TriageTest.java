@@ -101,6 +101,7 @@ class TriageTest {
     for (var quoted :
         List.of(
             log.replace("\n", "\r\n"),
+            log.replace("\n", "\r"),
             "Ann wrote:\n" + log.replaceAll("(?m)^", "> > "),
             log.replaceAll("(?m)^", "2026-03-01T10:00:00.1234567Z ")
                 .replace("FAIL:", "\u001B[1;31mFAIL:\u001B[0m"))) {

@@ -49,9 +49,14 @@ public record Triage(List<LoggedFailure> failures, int leftOut) {
     var reading = new Reading();
     var buffer = new char[1 << 16];
     var line = new StringBuilder();
+    boolean afterReturn = false;
     for (int count = log.read(buffer); count >= 0; count = log.read(buffer)) {
       for (int i = 0; i < count; i++) {
-        if (buffer[i] == '\n') {
+        boolean endsPair = afterReturn && buffer[i] == '\n';
+        afterReturn = buffer[i] == '\r';
+        if (endsPair) {
+          continue;
+        } else if (afterReturn || buffer[i] == '\n') {
           reading.read(plain(line.toString()));
           line.setLength(0);
         } else if (line.length() < LONGEST_LINE) {
@@ -68,8 +73,7 @@ public record Triage(List<LoggedFailure> failures, int leftOut) {
         line.indexOf('\u001B') < 0
             ? line.stripTrailing()
             : COLOUR.matcher(line).replaceAll("").stripTrailing();
-    // A progress bar returns to the start of its line.
-    text = text.substring(text.lastIndexOf('\r') + 1);
+
     var prefix = PREFIX.matcher(text);
     int start = 0;
     for (int layer = 0; layer < 2 && prefix.region(start, text.length()).lookingAt(); layer++) {
