@@ -70,6 +70,11 @@ public final class Queries {
     return answer;
   }
 
+  /** Whether asking would cost this work nothing. */
+  boolean knows(Query<?> query) {
+    return answered.containsKey(query);
+  }
+
   public Request request() {
     return request;
   }

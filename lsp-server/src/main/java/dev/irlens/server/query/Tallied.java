@@ -1,11 +1,13 @@
 package dev.irlens.server.query;
 
+import dev.irlens.codegen.Division;
 import dev.irlens.codegen.Tally;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.server.analysis.Run;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The figures of a run, from its parts if it has some. None if {@code llc} fails.
@@ -22,6 +24,10 @@ record Tallied(Run run, Scope scope, List<String> checks) implements Query<Optio
       return module
           .flatMap(bytes -> job.llc(bytes, job.measuringFlags(checks)).success())
           .map(outcome -> Tally.of(job, outcome));
+    }
+    var unchecked = new Tallied(run, scope, List.of());
+    if (!checks.isEmpty() && queries.knows(unchecked)) {
+      return queries.ask(unchecked).filter(any -> passes(queries, division));
     }
     var parts =
         queries.eachOrNone(
@@ -40,6 +46,15 @@ record Tallied(Run run, Scope scope, List<String> checks) implements Query<Optio
   @Override
   public boolean lasts(Optional<Tally> tally) {
     return false;
+  }
+
+  /** The checks alone, for figures that are out already. */
+  private boolean passes(Queries queries, Division division) {
+    var flags = Stream.concat(checks.stream(), Stream.of("-filetype=null")).toList();
+    return !queries
+        .eachOrNone(
+            division.parts(), (other, part) -> jobOf(other).llc(part.module(), flags).success())
+        .isEmpty();
   }
 
   private Job jobOf(Queries queries) {
