@@ -24,6 +24,9 @@ public final class Chunk {
   private final int[] lineStarts;
   private volatile @Nullable Parsed parsed;
 
+  /** What each {@link Clue} has found. */
+  int clues;
+
   /**
    * @param mentioned the sorted hashes of the module-level names in the statements
    */

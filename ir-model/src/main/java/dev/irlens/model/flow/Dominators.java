@@ -128,14 +128,17 @@ public final class Dominators {
 
   private void findParents() {
     Arrays.fill(parent, Math.min(1, parent.length), parent.length, UNREACHED);
+    var walked = new long[parent.length];
+    long turn = 0;
     for (boolean changed = true; changed; ) {
       changed = false;
       for (int i = 1; i < order.size(); i++) {
         int common = UNREACHED;
+        turn++;
         for (var predecessor : order.get(i).predecessors) {
           int other = rank[predecessor.index()];
           if (other != UNREACHED && parent[other] != UNREACHED) {
-            common = common == UNREACHED ? other : meet(common, other);
+            common = common == UNREACHED ? other : meet(common, other, walked, turn);
           }
         }
         changed |= parent[i] != common;
@@ -144,13 +147,20 @@ public final class Dominators {
     }
   }
 
-  private int meet(int first, int second) {
-    int a = first;
-    int b = second;
+  /**
+   * The blocks that this turn has walked through lie below the common one, so a walk ends there. A
+   * block with thousands of predecessors would otherwise take their square.
+   */
+  private int meet(int common, int other, long[] walked, long turn) {
+    int a = common;
+    int b = other;
     while (a != b) {
       if (a > b) {
         a = parent[a];
+      } else if (walked[b] == turn) {
+        return a;
       } else {
+        walked[b] = turn;
         b = parent[b];
       }
     }

@@ -7,6 +7,7 @@ import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.diagnostic.Span;
+import dev.irlens.model.document.Clue;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Part;
@@ -29,6 +30,7 @@ import java.util.regex.Pattern;
  * function whose first line has it, or, above the first entity, for the whole file.
  */
 public final class Ignores {
+  private static final Clue HAS_COMMENT = new Clue("gnore");
   private static final Pattern COMMENT =
       Pattern.compile("(?i);\\h*irlens\\h*:.*?\\bignore\\h*=\\h*([\\w-]+(?:\\h*,\\h*[\\w-]+)*+)");
 
@@ -151,7 +153,7 @@ public final class Ignores {
     var found = new ArrayList<Comment>();
     int base = 0;
     for (var chunk : section.chunks()) {
-      boolean likely = chunk.text().contains("gnore");
+      boolean likely = HAS_COMMENT.isIn(chunk);
       for (var token : likely ? Lexer.tokensAndComments(chunk.text()) : List.<Token>of()) {
         var comment = token.kind() == Token.Kind.COMMENT ? COMMENT.matcher(token.text()) : null;
         if (comment != null && comment.find()) {

@@ -1,7 +1,7 @@
 package dev.irlens.passes.lit;
 
 import dev.irlens.model.diagnostic.Span;
-import dev.irlens.model.document.Chunk;
+import dev.irlens.model.document.Clue;
 import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.document.Section;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +31,8 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
               + "]*?\\b(RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|REDEFINE|END)[:.]([^\\r"
               + "\\n"
               + "]*)");
+  private static final Clue HAS_DIRECTIVE =
+      new Clue("RUN:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:", "DEFINE:", "END.");
   private static final Pattern LINE_NUMBER = Pattern.compile("%\\(line( *[+-] *\\d{1,6})?\\)");
 
   /**
@@ -162,14 +163,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
   }
 
   private static List<Directive> find(Section section) {
-    boolean likely =
-        section.chunks().stream()
-            .map(Chunk::text)
-            .anyMatch(
-                text ->
-                    Stream.of("RUN:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:", "DEFINE:", "END.")
-                        .anyMatch(text::contains));
-    var text = likely ? section.text() : "";
+    var text = HAS_DIRECTIVE.isIn(section) ? section.text() : "";
     return DIRECTIVE
         .matcher(text.replace('\uFEFF', ' '))
         .results()
