@@ -19,9 +19,11 @@ record GrowthRows(BenchmarkRig rig) {
   /** All of {@code check}, on inputs that are large in one way. */
   void scaling() {
     tenfold("functions", Shapes::functions, 2_000);
-    tenfold("lines in one block", Shapes::block, 10_000);
-    tenfold("blocks", Shapes::blocks, 800);
-    tenfold("nested types", Shapes::types, 2_000);
+    if (rig.full()) {
+      tenfold("lines in one block", Shapes::block, 10_000);
+      tenfold("blocks", Shapes::blocks, 800);
+      tenfold("nested types", Shapes::types, 2_000);
+    }
   }
 
   private void tenfold(String what, IntFunction<String> shape, int fullSize) {
