@@ -48,7 +48,13 @@ final class MirColours {
       }
     }
     // The embedded module, and all comments.
-    colours.coloured.addAll(Highlighting.in(snapshot, range));
+    var module = colours.file.module().orElse(new Span(0, 0));
+    for (var each : Highlighting.in(snapshot, range)) {
+      // A string or a comment that is not closed would run on into the functions.
+      boolean runsOn = each.span().start() < module.end() && module.end() < each.span().end();
+      colours.coloured.add(
+          runsOn ? new Coloured(new Span(each.span().start(), module.end()), each.kind()) : each);
+    }
     colours.coloured.sort(Comparator.comparingInt(each -> each.span().start()));
     return colours.coloured;
   }
