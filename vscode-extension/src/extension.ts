@@ -48,7 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const checks = new CheckUpdates(connection, texts);
   const assembly = own(new AssemblyViews(connection, statuses));
   const passes = own(new PassExplorer(statuses));
-  const diffs = new Diffs(connection, texts);
+  const diffs = new Diffs(connection, texts, current);
   const causes = own(new CauseView());
   const stories = new Stories(connection, causes, diffs);
   const comparisons = new Comparisons(connection, causes, diffs, output);

@@ -17,13 +17,13 @@ const OPEN = "irlens.openCause";
 /** The side bar's view of the last answer to a question why: a history, a comparison or a blame. */
 export class CauseView implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<undefined>();
+  // The view subscribes as it is created.
+  readonly onDidChangeTreeData = this.changed.event;
   private readonly view = vscode.window.createTreeView("irlens.causes", { treeDataProvider: this });
   private readonly command = vscode.commands.registerCommand(OPEN, (node: Node) =>
     node.open?.().catch(reportFailure),
   );
   private roots: Node[] = [];
-
-  readonly onDidChangeTreeData = this.changed.event;
 
   async show(title: string, message: string, roots: Node[]): Promise<void> {
     this.roots = roots;

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
+import type { CurrentSource } from "../editor/current-source";
 import { withProgress } from "../editor/notices";
+import { columnBeside } from "../editor/sources";
 import type { Argument } from "../protocol";
 import type { Connection } from "../server/connection";
 import type { ReadOnlyTexts } from "../text/read-only-texts";
@@ -27,6 +29,7 @@ export class Diffs {
   constructor(
     private readonly connection: Connection,
     private readonly texts: ReadOnlyTexts,
+    private readonly current: CurrentSource,
   ) {}
 
   /** Fetches the step of the function and run that the argument names. */
@@ -58,8 +61,11 @@ export class Diffs {
       this.texts.set(uri, side.text);
       return uri;
     });
+    const source = this.current.editor?.document;
     // The focus stays in the tree, so that the keyboard can step through the passes.
     await vscode.commands.executeCommand("vscode.diff", ...uris, title, {
+      // In the same column it would close a source that is only previewed.
+      viewColumn: source && columnBeside(source),
       preserveFocus: true,
       preview: true,
       selection: line === undefined ? undefined : new vscode.Range(line, 0, line + 1, 0),

@@ -34,6 +34,7 @@ public final class Benchmark {
     groups.put("sharing", new EditRows(rig)::sharing);
     groups.put("settling", new EditRows(rig)::settling);
     groups.put("frame", new EditRows(rig)::frame);
+    groups.put("passes", new TraceRows(rig)::list);
     groups.put("start", new StartRows(rig)::start);
     groups.put("small", new StartRows(rig)::small);
     groups.put("check", new CheckRows(rig)::check);
