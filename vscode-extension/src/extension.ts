@@ -14,6 +14,7 @@ import { HeatStrip } from "./gpu/heat-strip";
 import { pickTargetSet } from "./gpu/target-set";
 import { BitcodeTexts } from "./inputs/bitcode";
 import { makeModule } from "./inputs/fragments";
+import { LogPasses } from "./inputs/log-passes";
 import { Triage } from "./inputs/triage";
 import { takeOffer } from "./offers";
 import { FunctionPanel } from "./panels/function-panel";
@@ -171,6 +172,10 @@ export function activate(context: vscode.ExtensionContext): void {
     saveBitcodeAsText: onSource(({ document }) => bitcode.saveAsText(document)),
     makeModule: () => makeModule(connection),
     triageLog: (uri?: vscode.Uri) => triage.ofFile(uri),
+    showPassesInLog: async (uri?: vscode.Uri) => {
+      const source = await LogPasses.choose(uri, connection, diffs);
+      return source && passes.explore(source);
+    },
     triageClipboard: () => triage.ofClipboard(),
     configure: onSource(({ document }) => showSettingsMenu(document, connection)),
     openExample: (name?: string) => openExample(context.asAbsolutePath("server/examples"), name),

@@ -218,6 +218,13 @@ export interface InputArgument {
   test?: string;
   function?: string;
   index?: number;
+  step?: number;
+}
+
+export interface LoggedPass {
+  step: number;
+  title: string;
+  machine: boolean;
 }
 
 export interface LoggedFailure {
@@ -259,5 +266,8 @@ export interface Results {
   "irlens.repair": Text & { summary: string };
   "irlens.triage": Text & { failures: LoggedFailure[] };
   "irlens.reproduce": Text;
+  "irlens.logFunctions": { functions: string[] };
+  "irlens.logPasses": { passes: LoggedPass[] };
+  "irlens.logPassDiff": LoggedPass & { before: string; after: string };
   "irlens.toolchains": { toolchains: Toolchain[] };
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -29,12 +29,19 @@ describe("what is not a module", { skip: whyNoWorkbench() }, () => {
     const folder = mkdtempSync(join(tmpdir(), "irlens-inputs-"));
     assemble(folder, "define void @f() {\n  %idle = alloca i8\n  ret void\n}\n");
     writeFileSync(join(folder, "mail.txt"), "See:\n\n> %y = add i32 %x, 1\n> ret i32 %y\n");
+    const llc = ["-print-after-all", "-filetype=null"];
+    const { stderr } = spawnSync(join(TOOLS, "llc"), llc, {
+      input: FUNCTION + FUNCTION.replace("@f", "@g"),
+    });
+    writeFileSync(join(folder, "llc.log"), stderr);
     const files = readdirSync(folder).map((name) => join(folder, name));
     code = await Workbench.start({ trusted: true, files });
     rmSync(folder, { recursive: true });
   });
   afterEach(async (test) => {
-    await code.page.screenshot({ path: join(extension, "dist", "failures", `${test.name}.png`) });
+    if ("passed" in test && test.passed === false) {
+      await code.page.screenshot({ path: join(extension, "dist", "failures", `${test.name}.png`) });
+    }
     await code.page.keyboard.press("Escape");
   });
   after(() => code.stop());
@@ -68,6 +75,26 @@ describe("what is not a module", { skip: whyNoWorkbench() }, () => {
     await code.cursorAt(3);
     await notice("It fails in the same way").waitFor();
     await code.line(code.beside, "crashed in trigger-crash-function on @f").waitFor();
+  });
+
+  it("lists the passes of a log, with their diffs", async () => {
+    await click("llc.log");
+    await code.line(code.source, "IR Dump").waitFor();
+    await code.run("irlens: Show Passes in Log");
+    await code.pick("g");
+    await code.page
+      .locator(".sidebar")
+      .getByRole("treeitem")
+      .filter({ hasText: "Instruction Selection" })
+      .first()
+      .click();
+    await code
+      .line(
+        code.page.locator(".monaco-diff-editor .editor.modified"),
+        "Machine code for function g",
+      )
+      .waitFor();
+    await code.run("View: Show Explorer");
   });
 
   // The unsaved module would hold up any test after it.

@@ -84,9 +84,9 @@ class DumpLogTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "-print-after-all -print-module-scope | SROAPass; InlinerPass; LICMPass",
+        "-print-after-all -print-module-scope | First dump, after SROAPass; InlinerPass; LICMPass",
         "-print-before-all -print-module-scope | At Start; InlinerPass; LICMPass",
-        "-print-after-all | SROAPass; InlinerPass; LICMPass (one loop); InstructionNamerPass (with LICMPass)",
+        "-print-after-all | First dump, after SROAPass; InlinerPass; LICMPass (one loop); InstructionNamerPass (with LICMPass)",
         "-print-changed | At Start; InlinerPass; LICMPass (one loop)"
       })
   void eachWayOfPrintingGivesThePassesThatChangedAFunction(String flags, String titles)
@@ -132,7 +132,8 @@ class DumpLogTest {
     assertThat(allocated.after()).doesNotContain("%0:gr32");
     assertThat(changes)
         .noneMatch(each -> each.after().isEmpty() || each.before().equals(each.after()));
-    int cut = log.indexOf(allocated.after()) + 100;
+    assertThat(changes).noneMatch(each -> each.pass().contains("(slotindexes)"));
+    int cut = log.indexOf(allocated.pass()) + 200;
     assertThat(changes(log.substring(0, cut), "a b"))
         .isEqualTo(changes.subList(0, changes.indexOf(allocated)));
   }

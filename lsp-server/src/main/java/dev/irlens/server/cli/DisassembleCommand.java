@@ -1,6 +1,9 @@
 package dev.irlens.server.cli;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.irlens.server.report.JsonReport;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,6 +23,9 @@ final class DisassembleCommand implements Callable<Integer> {
   @Option(names = "-o", paramLabel = "OUT", description = "Default: standard output.")
   @Nullable Path output;
 
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text or json. Default: text.")
+  Printed.Format format = Printed.Format.TEXT;
+
   @Override
   public Integer call() {
     Inputs.refuseToOverwrite(input, output);
@@ -29,7 +35,15 @@ final class DisassembleCommand implements Callable<Integer> {
       throw new Inputs.Unreadable(input + " is not bitcode.");
     }
     Inputs.tell(input, disassembly.note());
-    Inputs.write(output, disassembly.text());
+    var json = JsonNodeFactory.instance.objectNode().put("path", Inputs.title(input));
+    json.put("toolchain", disassembly.reader().version())
+        .put("disassembly", disassembly.note())
+        .put("text", disassembly.text());
+    Inputs.write(
+        output,
+        format == Printed.Format.TEXT
+            ? disassembly.text()
+            : JsonReport.of(List.of(json)).toPrettyString() + "\n");
     return 0;
   }
 }

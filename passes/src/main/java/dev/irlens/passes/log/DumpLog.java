@@ -26,6 +26,7 @@ public final class DumpLog {
   /** In bytes. */
   private static final int LARGEST_DUMP = 32 << 20;
 
+  private static final Pattern SLOT_INDEX = Pattern.compile("(?:\\d++B)?\\t");
   private static final Pattern COLOUR = Pattern.compile("\\x1B\\[[\\d;]*+m");
 
   /**
@@ -47,6 +48,8 @@ public final class DumpLog {
     public String title() {
       if (partial) {
         return pass + " (one loop)";
+      } else if (before.isEmpty() && !pass.equals(DumpScanner.AT_START)) {
+        return "First dump, after " + pass;
       } else if (after.isEmpty()) {
         // The inliner deletes functions without printing anything of them.
         return "Deleted by " + pass + " or before it";
@@ -111,7 +114,16 @@ public final class DumpLog {
     var bytes = new byte[(int) printing.length()];
     log.seek(printing.start());
     log.readFully(bytes);
-    return new String(bytes, UTF_8).replace("\r\n", "\n");
+    boolean indexed = printing.machine() && printing.form() == Printing.Form.WHOLE;
+    return new String(bytes, UTF_8)
+        .lines()
+        .map(line -> line.substring(indexed ? slotIndexLength(line) : 0) + "\n")
+        .collect(joining());
+  }
+
+  static int slotIndexLength(String line) {
+    var index = SLOT_INDEX.matcher(line);
+    return index.lookingAt() ? index.end() : 0;
   }
 
   /** Holds the last text of one function. */

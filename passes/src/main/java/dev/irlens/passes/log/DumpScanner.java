@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a log of IR dumps once, and notes where a function is printed otherwise than before. */
 final class DumpScanner {
   static final int MOST_PRINTINGS = 1_000_000;
-  private static final String AT_START = "At Start";
+  static final String AT_START = "At Start";
   private static final String UNKNOWN_PASS = "Passes that are not printed";
   private static final String MACHINE_CODE = "# Machine code for function ";
 
@@ -232,10 +232,16 @@ final class DumpScanner {
         : line.startsWith("  ") || line.startsWith("; ") || Blocks.labelOf(line) != null;
   }
 
-  /** Metadata and attribute groups have other numbers in a function than in its module. */
+  /**
+   * Metadata and attribute groups have other numbers in a function than in its module. Machine IR
+   * has slot indexes while an analysis holds them, and its first line only lists properties.
+   */
   private void addToHash(String line) {
+    if (line.startsWith(MACHINE_CODE)) {
+      return;
+    }
     boolean inNumber = false;
-    for (int i = 0; i < line.length(); i++) {
+    for (int i = machine ? DumpLog.slotIndexLength(line) : 0; i < line.length(); i++) {
       char c = line.charAt(i);
       inNumber = c == '!' || c == '#' || (inNumber && c >= '0' && c <= '9');
       if (!inNumber) {
