@@ -61,6 +61,13 @@ const KERNEL_SCENES: Scenes = {
     await code.run("irlens: Show Resources and Register Pressure");
     await code.webview.locator(".groups").waitFor();
   },
+  async timeline(code) {
+    await code.run("irlens: Toggle Register Pressure in the Gutter");
+    await code.open(basename(KERNELS));
+    await code.goTo(1227);
+    await code.run("irlens: Show the Timeline of Passes");
+    await code.webview.locator(".added").first().waitFor();
+  },
 };
 
 async function shoot(scenes: Scenes, llvm: string): Promise<void> {

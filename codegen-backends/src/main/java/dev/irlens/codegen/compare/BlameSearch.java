@@ -78,9 +78,12 @@ public record BlameSearch(
           "No pass of opt was tried, as "
               + job.llvm().toolchain()
               + " cannot list those of this pipeline. Use an installed LLVM, or name each pass.");
-    } else if (!bench.with(omissions.withAll()).equals(OptionalLong.of(bench.value()))) {
-      notes.add(
-          "No pass of opt was tried, as the pipeline gives another figure when it is spelled out. LLVM 22 needs no spelling out.");
+    } else if (!bench.with(omissions.spelledOut()).equals(OptionalLong.of(bench.value()))) {
+      omissions.ofOpt().stream().filter(omissions::isOptional).forEach(passes::add);
+      if (passes.isEmpty()) {
+        notes.add(
+            "No pass of opt was tried, as the pipeline gives another figure when it is spelled out. LLVM 22 needs no spelling out.");
+      }
     } else {
       passes.addAll(omissions.ofOpt());
     }

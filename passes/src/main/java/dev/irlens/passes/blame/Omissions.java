@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.trace.Trace;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,8 +14,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Leaves passes out of a compilation. LLVM 22 has a flag for that. Before it, the pipeline is
- * spelled out without them, and {@code llc} has flags for some of its own.
+ * Leaves passes out of a compilation. LLVM 22 has a flag for those that are optional. For the
+ * others, and before that version, the pipeline is spelled out without them, and {@code llc} has
+ * flags for some of its own.
  */
 public final class Omissions {
   private static final int FIRST_WITH_FLAG = 22;
@@ -46,12 +48,18 @@ public final class Omissions {
   /** For each step; empty if one cannot be spelled out. */
   private final List<PipelineText> spelled = new ArrayList<>();
 
+  /** The passes of {@code opt} that the flag can skip. */
+  private final Set<String> optional = new HashSet<>();
+
   public Omissions(List<List<String>> steps, byte[] module, Llvm llvm) {
     this.steps = steps;
     this.llvm = llvm;
     steps.forEach(step -> spelled.add(spellOut(step, module)));
     if (!spelled.stream().allMatch(each -> each.isSpelledOut() && !each.text().isEmpty())) {
       spelled.clear();
+    }
+    if (hasFlag()) {
+      steps.forEach(step -> optional.addAll(skippable("opt", step, module)));
     }
   }
 
@@ -70,13 +78,13 @@ public final class Omissions {
 
   /** Those of a trace that {@code llc} may be able to do without. */
   public List<Pass> ofLlc(Trace trace, List<String> arguments, byte[] module) {
-    var optional = hasFlag() ? skippable(arguments, module) : LLC_FLAGS.keySet();
+    var known = hasFlag() ? skippable("llc", arguments, module) : LLC_FLAGS.keySet();
     return trace.steps().stream()
         .map(Trace.Step::flag)
         .filter(Objects::nonNull)
         .map(Trace.FlagName::argument)
         // Instruction selection cannot be left out: it only works as at -O0 then.
-        .filter(name -> optional.contains(name) && !name.endsWith("-isel"))
+        .filter(name -> known.contains(name) && !name.endsWith("-isel"))
         .distinct()
         .map(name -> new Pass(name, "llc"))
         .toList();
@@ -92,11 +100,14 @@ public final class Omissions {
     return new ToolFlags(optWithout(names(passes, "opt")), List.of(FLAG + String.join(",", ofLlc)));
   }
 
-  /**
-   * What a trial of {@code opt} runs if it leaves nothing out, which has to give the run's result.
-   */
-  public ToolFlags withAll() {
-    return new ToolFlags(hasFlag() || !knowsPipeline() ? steps : respelled(List.of()), List.of());
+  /** Whether a pass of {@code opt} is left out without spelling the pipeline out. */
+  public boolean isOptional(Pass pass) {
+    return optional.contains(pass.name());
+  }
+
+  /** The pipeline spelled out with all its passes, which may lose some of their parameters. */
+  public ToolFlags spelledOut() {
+    return new ToolFlags(respelled(List.of()), List.of());
   }
 
   /** How a user leaves them out. */
@@ -104,7 +115,10 @@ public final class Omissions {
     var parts = new ArrayList<String>();
     var ofOpt = String.join(",", names(passes, "opt"));
     if (!ofOpt.isEmpty()) {
-      parts.add(hasFlag() ? "opt " + FLAG + ofOpt : "take " + ofOpt + " out of the pipeline");
+      parts.add(
+          optional.containsAll(names(passes, "opt"))
+              ? "opt " + FLAG + ofOpt
+              : "take " + ofOpt + " out of the pipeline");
     }
     var ofLlc = without(passes).llc();
     if (!ofLlc.isEmpty()) {
@@ -116,7 +130,7 @@ public final class Omissions {
   private List<List<String>> optWithout(List<String> names) {
     if (names.isEmpty()) {
       return steps;
-    } else if (!hasFlag()) {
+    } else if (!optional.containsAll(names)) {
       return respelled(names);
     }
     return steps.stream()
@@ -147,10 +161,10 @@ public final class Omissions {
     return new PipelineText(llvm.run("opt", arguments, module).text().strip());
   }
 
-  private Set<String> skippable(List<String> arguments, byte[] module) {
+  private Set<String> skippable(String tool, List<String> arguments, byte[] module) {
     var all = new ArrayList<>(arguments);
-    all.addAll(List.of(Execution.limit(Execution.ALL), "-filetype=null"));
-    return Execution.in(llvm.run("llc", all, module).errors(), "llc").stream()
+    all.add(Execution.limit(Execution.ALL));
+    return Execution.in(llvm.run(tool, all, module).errors(), tool).stream()
         .map(Execution::pass)
         .collect(toSet());
   }
