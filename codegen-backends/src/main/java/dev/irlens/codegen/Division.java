@@ -78,6 +78,7 @@ public record Division(List<ModulePart> parts, Map<String, Integer> order) {
 
   private static boolean isAllowed(Job job) {
     return job.extract().roots() == null
+        && job.snapshot().functions().size() > 1
         && job.target().backend().compilesInParts()
         && !job.target().isGenericGpu()
         && arePlain(job.target().arguments(List.of()));

@@ -72,6 +72,10 @@ public final class Reports {
         request.last().includes(Stage.TRANSFORM) && queries.snapshot().text().length() >= LONG_TEXT
             ? queries.guess(other -> runAhead(other, only, observer.awaitsFigures()))
             : null;
+    if (ahead == null && request.last().includes(Stage.VERIFY)) {
+      // A first run finds its tools while the parser loads.
+      queries.guess(other -> other.toolchains(request.plan()));
+    }
     // Of two cores, one is left to opt, which all else waits for.
     if (ahead == null || Runtime.getRuntime().availableProcessors() > 2) {
       queries.snapshot().parseAll();
