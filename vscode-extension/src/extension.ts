@@ -21,6 +21,7 @@ import { FunctionPanel } from "./panels/function-panel";
 import { Diffs } from "./passes/diffs";
 import { PassExplorer } from "./passes/pass-explorer";
 import { RunPasses } from "./passes/pass-source";
+import type { Step } from "./passes/protocol";
 import type { Argument } from "./protocol";
 import { Connection } from "./server/connection";
 import { Statuses } from "./server/statuses";
@@ -162,6 +163,12 @@ export function activate(context: vscode.ExtensionContext): void {
     compareWith: onSource(({ document }) => comparisons.choose(document)),
     choosePinnedBase: onSource(({ document }) => comparisons.pin(document)),
     dropPinnedBase: onSource(({ document }) => comparisons.unpin(document)),
+    extractMirBeforePass: async ({ argument: pass, instance }: Step) => {
+      const { source } = passes;
+      if (source instanceof RunPasses) {
+        await output.extractMir(source.document, { ...(await source.argument()), pass, instance });
+      }
+    },
     filterPasses: () => passes.search(),
     clearPassFilter: () => passes.narrow(""),
     refreshPasses: () => passes.refresh(),

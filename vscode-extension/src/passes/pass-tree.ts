@@ -51,7 +51,7 @@ export class PassTree implements vscode.TreeDataProvider<Entry> {
       instructions === undefined
         ? pass
         : `${pass}: from ${instructions - growth} to ${instructions} instructions`;
-    item.contextValue = entry.argument === undefined ? "pass" : "llcPass";
+    item.contextValue = entry.machine && entry.argument !== undefined ? "machinePass" : "pass";
     item.command = { command: OPEN_DIFF, title: "Open the diff", arguments: [entry] };
     return item;
   }
