@@ -36,14 +36,15 @@ class CommandLineTest {
     assertThat(run.err()).isEmpty();
     assertThat(Run.read(place.resolve("irlens/licenses/THIRD-PARTY.md"))).contains("LLVM", "Xtext");
 
-    // That first run has had the classes archived for the later ones.
+    // That first run has had the classes archived for the later ones. Under a path with a space
+    // those are only the JDK's, such as one that picocli loads and the runtime's own archive lacks.
     for (int i = 0; i < 3000 && !Files.exists(place.resolve("irlens/lib/irlens.jsa.label")); i++) {
       Timing.pause(100);
     }
     command.command(place.resolve("irlens/bin/irlens").toString(), "--version");
     command.environment().put("IRLENS_JAVA_OPTS", "-Xlog:class+load:stderr");
     assertThat(Run.of(command, "").ok().err())
-        .contains("dev.irlens.server.cli.Main source: shared objects file");
+        .contains("java.time.YearMonth source: shared objects file");
   }
 
   @Test
