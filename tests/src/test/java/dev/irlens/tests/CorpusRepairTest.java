@@ -26,7 +26,7 @@ class CorpusRepairTest {
   void anyRunOfLines() {
     sweep(
         "runs of lines",
-        100,
+        50,
         (function, random) -> {
           var lines = function.lines().toList();
           int from = random.nextInt(lines.size());

@@ -42,6 +42,7 @@ class RepairTest {
   private static final List<String> PASTED =
       List.of(
           FUNCTION,
+          "; *** IR Dump After SROAPass on f ***\n" + FUNCTION,
           FUNCTION.replace("\n", "\r\n"),
           "See this:\n\n```llvm\n" + FUNCTION + "```\nand\n```c\nint f(int *p);\n```\n",
           "Ann wrote:\n" + FUNCTION.replaceAll("(?m)^", "> > "),

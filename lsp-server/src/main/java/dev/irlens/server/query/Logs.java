@@ -41,6 +41,8 @@ public final class Logs {
   }
 
   /**
+   * Refuses what no reader of text can use.
+   *
    * @throws ToolException if a file that starts so is packed, binary, or stands for another
    */
   public static void requireText(byte[] start) {

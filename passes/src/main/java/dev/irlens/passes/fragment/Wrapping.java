@@ -137,7 +137,8 @@ final class Wrapping {
     var plain = new StringBuilder();
     boolean inString = false;
     boolean inComment = false;
-    for (char c : line.toCharArray()) {
+    for (int i = 0; i < line.length(); i++) {
+      char c = line.charAt(i);
       inString ^= c == '"' && !inComment;
       inComment |= c == ';' && !inString;
       if (inString || inComment || !ODD_SPACE.or(INVISIBLE).matches(c)) {

@@ -69,6 +69,8 @@ public final class DumpLog {
   }
 
   /**
+   * Scans the log.
+   *
    * @throws ToolException if it has no dumps, or too many
    */
   public static DumpLog of(Path file, Cancellation cancellation) throws IOException {

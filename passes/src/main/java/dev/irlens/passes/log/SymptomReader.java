@@ -7,7 +7,6 @@ import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ final class SymptomReader {
   private static final Pattern MISMATCH =
       Pattern.compile(
           ".*:(\\d{1,9}):\\d+: error: ([\\w{}-]+: (?:expected string not found|excluded string found|is not on the line|is on the same line|is not on the same line).*)");
-  private static final Pattern ARGUMENTS = Pattern.compile("\\d+\\.\\s+Program arguments: (.*)");
+  private static final Pattern ARGUMENTS = Pattern.compile("\\d+\\.\\s+Program arguments: .*");
   private static final Pattern TOOL_ERROR =
       Pattern.compile(
           "(?:\\S*[/\\\\])?((?:opt|llc|lli|llvm-[a-z-]+?)(?:-\\d+)?)(?:\\.exe)?: (?:.*\\berror: |.*Assertion |unknown |Unknown ).*");
@@ -65,16 +64,16 @@ final class SymptomReader {
       detail = detail == null ? line.strip() : detail;
       return;
     }
-    Matcher found;
-    if (line.contains(": error: ") && (found = MISMATCH.matcher(line)).matches() && !isFatal()) {
+    var found = new LogLine(line);
+    if (line.contains(": error: ") && found.matches(MISMATCH) && !isFatal()) {
       checkLine = Integer.valueOf(found.group(1));
       mismatch = found.group(2);
       return;
-    } else if (line.contains("Program arguments") && (found = ARGUMENTS.matcher(whole)).matches()) {
-      arguments = found.group(1).strip();
-    } else if ((found = SHELL_NOTICE.matcher(line)).matches()) {
+    } else if (found.matches(ARGUMENTS)) {
+      arguments = whole.substring(whole.indexOf(':') + 1).strip();
+    } else if (found.matches(SHELL_NOTICE)) {
       signal = requireNonNull(SIGNALS.get(found.group(1)));
-    } else if (line.contains(": ") && (found = TOOL_ERROR.matcher(line)).matches()) {
+    } else if (line.contains(": ") && found.matches(TOOL_ERROR)) {
       tool = tool == null ? found.group(1) : tool;
       errs = true;
     }
@@ -90,19 +89,19 @@ final class SymptomReader {
 
   /** The verifier prints the function first, under a banner that no other printing has. */
   private void readMachineVerifier(String line) {
-    Matcher found;
+    var found = new LogLine(line);
     if (!line.startsWith("# ") && !line.startsWith("*** ") && !line.startsWith("- ")) {
       return;
     } else if (complaint != null) {
       function = function == null && line.startsWith("- function:") ? valueOf(line) : function;
       detail = detail == null && line.startsWith("- instruction:") ? valueOf(line) : detail;
-    } else if ((found = BAD_CODE.matcher(line)).matches()) {
+    } else if (found.matches(BAD_CODE)) {
       complaint = found.group(1);
-    } else if ((found = BANNER.matcher(line)).matches()) {
+    } else if (found.matches(BANNER)) {
       banner = found.group(1);
     } else if (line.startsWith("# *** ")) {
       banner = null;
-    } else if (banner != null && (found = MACHINE_CODE.matcher(line)).matches()) {
+    } else if (banner != null && found.matches(MACHINE_CODE)) {
       verifiedAfter = banner;
       function = found.group(1);
       banner = null;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ final class TestLog {
 
   private static final Pattern RUN_TRACED =
       Pattern.compile("[+$] \"?:\"? ['\"]RUN: at line (\\d{1,9})['\"]");
-  private static final Pattern COMMAND = Pattern.compile("# executed command: (.*)|\\$ (\".*)");
+  private static final Pattern COMMAND = Pattern.compile("(?:# executed command: |\\$ (?=\"))(.*)");
   private static final Pattern FAILED =
       Pattern.compile("(?:# )?error: command failed with exit status: (\\S+)");
   private static final Pattern EXIT = Pattern.compile("Exit Code: (\\S+)");
@@ -53,7 +52,7 @@ final class TestLog {
   }
 
   void read(String line) {
-    Matcher found;
+    var found = new LogLine(line);
     if (line.startsWith("# |")) {
       output.read(line.substring(Math.min(line.length(), "# | ".length())));
     } else if (awaitsCommand) {
@@ -62,16 +61,14 @@ final class TestLog {
     } else if (line.contains("RUN: at line ") && readRunLine(line)) {
       culprit = null;
       output = new SymptomReader(null);
-    } else if ((found = COMMAND.matcher(line)).matches()) {
-      output =
-          new SymptomReader(
-              BuilderPaths.toolOf(requireNonNullElse(found.group(1), found.group(2))));
-    } else if ((found = FAILED.matcher(line)).matches()) {
+    } else if (found.matches(COMMAND)) {
+      output = new SymptomReader(BuilderPaths.toolOf(found.group(1)));
+    } else if (found.matches(FAILED)) {
       output.exited(found.group(1));
       culprit = culprit == null && !found.group(1).equals(BROKEN_PIPE) ? output : culprit;
-    } else if ((found = EXIT.matcher(line)).matches()) {
+    } else if (found.matches(EXIT)) {
       exitCode = found.group(1);
-    } else if ((found = TIMEOUT.matcher(line)).matches()) {
+    } else if (found.matches(TIMEOUT)) {
       timeout = found.group(1);
     } else if (line.equals("...") && !showsFailure()) {
       // Other RUN lines may have been left out there.
@@ -84,19 +81,19 @@ final class TestLog {
   }
 
   private boolean readRunLine(String line) {
-    Matcher found;
-    if ((found = RUN_ABOVE.matcher(line)).matches()) {
+    var found = new LogLine(line);
+    if (found.matches(RUN_ABOVE)) {
       awaitsCommand = true;
       start(found.group(1), null);
-    } else if ((found = RUN_LISTED.matcher(line)).matches()) {
+    } else if (found.matches(RUN_LISTED)) {
       if (listed.size() < MOST_LISTED) {
         listed.put(Integer.valueOf(found.group(1)), found.group(2));
       }
-    } else if ((found = RUN_TRACED.matcher(line)).matches()) {
+    } else if (found.matches(RUN_TRACED)) {
       start(found.group(1), listed.get(Integer.valueOf(found.group(1))));
-    } else if ((found = RUN_BEFORE.matcher(line)).matches()) {
+    } else if (found.matches(RUN_BEFORE)) {
       start(found.group(1), found.group(2));
-    } else if ((found = RUN_AFTER.matcher(line)).matches()) {
+    } else if (found.matches(RUN_AFTER)) {
       start(found.group(2), found.group(1));
     } else {
       return false;

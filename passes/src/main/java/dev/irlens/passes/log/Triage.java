@@ -10,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -54,12 +53,10 @@ public record Triage(List<LoggedFailure> failures, int leftOut) {
       for (int i = 0; i < count; i++) {
         boolean endsPair = afterReturn && buffer[i] == '\n';
         afterReturn = buffer[i] == '\r';
-        if (endsPair) {
-          continue;
-        } else if (afterReturn || buffer[i] == '\n') {
+        if (afterReturn || (buffer[i] == '\n' && !endsPair)) {
           reading.read(plain(line.toString()));
           line.setLength(0);
-        } else if (line.length() < LONGEST_LINE) {
+        } else if (!endsPair && line.length() < LONGEST_LINE) {
           line.append(buffer[i] == '\u00A0' ? ' ' : buffer[i]);
         }
       }
@@ -98,25 +95,25 @@ public record Triage(List<LoggedFailure> failures, int leftOut) {
     private int leftOut;
 
     void read(String line) {
-      Matcher found;
+      var found = new LogLine(line);
       boolean followsPass = afterPass;
       afterPass = false;
-      if (line.startsWith("****") && (found = HEADING.matcher(line)).matches()) {
+      if (line.startsWith("****") && found.matches(HEADING)) {
         close(false);
         current = new TestLog(found.group(1), found.group(2).replace('\\', '/'));
       } else if (line.equals(END_OF_TEST)) {
         close(true);
       } else if (END_OF_EXCERPT.matcher(line).matches()) {
         close(false);
-      } else if (line.contains(" :: ") && (found = RESULT.matcher(line)).matches()) {
+      } else if (line.contains(" :: ") && found.matches(RESULT)) {
         close(false);
         afterPass = !found.group(1).matches("FAIL|TIMEOUT|UNRESOLVED");
         if (!afterPass || found.group(1).equals("XPASS")) {
           name(found.group(2), found.group(3), found.group(1));
         }
-      } else if (line.endsWith("):") && (found = SUMMARY.matcher(line)).matches()) {
+      } else if (line.endsWith("):") && found.matches(SUMMARY)) {
         summary = found.group(1);
-      } else if (summary != null && (found = LISTED.matcher(line)).matches()) {
+      } else if (summary != null && found.matches(LISTED)) {
         name(found.group(1), found.group(2), summary);
       } else {
         summary = null;
