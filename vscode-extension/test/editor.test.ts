@@ -211,6 +211,35 @@ describe("the installed extension", { skip: missing }, () => {
     await expectShown(diff.locator(".modified .view-line"), "%lines.Frame");
   });
 
+  it("checks, mends and draws machine IR", async () => {
+    await code.open("machine.mir");
+    await expectShown(await code.hover(20, 23), "missing implicit register operand");
+    await code.page.keyboard.press("Escape");
+    await code.quickFix(20, 23, "Add implicit-def $eflags");
+    await expectGone(code.source.locator(".squiggly-error"));
+    await code.settle();
+    await code.run("irlens: Show Control-Flow Graph");
+    await expectShown(code.webview.locator(".block"), "bb.2");
+    assert.equal(await code.webview.locator(".edge").count(), 3);
+    await code.run("File: Save");
+  });
+
+  it("extracts the machine IR before a pass of the list", async () => {
+    await code.open("spill.ll");
+    await code.run("irlens: Explore Passes");
+    await expectShown(code.page.locator(".sidebar"), "Passes that changed @copy_rows");
+    await code.run("irlens: Search Passes");
+    await code.answer("Part of a pass's name", "si-fold-operands");
+    const pass = code.page.locator(".sidebar").getByRole("treeitem", { name: "si-fold-operands" });
+    await pass.first().click({ button: "right" });
+    await code.page.getByRole("menuitem", { name: "Extract MIR Before This Pass" }).hover();
+    await code.page.keyboard.press("Enter");
+    await expectShown(code.page.locator(".view-line"), /RUN:.llc.*-run-pass=si-fold-operands/);
+    await expectShown(code.page.locator(".statusbar-item"), "LLVM Machine IR");
+    await code.run("View: Revert and Close Editor");
+    await code.run("irlens: Show All Passes");
+  });
+
   it("draws a frame with a shared slot, and keeps names as text", async () => {
     await code.open("shared-slot.ll");
     await code.run("irlens: Show Coroutine Frame");

@@ -28,7 +28,17 @@ public record ExtractedMir(String text, Trace.FlagName pass) {
    * For a module that is ready for {@code llc}. What stands in the way is a {@link ToolException}.
    */
   public static ExtractedMir before(Trace.FlagName pass, Name function, byte[] module, Job job) {
-    return make(pass, function, module, job, outcome -> outcome.succeeded() || outcome.crashed());
+    var real =
+        job.llvm()
+            .run(
+                "llc",
+                withFlags(job, "-stop-after=" + placeOf(pass), MachineVerifier.FLAG),
+                module);
+    Predicate<Outcome> isFaithful =
+        real.succeeded()
+            ? outcome -> outcome.succeeded() && opcodes(outcome).equals(opcodes(real))
+            : Outcome::crashed;
+    return make(pass, function, module, job, isFaithful);
   }
 
   /** For the pass after which the machine verifier rejects the function. */
@@ -49,7 +59,7 @@ public record ExtractedMir(String text, Trace.FlagName pass) {
 
   private static ExtractedMir make(
       Trace.FlagName pass, Name function, byte[] module, Job job, Predicate<Outcome> isFaithful) {
-    var place = pass.argument() + (pass.instance() == 0 ? "" : "," + pass.instance());
+    var place = placeOf(pass);
     var stopped = job.llvm().run("llc", withFlags(job, "-stop-before=" + place), module);
     if (!stopped.succeeded() || new MirFile(stopped.text()).functions().isEmpty()) {
       var reason =
@@ -75,13 +85,28 @@ public record ExtractedMir(String text, Trace.FlagName pass) {
         return new ExtractedMir(heading(flags, function, tried) + stopped.text(), pass);
       }
       complaint =
-          tried.succeeded() ? "the fault does not show there" : Failure.read("llc", tried).reason();
+          tried.succeeded()
+              ? "it does not do what it does in the pipeline."
+              : Failure.read("llc", tried).reason();
     }
     throw new ToolException(
         "llc cannot run "
             + pass.argument()
             + " alone on the machine IR that it printed: "
             + complaint);
+  }
+
+  private static String placeOf(Trace.FlagName pass) {
+    return pass.argument() + (pass.instance() == 0 ? "" : "," + pass.instance());
+  }
+
+  /** Registers get other numbers when machine IR is read again. */
+  private static List<String> opcodes(Outcome printed) {
+    return new MirFile(printed.text())
+        .functions().stream()
+            .flatMap(function -> function.body().instructions().stream())
+            .map(instruction -> instruction.opcode().text())
+            .toList();
   }
 
   /** As it reads the machine IR, and so not for what the pass does. */

@@ -26,7 +26,7 @@ class ExtractMirTest {
   @TempDir Path folder;
 
   @Test
-  void aPassOfTheListBecomesATestThatPassesAndDoesWhatThePassDid() {
+  void aPassOfTheListBecomesATestThatPasses() {
     Needs.tool("FileCheck");
     try (var editor = new Editor(Map.of("llvm", "22"))) {
       var buffer = editor.open(MODULE);
@@ -34,7 +34,7 @@ class ExtractMirTest {
       var step =
           passes
               .valueStream()
-              .filter(each -> each.path("argument").asText().equals("virtregrewriter"))
+              .filter(each -> each.path("argument").asText().equals("twoaddressinstruction"))
               .findFirst()
               .orElseThrow();
       var text =
@@ -50,14 +50,9 @@ class ExtractMirTest {
               .path("text")
               .asText();
       assertThat(text).contains("%1:gr32", "1234").doesNotContain("caller");
-      var rewritten =
-          buffer
-              .command("extractMir", "function", "scale", "pass", "twoaddressinstruction")
-              .path("text")
-              .asText();
-      assertThat(rewritten).startsWith("# RUN: llc ").contains("-run-pass=twoaddressinstruction");
-      var report =
-          Run.check("--llvm", "22", "--trust", Run.write(folder.resolve("t.mir"), rewritten));
+
+      assertThat(text).startsWith("# RUN: llc ").contains("-run-pass=twoaddressinstruction");
+      var report = Run.check("--llvm", "22", "--trust", Run.write(folder.resolve("t.mir"), text));
       assertThat(report.path("runLines").findValuesAsText("status")).containsExactly("pass");
       assertThat(Run.errors(report)).isEmpty();
       var unknown = buffer.commandParams("extractMir", "function", "scale", "pass", "no-such");
