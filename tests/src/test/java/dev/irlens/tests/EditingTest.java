@@ -115,8 +115,8 @@ class EditingTest {
   @Test
   void explainsEveryInstruction() {
     var offered = completions("‸");
-    assertThat(offered).hasSize(dev.irlens.model.ir.Opcode.values().length);
-    assertThat(offered)
+    var instructions = offered.subList(0, dev.irlens.model.ir.Opcode.values().length);
+    assertThat(instructions)
         .allMatch(item -> item.at("/documentation/value").asText().contains("-instruction)"));
   }
 
@@ -124,13 +124,22 @@ class EditingTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "%x = lo‸ | load | store", "%x = add ‸ | i32 nsw %pair | exact",
-            "%x = add i32 ‸ | %inRight %n | %inLeft %both %scale %small",
-            "%x = fadd fast float 1.0, %‸ | %scale | %n",
-        "br label %‸ | %left %join | %entry %n", "%x = icmp ‸ | slt | olt",
-            "call i32 @‸ | @leaf @llvm.ctpop | @jump",
-            "call i32 @leaf(i32 1, ptr noundef ‸ | %slot @jump null | %n",
-        "call void @broken() ‸ | nounwind | %n", "; add ‸ | | i32"
+        "%x = lo‸ | load | store",
+        "%x = add ‸ | i32 nsw %pair | exact",
+        "%x = add i32 ‸ | %inRight %n | %inLeft %both %scale %small",
+        "%x = fadd fast float 1.0, %‸ | %scale | %n",
+        "br label %‸ | %left %join | %entry %n",
+        "%x = icmp ‸ | slt | olt",
+        "call i32 @‸ | @leaf @llvm.ctpop | @jump",
+        "call i32 @leaf(i32 1, ptr noundef ‸ | %slot @jump null | %n",
+        "call void @broken() ‸ | nounwind | %n",
+        "; add ‸ | | i32",
+        "%x = zext i32 %n ‸ | to | %n i64 poison",
+        "%x = fcmp fast ‸ | olt | float slt",
+        "%x = icmp samesign ‸ | ult | i32 olt",
+        "%x = atomicrmw ‸ | xchg umax | nsw",
+        "%x = atomicrmw add ptr %slot, i32 1 ‸ | seq_cst syncscope | %n",
+        "%x = ta‸ | tail | store"
       })
   void completesWhatFitsThePlace(String line, String offered, String absent) {
     var labels = completions(line).stream().map(item -> item.path("label").asText()).toList();
@@ -292,6 +301,15 @@ class EditingTest {
     assertThat(buffer.with(buffer.request("formatting", "options", Map.of())))
         .isEqualTo(
             "define i8 @f(i8 %a, i8 %b) {\n   ; CHECK:  x ,y\ntop:\n  %c = add i8 %a, %b   ;  why\n  ret i8 %c\n}\n");
+  }
+
+  @Test
+  void formattingIndentsTheCasesOfASwitch() {
+    var text =
+        "define void @f(i8 %a) {\nswitch i8 %a, label %end [\ni8 0, label %end\n]\nend:\nret void\n}\n";
+    var buffer = editor.open(text);
+    assertThat(buffer.with(buffer.request("formatting", "options", Map.of())))
+        .contains("\n  switch i8 %a, label %end [\n    i8 0, label %end\n  ]\nend:");
   }
 
   @Test

@@ -25,6 +25,17 @@ class RunLineTest {
   }
 
   @Test
+  void bitcodeIsNamedAsTheCauseAndKeptOutOfTheMessage() {
+    var file =
+        Run.write(
+            folder.resolve("a.ll"), "; RUN: opt -passes=instcombine %s | FileCheck %s" + BODY);
+    assertThat(Run.errors(Run.check("--trust", "--llvm", "22", file)))
+        .extracting(error -> error.path("message").asText())
+        .containsExactly(
+            "FileCheck was given bitcode. Add -S to opt, or pipe it through llvm-dis.");
+  }
+
+  @Test
   void readsLitsLanguage() {
     var expected = new LinkedHashMap<String, String>();
     expected.put("RUN: opt -S -passes=instcombine < %s \\\n; RUN: | FileCheck %s", "pass");

@@ -14,6 +14,7 @@ import dev.irlens.model.syntax.Piece;
 import dev.irlens.model.syntax.Token;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -31,7 +32,19 @@ public final class Completions {
       List.of("define", "declare", "attributes", "target triple", "target datalayout");
   private static final Set<String> TYPE_FOLLOWS =
       Set.of(
-          ",", "(", "to", "x", "{", "[", "<{", "define", "declare", "global", "constant", "type");
+          ",",
+          "(",
+          "to",
+          "x",
+          "{",
+          "[",
+          "<{",
+          "define",
+          "declare",
+          "global",
+          "constant",
+          "type",
+          "metadata");
 
   /** What an item is. */
   public enum Kind {
@@ -63,6 +76,7 @@ public final class Completions {
   private final int offset;
   private final String prefix;
   private final List<Token> before;
+  private final LineSoFar line;
   private final @Nullable Part function;
 
   private Completions(Snapshot snapshot, int offset, String prefix, List<Token> before) {
@@ -70,6 +84,7 @@ public final class Completions {
     this.offset = offset;
     this.prefix = prefix;
     this.before = before;
+    line = LineSoFar.of(before);
     var part = snapshot.partAt(offset);
     boolean inBody =
         part.section().isFunction()
@@ -130,8 +145,35 @@ public final class Completions {
           : explained(Glossary.Kind.METADATA, Kind.ATTRIBUTE);
     } else if (prefix.startsWith("@")) {
       return globals(opcode != null && opcode.isCall() && depth() == 0);
-    } else if (function == null) {
+    }
+    var keywords = function == null ? NextWords.atTopLevel(line) : NextWords.inBody(line, opcode);
+    var seen = new HashSet<String>();
+    return Stream.concat(typesAndValues(opcode, last), keywords.stream().map(Completions::keyword))
+        .filter(item -> seen.add(item.text));
+  }
+
+  private static Item keyword(String word) {
+    var kinds =
+        List.of(
+            Glossary.Kind.FLAG,
+            Glossary.Kind.LINKAGE,
+            Glossary.Kind.PARAMETER,
+            Glossary.Kind.FUNCTION);
+    return new Item(
+        word,
+        Kind.KEYWORD,
+        "",
+        Glossary.word(word, kinds).map(Glossary.Entry::markdown).orElse(""));
+  }
+
+  private Stream<Item> typesAndValues(@Nullable Opcode opcode, String last) {
+    if (function == null) {
       return outside(last);
+    } else if (line.operand() == LineSoFar.Operand.VALUE
+        && !before.isEmpty()
+        && opcode != Opcode.PHI
+        && (opcode == null || !opcode.isCall() || line.isNested())) {
+      return opcode == Opcode.SWITCH ? types() : Stream.empty();
     } else if (opcode == null) {
       return before.isEmpty() || last.matches("=|tail|musttail|notail|.*:")
           ? explained(Glossary.Kind.INSTRUCTION, Kind.KEYWORD)
@@ -148,6 +190,8 @@ public final class Completions {
   private Stream<Item> outside(String last) {
     if (before.isEmpty()) {
       return words(TOP_LEVEL, Kind.KEYWORD);
+    } else if (last.equals("personality")) {
+      return types();
     } else if (before.get(0).is("attributes")
         || (depth() == 0
             && before.stream().anyMatch(token -> token.is(")"))
@@ -157,13 +201,9 @@ public final class Completions {
           defined(Name.Space.ATTRIBUTES, Kind.ATTRIBUTE)
               .filter(any -> !before.get(0).is("attributes")));
     } else if (depth() > 0) {
-      return TYPE_FOLLOWS.contains(last)
-          ? types()
-          : explained(Glossary.Kind.PARAMETER, Kind.ATTRIBUTE);
+      return TYPE_FOLLOWS.contains(last) ? types() : Stream.empty();
     }
-    return Stream.concat(
-        explained(Glossary.Kind.LINKAGE, Kind.KEYWORD),
-        last.equals("=") ? words(List.of("global", "constant", "type"), Kind.KEYWORD) : types());
+    return last.equals("=") ? Stream.empty() : types();
   }
 
   private Stream<Item> operands(Part part, Opcode opcode, String last) {
@@ -174,11 +214,7 @@ public final class Completions {
             .skip(1)
             .dropWhile(Completions::isQualifier)
             .toList();
-    boolean typedOnce =
-        opcode.group() == Opcode.Group.INTEGER
-            || opcode.group() == Opcode.Group.FLOAT
-            || opcode == Opcode.ICMP
-            || opcode == Opcode.FCMP;
+    boolean typedOnce = NextWords.isTypedOnce(opcode);
     if (last.equals("label") || (opcode == Opcode.PHI && last.equals(",") && depth() > 0)) {
       return values.labels(opcode == Opcode.PHI);
     } else if ((typedOnce && last.equals(",") && depth() == 0)
@@ -189,8 +225,8 @@ public final class Completions {
           opcode == Opcode.ICMP
               ? Keywords.INTEGER_PREDICATES
               : opcode == Opcode.FCMP ? Keywords.FLOAT_PREDICATES : List.<String>of();
-      return last.equals(opcode.toString()) && !predicates.isEmpty()
-          ? words(predicates, Kind.KEYWORD)
+      return !predicates.isEmpty() && !predicates.contains(last)
+          ? Stream.concat(words(predicates, Kind.KEYWORD), flags(opcode))
           : Stream.concat(types(), flags(opcode));
     } else if (TYPE_FOLLOWS.contains(last)) {
       return Stream.concat(
@@ -242,6 +278,8 @@ public final class Completions {
                     "double",
                     "half",
                     "bfloat",
+                    "fp128",
+                    "x86_fp80",
                     "label",
                     "token",
                     "metadata"))

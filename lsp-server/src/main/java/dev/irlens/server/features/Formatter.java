@@ -11,6 +11,7 @@ import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Indents statements and spaces tokens as LLVM prints them. It keeps every line break and every
@@ -18,6 +19,7 @@ import java.util.List;
  */
 public final class Formatter {
   private static final int MOST_BLANKS = 1000;
+  private static final int CLAUSE_INDENT = 10;
 
   private Formatter() {}
 
@@ -52,6 +54,12 @@ public final class Formatter {
       var blanks = section.substring(gap.start() - part.start(), gap.end() - part.start());
       if (blanks.matches("[ \\t]*")) {
         edits.add(new Edit(gap, spacing(tokens, i, blanks)));
+      } else if (placed.statement() instanceof Statement.Instruction inst) {
+        int start = tokens.get(i).start();
+        var indent = new Span(start - text.position(start).column(), start);
+        continuation(inst.opcode(), tokens.get(i))
+            .filter(any -> isBlank(text, indent))
+            .ifPresent(wanted -> edits.add(new Edit(indent, wanted)));
       }
     }
     var after = new Span(span.end(), text.line(text.position(span.end()).line()).end());
@@ -78,6 +86,18 @@ public final class Formatter {
             || (statement instanceof Statement.Other && part.section().isFunction())
         ? "  "
         : "";
+  }
+
+  /** For a line within an instruction that LLVM itself prints on several. */
+  private static Optional<String> continuation(Opcode opcode, Token first) {
+    if (opcode == Opcode.SWITCH) {
+      return Optional.of(first.is("]") ? "  " : "    ");
+    }
+    boolean isClause =
+        opcode == Opcode.LANDINGPAD
+            ? first.text().matches("cleanup|catch|filter")
+            : opcode.isCall() && first.is("to");
+    return isClause ? Optional.of(" ".repeat(CLAUSE_INDENT)) : Optional.empty();
   }
 
   private static String spacing(List<Token> tokens, int index, String blanks) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Bytes;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Snapshot;
+import dev.irlens.passes.bitcode.Producer;
 import dev.irlens.passes.mir.MirInput;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Cancellation;
@@ -32,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Interpreter {
   private static final int LONGEST_OUTPUT = 1 << 20;
+  private static final String BITCODE_FOR_FILECHECK =
+      "FileCheck was given bitcode. Add -S to opt, or pipe it through llvm-dis.";
   private static final Shell.Redirection PIPE = new Shell.Redirection("|", "");
   private static final Shell.Redirection TERMINAL = new Shell.Redirection("terminal", "");
 
@@ -127,12 +130,15 @@ final class Interpreter {
         transcript.append(outcome.errors());
         return Optional.of(new Fault(step.program(), outcome, ""));
       }
+      boolean gotBitcode = Producer.isBitcode(data);
       data = outcome.output();
       var printed = outcome.text();
       transcript
-          .append(outcome.errors())
+          .append(gotBitcode && step.program().equals("FileCheck") ? "" : outcome.errors())
           .append(printed.startsWith("BC") ? "(bitcode)\n" : printed);
-      if (!step.expected().isMetBy(outcome)) {
+      if (!step.expected().isMetBy(outcome) && gotBitcode && step.program().equals("FileCheck")) {
+        return Optional.of(new Fault(step.program(), outcome, BITCODE_FOR_FILECHECK));
+      } else if (!step.expected().isMetBy(outcome)) {
         var log = mirror.revealed(outcome.errors() + (outcome.succeeded() ? "" : printed));
         var whole =
             new Outcome(
