@@ -48,7 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const bitcode = own(new BitcodeTexts(connection));
   const triage = new Triage(connection, texts);
   const checks = new CheckUpdates(connection, texts);
-  const assembly = own(new AssemblyViews(connection, statuses));
+  const assembly = own(new AssemblyViews(connection, statuses, context.workspaceState));
   const passes = own(new PassExplorer(statuses));
   const diffs = new Diffs(connection, texts, current);
   const causes = own(new CauseView());
@@ -78,6 +78,7 @@ export function activate(context: vscode.ExtensionContext): void {
     functions,
     diffs,
     pages,
+    memory: context.workspaceState,
     showSplitFunctions,
     showAssemblies,
   };
@@ -214,6 +215,7 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   stopServer = () => connection.stop();
   void connection.restart();
+  void assembly.restore();
 }
 
 export async function deactivate(): Promise<void> {

@@ -36,6 +36,7 @@ export interface Argument {
   emit?: "asm" | "ir" | "mir" | "sass";
   /** Asks for the input as opt prints it, beside the optimised IR. */
   diff?: boolean;
+  symbol?: string;
   step?: number;
   times?: boolean;
   /** A line of what irlens.compile gave. */
@@ -63,6 +64,8 @@ export interface Listing extends Text, OfRun {
   spillLines: number[];
   reloadLines: number[];
   input?: string;
+  /** Where the symbol that was asked for starts. */
+  line?: number;
 }
 
 export interface CheckUpdate extends Text {
@@ -204,6 +207,11 @@ export interface AcrossTargets extends OfFunction {
   targets: { target: string; runTitle?: string; resources?: Figures; failure?: string }[];
 }
 
+export interface InForce {
+  value: string;
+  from: "comment" | "run-lines" | "irlens.json" | "editor" | "default";
+}
+
 export interface Toolchain {
   version: string;
   origin: string;
@@ -269,5 +277,6 @@ export interface Results {
   "irlens.logFunctions": { functions: string[] };
   "irlens.logPasses": { passes: LoggedPass[] };
   "irlens.logPassDiff": LoggedPass & { before: string; after: string };
+  "irlens.settings": Record<"target" | "passes" | "llvm", InForce>;
   "irlens.toolchains": { toolchains: Toolchain[] };
 }

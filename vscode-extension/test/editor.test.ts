@@ -174,7 +174,7 @@ describe("the installed extension", { skip: missing }, () => {
     await code.run("irlens: Compile for Target...");
     await code.page.getByPlaceholder("A CPU, an architecture").fill("aarch64:cortex-a72");
     await code.pick("aarch64:cortex-a72");
-    await expectShown(code.line(code.beside, "fmadd"));
+    await expectShown(code.line(code.page.locator(".editor-group-container").nth(2), "fmadd"));
   });
 
   it("shows the frame in a hover", async () => {

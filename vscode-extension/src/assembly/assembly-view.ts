@@ -18,8 +18,8 @@ export class AssemblyView implements vscode.Disposable {
 
   constructor(
     readonly uri: vscode.Uri,
-    readonly source: vscode.TextDocument,
-    private readonly argument: Argument,
+    public source: vscode.TextDocument,
+    readonly argument: Argument,
     private listing: Listing,
     private readonly connection: Connection,
     private readonly texts: ReadOnlyTexts,
@@ -31,6 +31,10 @@ export class AssemblyView implements vscode.Disposable {
   /** The other side of a diff. */
   get inputUri(): vscode.Uri {
     return this.uri.with({ fragment: "input" });
+  }
+
+  get run(): string {
+    return this.listing.run;
   }
 
   get command(): string {
@@ -51,6 +55,12 @@ export class AssemblyView implements vscode.Disposable {
     this.draw();
   }
 
+  sourceClosed(): void {
+    this.request.dispose();
+    this.failure = "Its source is closed. It follows that again once you open it.";
+    this.draw();
+  }
+
   /** Gives up the compilation of a text that is gone. */
   sourceEdited(): void {
     this.request.dispose();
@@ -61,7 +71,7 @@ export class AssemblyView implements vscode.Disposable {
     const editors = editorsOf(this.uri);
     editors.forEach((editor) => this.marks.paint(editor, this.listing, this.failure));
     this.link();
-    if (this.wanted && editors.length > 0) {
+    if (this.wanted && editors.length > 0 && !this.source.isClosed) {
       this.wanted = false;
       void this.compile();
     }
@@ -78,7 +88,7 @@ export class AssemblyView implements vscode.Disposable {
   }
 
   scrollTo(sourceLine: number): void {
-    const line = this.lines.assemblyFrom(sourceLine);
+    const line = this.listing.line ?? this.lines.assemblyFrom(sourceLine);
     editorsOf(this.uri).forEach((each) => bringIntoView(each, line === undefined ? [] : [line]));
   }
 

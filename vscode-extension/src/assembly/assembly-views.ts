@@ -1,11 +1,19 @@
 import * as vscode from "vscode";
 import { inform, withProgress } from "../editor/notices";
-import { columnBeside, stemOf } from "../editor/sources";
+import { columnBeside, editorsOf, stemOf } from "../editor/sources";
 import type { Argument } from "../protocol";
 import type { Connection } from "../server/connection";
 import type { Statuses } from "../server/statuses";
 import { ReadOnlyTexts } from "../text/read-only-texts";
 import { AssemblyView } from "./assembly-view";
+
+const REMEMBERED = "assemblyViews";
+
+/** A view that was open when the window closed. */
+interface Remembered {
+  argument: Argument;
+  column: number;
+}
 
 /** Opens views of assembly and optimised IR, and tells each of the editor's events that concern it. */
 export class AssemblyViews implements vscode.Disposable {
@@ -16,6 +24,7 @@ export class AssemblyViews implements vscode.Disposable {
   constructor(
     private readonly connection: Connection,
     private readonly statuses: Statuses,
+    private readonly memory: vscode.Memento,
   ) {
     this.listeners = vscode.Disposable.from(
       statuses.onSettled((document) => this.about(document).forEach((view) => view.invalidate())),
@@ -35,9 +44,19 @@ export class AssemblyViews implements vscode.Disposable {
       }),
       vscode.workspace.onDidCloseTextDocument((document) => {
         if (document.isClosed) {
-          this.about(document).forEach((view) => this.forget(view.uri));
+          this.about(document).forEach((view) =>
+            view.source === document ? view.sourceClosed() : this.forget(view.uri),
+          );
         }
       }),
+      vscode.workspace.onDidOpenTextDocument((document) => {
+        for (const view of this.views.values()) {
+          if (view.argument.uri === document.uri.toString()) {
+            view.source = document;
+          }
+        }
+      }),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.remember()),
     );
   }
 
@@ -58,7 +77,7 @@ export class AssemblyViews implements vscode.Disposable {
     const view = new AssemblyView(uri, source, argument, listing, this.connection, this.texts);
     this.views.set(uri.toString(), view);
     const options = {
-      viewColumn: column ?? columnBeside(source),
+      viewColumn: column ?? this.columnFor(view),
       preserveFocus: true,
       preview: false,
     };
@@ -76,6 +95,19 @@ export class AssemblyViews implements vscode.Disposable {
     }
   }
 
+  /** The editor brings back no text of an extension's after a reload, only its empty column. */
+  async restore(): Promise<void> {
+    for (const { argument, column } of this.memory.get<Remembered[]>(REMEMBERED, [])) {
+      try {
+        const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(argument.uri));
+        await withProgress("Waiting for LLVM", (token) => this.statuses.settle(source, token));
+        await this.open(source, argument, column);
+      } catch {
+        // The file is gone or no longer compiles, which its own findings say.
+      }
+    }
+  }
+
   async copyCommand(uri = vscode.window.activeTextEditor?.document.uri): Promise<void> {
     await vscode.env.clipboard.writeText(this.at(uri).command);
     inform("The command that gives this text is on the clipboard.");
@@ -89,6 +121,32 @@ export class AssemblyViews implements vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(this.listeners, this.texts, ...this.views.values()).dispose();
+  }
+
+  /** Two runs of one file are opened to be compared, so one is not to cover the other. */
+  private columnFor(view: AssemblyView): vscode.ViewColumn {
+    const covered = this.about(view.source)
+      .filter((other) => other.run !== view.run)
+      .flatMap((other) => editorsOf(other.uri).map(({ viewColumn }) => viewColumn));
+    const own = editorsOf(view.uri)[0]?.viewColumn;
+    let column: number = columnBeside(view.source);
+    while (covered.includes(column)) {
+      column++;
+    }
+    return own ?? column;
+  }
+
+  private remember(): void {
+    const open = vscode.window.tabGroups.all.flatMap(({ tabs, viewColumn }) =>
+      tabs.flatMap(({ input }): Remembered[] => {
+        const isText = input instanceof vscode.TabInputText;
+        const isDiff = input instanceof vscode.TabInputTextDiff;
+        const uri = isText ? input.uri : isDiff ? input.modified : undefined;
+        const view = this.views.get(uri?.toString() ?? "");
+        return view ? [{ argument: { ...view.argument, run: view.run }, column: viewColumn }] : [];
+      }),
+    );
+    void this.memory.update(REMEMBERED, open);
   }
 
   private at(uri: vscode.Uri | undefined): AssemblyView {

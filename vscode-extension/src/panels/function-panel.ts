@@ -17,12 +17,20 @@ const QUIET_MILLISECONDS = 400;
 /** What the user has chosen for a panel, besides its function. */
 type Choice = Pick<Argument, "run" | "targets">;
 
+/** What a panel showed when the window closed. */
+interface Shown {
+  uri: string;
+  name: string;
+  choice: Choice;
+}
+
 interface Services {
   connection: Connection;
   statuses: Statuses;
   functions: Functions;
   diffs: Diffs;
   pages: vscode.Uri;
+  memory: vscode.Memento;
   showSplitFunctions: (subject: Subject) => Promise<void>;
   showAssemblies: (subject: Subject, targets: string[]) => Promise<void>;
 }
@@ -30,6 +38,7 @@ interface Services {
 /** A webview of one of the server's answers about a function. It follows the cursor and edits. */
 export class FunctionPanel implements vscode.Disposable {
   private readonly request = new LatestRequest();
+  private readonly serializer: vscode.Disposable;
   private panel: vscode.WebviewPanel | undefined;
   private subject: Subject | undefined;
   private choice: Choice = {};
@@ -37,37 +46,56 @@ export class FunctionPanel implements vscode.Disposable {
   constructor(
     private readonly kind: keyof typeof KINDS,
     private readonly services: Services,
-  ) {}
+  ) {
+    this.serializer = vscode.window.registerWebviewPanelSerializer(`irlens.${kind}`, {
+      deserializeWebviewPanel: (panel) => this.restore(panel).catch(() => void panel.dispose()),
+    });
+  }
 
   show(subject: Subject, choice: Choice = {}): void {
     this.subject = subject;
     this.choice = choice;
     if (this.panel === undefined) {
-      this.panel = this.create(columnBeside(subject.document));
+      const place = { viewColumn: columnBeside(subject.document), preserveFocus: true };
+      const { title } = KINDS[this.kind];
+      this.adopt(vscode.window.createWebviewPanel(`irlens.${this.kind}`, title, place));
     } else {
       this.panel.reveal(undefined, true);
       void this.refresh();
     }
   }
 
+  /** The panel stays, so that the editor brings it back after a reload. */
   dispose(): void {
-    this.panel?.dispose();
+    this.serializer.dispose();
   }
 
-  private create(viewColumn: vscode.ViewColumn): vscode.WebviewPanel {
+  private async restore(panel: vscode.WebviewPanel): Promise<void> {
+    const shown = this.services.memory.get<Shown>(this.kind);
+    if (shown === undefined || this.panel !== undefined) {
+      panel.dispose();
+      return;
+    }
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(shown.uri));
+    this.subject = { document, name: shown.name };
+    this.choice = shown.choice;
+    this.adopt(panel);
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
     const { pages, statuses } = this.services;
-    const panel = vscode.window.createWebviewPanel(
-      `irlens.${this.kind}`,
-      KINDS[this.kind].title,
-      { viewColumn, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [pages] },
-    );
+    this.panel = panel;
+    panel.webview.options = { enableScripts: true, localResourceRoots: [pages] };
     const listeners = vscode.Disposable.from(
       this.request,
       panel.webview.onDidReceiveMessage((message: FromPage) =>
         this.receive(message).catch(reportFailure),
       ),
       statuses.onSettled(async (document) => {
+        // A file that is opened again is another document.
+        if (this.subject?.document.uri.toString() === document.uri.toString()) {
+          this.subject = { ...this.subject, document };
+        }
         const editor = vscode.window.activeTextEditor;
         const other = editor?.document === document ? await this.otherAtCursor(editor) : undefined;
         if (other !== undefined || document === this.subject?.document) {
@@ -88,7 +116,6 @@ export class FunctionPanel implements vscode.Disposable {
       this.panel = undefined;
     });
     panel.webview.html = pageFor(panel.webview, pages, this.kind);
-    return panel;
   }
 
   private async receive(message: FromPage): Promise<void> {
@@ -167,6 +194,8 @@ export class FunctionPanel implements vscode.Disposable {
     if (outcome?.status === "fulfilled") {
       this.subject = subject;
       this.choice = choice;
+      const shown: Shown = { uri: subject.document.uri.toString(), name: subject.name, choice };
+      void this.services.memory.update(this.kind, shown);
       this.post({ kind: "data", data: outcome.value });
       this.postCursor();
     } else if (outcome !== undefined && other !== undefined) {

@@ -148,7 +148,7 @@ function editorSettings(): object | undefined {
 
 const statusCapability: lsp.StaticFeature = {
   fillClientCapabilities(capabilities) {
-    capabilities.experimental = { irlensStatus: true };
+    capabilities.experimental = { irlensStatus: true, irlensViews: true };
   },
   initialize: () => undefined,
   clear: () => undefined,

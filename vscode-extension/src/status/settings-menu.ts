@@ -1,10 +1,30 @@
 import * as vscode from "vscode";
 import { TARGET_FORMS } from "../assembly/targets";
 import { argumentFor } from "../editor/sources";
+import { withoutLinks } from "../editor/notices";
+import type { InForce, Results } from "../protocol";
 import type { Connection } from "../server/connection";
 
-const PRECEDENCE =
-  'The file\'s "; irlens:" comment, its RUN lines and irlens.json come before this setting.';
+type Key = keyof Results["irlens.settings"];
+type Value = string | string[];
+
+const AUTOMATIC = {
+  label: "Automatic",
+  detail: "The first of these that accepts the file",
+  value: "auto",
+};
+
+const SOURCES: Record<InForce["from"], string> = {
+  comment: 'the file\'s "; irlens:" comment',
+  "run-lines": "the file's RUN lines",
+  "irlens.json": "irlens.json",
+  editor: "your settings",
+  default: "the default",
+};
+
+function describe({ value, from }: InForce): string {
+  return `${value}, from ${SOURCES[from]}`;
+}
 
 /** The menu behind the status item. */
 export async function showSettingsMenu(
@@ -14,23 +34,33 @@ export async function showSettingsMenu(
   const settings = vscode.workspace.getConfiguration("irlens");
   const targets = [settings.get<string[] | string>("target", [])].flat().join(", ");
   const passes = settings.get("passes", "");
+  // Without a server, or with settings that cannot be read, the menu is needed all the more.
+  const inForce = await connection
+    .ask("irlens.settings", argumentFor(document))
+    .catch(() => undefined);
+  const change = (key: Key, label: string, ask: (now: string) => Promise<Value | undefined>) => {
+    const now = inForce?.[key];
+    const description = now === undefined ? "" : describe(now);
+    const run = async () => {
+      const value = await ask(now === undefined ? "" : `In force: ${description}.`);
+      if (value !== undefined) {
+        await save(key, value);
+        warnIfOverridden(now);
+      }
+    };
+    return { label, description, run };
+  };
   const command =
     (id: string, ...args: string[]) =>
     () =>
       vscode.commands.executeCommand(id, ...args);
   const choice = await vscode.window.showQuickPick(
     [
-      { label: "$(chip) Change targets", description: targets, run: () => changeTargets(targets) },
-      {
-        label: "$(list-ordered) Change pipeline",
-        description: passes,
-        run: () => changePipeline(passes),
-      },
-      {
-        label: "$(tools) Change toolchain",
-        description: settings.get("llvm", ""),
-        run: () => changeToolchain(document, connection),
-      },
+      change("target", "$(chip) Change targets", (now) => askTargets(targets, now)),
+      change("passes", "$(list-ordered) Change pipeline", (now) => askPipeline(passes, now)),
+      change("llvm", "$(tools) Change toolchain", (now) =>
+        pickToolchain(document, connection, [AUTOMATIC], now),
+      ),
       {
         label: "$(gear) Open all settings",
         run: command("workbench.action.openSettings", "@ext:irlens.irlens"),
@@ -43,39 +73,30 @@ export async function showSettingsMenu(
   await choice?.run();
 }
 
-async function changeTargets(value: string): Promise<void> {
+async function askTargets(value: string, now: string): Promise<Value | undefined> {
   const typed = await vscode.window.showInputBox({
     title: "Targets, with commas between them",
     placeHolder: "gfx90a, sm_80, x86-64",
-    prompt: `${TARGET_FORMS}. ${PRECEDENCE}`,
+    prompt: withoutLinks(`${TARGET_FORMS}. ${now}`),
     value,
   });
-  if (typed !== undefined) {
-    await save("target", typed.split(/[\s,]+/).filter(Boolean));
-  }
+  return typed?.split(/[\s,]+/).filter(Boolean);
 }
 
-async function changePipeline(value: string): Promise<void> {
+async function askPipeline(value: string, now: string): Promise<Value | undefined> {
   const typed = await vscode.window.showInputBox({
     title: 'A pipeline for opt, or "none"',
     placeHolder: "default<O2>",
-    prompt: PRECEDENCE,
+    prompt: withoutLinks(now),
     value,
   });
-  if (typed !== undefined) {
-    await save("passes", typed.trim());
-  }
+  return typed?.trim();
 }
 
-async function changeToolchain(
-  document: vscode.TextDocument,
-  connection: Connection,
-): Promise<void> {
-  const chosen = await pickToolchain(document, connection, [
-    { label: "Automatic", detail: "The first of these that accepts the file", value: "auto" },
-  ]);
-  if (chosen !== undefined) {
-    await save("llvm", chosen);
+function warnIfOverridden(now: InForce | undefined): void {
+  if (now !== undefined && now.from !== "editor" && now.from !== "default") {
+    const message = `The setting is saved, but this file keeps ${describe(now)}. Change it there.`;
+    void vscode.window.showWarningMessage(withoutLinks(message));
   }
 }
 
@@ -84,6 +105,7 @@ export async function pickToolchain(
   document: vscode.TextDocument,
   connection: Connection,
   first: (vscode.QuickPickItem & { value: string })[],
+  placeHolder = "",
 ): Promise<string | undefined> {
   const { toolchains } = await connection.ask("irlens.toolchains", argumentFor(document));
   const choice = await vscode.window.showQuickPick(
@@ -97,13 +119,13 @@ export async function pickToolchain(
         value: origin === "bundled" ? "bundled" : folder,
       })),
     ],
-    { title: "Toolchain", matchOnDescription: true },
+    { title: "Toolchain", placeHolder, matchOnDescription: true },
   );
   return choice?.value;
 }
 
 /** Saves for the workspace, unless there is none or Restricted Mode would ignore it there. */
-async function save(key: "target" | "passes" | "llvm", value: string | string[]): Promise<void> {
+async function save(key: Key, value: Value): Promise<void> {
   const forWorkspace =
     vscode.workspace.workspaceFolders !== undefined &&
     (vscode.workspace.isTrusted || key !== "llvm");

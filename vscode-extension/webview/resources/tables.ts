@@ -3,7 +3,9 @@ import { figuresOf, headingOf, isCostly, textOf } from "../figures";
 import { linkTo, type Root } from "../host";
 
 /** The column that the user sorted by, which outlasts the redrawing after an edit. */
-let sortedBy = "function";
+let sortedBy: string | undefined;
+
+const WORDS = ["function", "limitedBy"];
 
 /** One table for each run, as they do not measure the same things. */
 export function drawTables(root: Root, rows: ResourceRow[], current: string | undefined): void {
@@ -71,22 +73,26 @@ function drawTable(root: Root, rows: ResourceRow[], current: string | undefined)
 
   const sort = (key: string) => {
     sortedBy = key;
-    headings.attr("aria-sort", (each) =>
-      each === key && key !== "function" ? "descending" : null,
-    );
-    body.sort(
-      (a, b) =>
-        (key === "function" || key === "limitedBy"
-          ? 0
-          : Number(b[key] ?? -1) - Number(a[key] ?? -1)) || a.line - b.line,
-    );
+    const direction = WORDS.includes(key) ? "ascending" : "descending";
+    headings.attr("aria-sort", (each) => (each === key ? direction : null));
+    body.sort((a, b) => compare(a, b, key) || a.line - b.line);
   };
   headings
     .append("button")
     .text(headingOf)
     .attr("title", "Sort")
     .on("click", (_, key) => sort(key));
-  if (shown.includes(sortedBy)) {
+  if (sortedBy !== undefined && ["function", ...shown].includes(sortedBy)) {
     sort(sortedBy);
   }
+}
+
+/** Words go up, and figures down. */
+function compare(a: ResourceRow, b: ResourceRow, key: string): number {
+  if (!WORDS.includes(key)) {
+    return Number(b[key] ?? -1) - Number(a[key] ?? -1);
+  }
+  const word = (row: ResourceRow) =>
+    key === "function" ? (row.title ?? row.function) : (row.limitedBy ?? "");
+  return word(a).localeCompare(word(b), "en", { numeric: true });
 }
