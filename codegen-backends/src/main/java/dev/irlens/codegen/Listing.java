@@ -8,6 +8,7 @@ import dev.irlens.passes.tool.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -27,6 +28,14 @@ public record Listing(String text, String language) {
 
   public List<Integer> reloadLines() {
     return linesCommented("Reload");
+  }
+
+  /** The line, from 0, on which a function's assembly starts. */
+  public OptionalInt startOf(String symbol) {
+    var lines = text.lines().toList();
+    return IntStream.range(0, lines.size())
+        .filter(i -> lines.get(i).endsWith("-- Begin function " + symbol))
+        .findFirst();
   }
 
   private List<Integer> linesCommented(String what) {

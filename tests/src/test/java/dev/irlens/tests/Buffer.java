@@ -145,6 +145,10 @@ final class Buffer {
     return settled().stream().map(each -> each.path("code").asText()).toList();
   }
 
+  int version() {
+    return version;
+  }
+
   Map<String, Object> params(Object... more) {
     var params = new HashMap<String, Object>(Map.of("textDocument", Map.of("uri", uri)));
     for (int i = 0; i < more.length; i += 2) {

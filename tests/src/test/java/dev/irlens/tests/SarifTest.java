@@ -30,6 +30,16 @@ class SarifTest {
                 .valueStream()
                 .map(result -> result.path("ruleId").asText()))
         .contains("spill", "dead-alloca", "redefined");
+    var rules = report.json().at("/runs/0/tool/driver/rules");
+    assertThat(rules.valueStream().map(rule -> rule.at("/shortDescription/text").asText()))
+        .doesNotHaveDuplicates()
+        .doesNotContain("");
+    assertThat(rules)
+        .isNotEmpty()
+        .allSatisfy(
+            rule ->
+                assertThat(rule.path("helpUri").asText())
+                    .endsWith("diagnostics.md#" + rule.path("id").asText()));
     assertThat(schema.validate(report.out(), InputFormat.JSON)).isEmpty();
     assertThat(schema.validate(report.out().replace("\"warning\"", "\"hint\""), InputFormat.JSON))
         .isNotEmpty();

@@ -1,6 +1,7 @@
 package dev.irlens.server.features;
 
 import dev.irlens.model.diagnostic.Span;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target the target it is about, if any
  * @param run the id of the run it is about, if any
- * @param figure the figure it is about, if any
+ * @param options further fields of its argument
  */
 public record Action(
     String title,
@@ -16,9 +17,9 @@ public record Action(
     Span span,
     @Nullable String target,
     @Nullable String run,
-    @Nullable String figure) {
+    Map<String, Object> options) {
   public Action(String title, Kind kind, Span span, @Nullable String target, @Nullable String run) {
-    this(title, kind, span, target, run, null);
+    this(title, kind, span, target, run, Map.of());
   }
 
   public Action(String title, Kind kind, Span span) {
@@ -39,6 +40,10 @@ public record Action(
     REDUCE,
     BLAME,
     BISECT,
-    COMPARE
+    COMPARE,
+    PASS_LIST,
+    PASS_HISTORY,
+    PRESSURE,
+    WHAT_IF
   }
 }

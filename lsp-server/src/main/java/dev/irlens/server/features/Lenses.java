@@ -83,7 +83,9 @@ public final class Lenses {
             differing.add(Map.entry(place, run));
           }
           var title = figures(each, before, Zeros.LEFT_OUT) + BESIDE + pipeline(run);
-          lenses.add(new Action(title, Action.Kind.COMPILE, place, each.target(), run.id()));
+          var symbol = Map.<String, Object>of("symbol", each.symbol());
+          lenses.add(
+              new Action(title, Action.Kind.COMPILE, place, each.target(), run.id(), symbol));
         }
       }
     }

@@ -5,6 +5,7 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.document.Snapshot;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The commands that lead from a finding to the pass behind it. */
@@ -34,14 +35,14 @@ public final class PassOffers {
                   span,
                   null,
                   run,
-                  "spills"),
+                  Map.of("figure", "spills")),
               new Action(
                   "Reduce to a small module that still spills",
                   Action.Kind.REDUCE,
                   span,
                   null,
                   run,
-                  "spills"));
+                  Map.of("figure", "spills")));
       case STACK_FRAME ->
           List.of(
               new Action(
@@ -50,7 +51,7 @@ public final class PassOffers {
                   span,
                   null,
                   run,
-                  "stack"));
+                  Map.of("figure", "stack")));
       case COROUTINE_FRAME ->
           List.of(
               new Action(
@@ -59,7 +60,7 @@ public final class PassOffers {
                   span,
                   null,
                   run,
-                  "frame"));
+                  Map.of("figure", "frame")));
       default -> List.of();
     };
   }

@@ -37,6 +37,7 @@ import dev.irlens.server.query.SplitFunctions;
 import dev.irlens.server.report.JsonReport;
 import dev.irlens.server.report.JsonRows;
 import dev.irlens.server.schedule.Inquiries;
+import dev.irlens.server.settings.InForce;
 import dev.irlens.server.settings.SettingsException;
 import dev.irlens.server.work.Priority;
 import java.util.List;
@@ -94,6 +95,7 @@ record Answers(
           atOnce("irlens.frame", Answers::frame),
           atOnce("irlens.graph", Answers::graph),
           atOnce("irlens.resources", Answers::resources),
+          atOnce("irlens.settings", Answers::settingsInForce),
           atOnce("irlens.toolchains", Answers::allToolchains));
 
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -112,6 +114,9 @@ record Answers(
             .put("version", in.view().version());
     if (argument.diff && emit == Emit.IR) {
       result.put("input", queries.ask(new InputText(run)));
+    }
+    if (argument.symbol != null) {
+      listing.startOf(argument.symbol).ifPresent(line -> result.put("line", line));
     }
     var lines = result.putArray("sourceLines");
     var places = new Site.Finder(in.snapshot());
@@ -308,6 +313,12 @@ record Answers(
 
   private KernelAnswers kernel() {
     return new KernelAnswers(queries, in.view(), picker, requireNonNull(function().name()));
+  }
+
+  private JsonNode settingsInForce() {
+    var request = in.view().request();
+    return JSON.valueToTree(
+        InForce.of(request.snapshot(), request.file(), request.editor(), request.trust()));
   }
 
   private JsonNode allToolchains() {

@@ -14,6 +14,7 @@ final class Argument {
   @Nullable String emit;
   @Nullable List<String> targets;
   @Nullable String pass;
+  @Nullable String symbol;
   @Nullable String figure;
   @Nullable BaseArgument base;
   boolean hideRegisters;

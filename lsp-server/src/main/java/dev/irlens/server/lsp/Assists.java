@@ -11,6 +11,7 @@ import dev.irlens.server.features.Fixes;
 import dev.irlens.server.features.Lenses;
 import dev.irlens.server.features.PassOffers;
 import dev.irlens.server.features.Rewrite;
+import dev.irlens.server.features.TextViews;
 import dev.irlens.server.query.Language;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -186,6 +187,25 @@ final class Assists {
 
   private static List<Rewrite> fitted(List<Rewrite> fixes, Features features) {
     return fixes.stream().flatMap(fix -> features.fitted(fix).stream()).toList();
+  }
+
+  /** Only when the user asks, or a light bulb would stand on every line. */
+  static Stream<CodeAction> views(Convert in, CodeActionParams params) {
+    var context = Optional.ofNullable(params.getContext());
+    var only = context.map(CodeActionContext::getOnly).orElse(List.of(""));
+    if (context.map(CodeActionContext::getTriggerKind).orElse(null)
+            == CodeActionTriggerKind.Automatic
+        || only.stream().noneMatch(CodeActionKind.Source::startsWith)) {
+      return Stream.empty();
+    }
+    return TextViews.at(in.view(), in.offset(params.getRange().getStart())).stream()
+        .map(
+            view -> {
+              var action = new CodeAction(view.title());
+              action.setKind(CodeActionKind.Source);
+              action.setCommand(in.command(view));
+              return action;
+            });
   }
 
   private static CodeAction edit(Convert in, Rewrite fix, String kind) {

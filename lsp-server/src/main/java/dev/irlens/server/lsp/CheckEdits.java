@@ -56,7 +56,8 @@ record CheckEdits(Publisher publisher, Scheduler scheduler, View view) {
         .client()
         .applyEdit(
             new ApplyWorkspaceEditParams(
-                new WorkspaceEdit(Map.of(view.uri(), edits)), "Update checks"));
+                publisher.fitting().edit(new WorkspaceEdit(Map.of(view.uri(), edits)), view),
+                "Update checks"));
     update.path("notes").forEach(note -> tell(note.asText()));
   }
 

@@ -11,10 +11,10 @@ import dev.irlens.model.syntax.Piece;
 import dev.irlens.server.features.Action;
 import dev.irlens.server.features.Features;
 import dev.irlens.server.features.SourceLinks;
+import dev.irlens.server.report.Rules;
 import dev.irlens.server.schedule.View;
 import java.io.File;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,13 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the offsets and findings of one version of a document into LSP's, and back. */
 record Convert(View view) {
-  /** The page that explains each code, if this installation has it. */
-  private static final Optional<String> HELP =
-      Optional.ofNullable(System.getProperty("irlens.docs"))
-          .map(folder -> Path.of(folder, "diagnostics.md"))
-          .filter(Files::exists)
-          .map(page -> page.toUri().toString());
-
   private static final Pattern UNESCAPED = Pattern.compile("[ \"<>\\[\\]^`{|}]");
 
   /** None for a buffer that is not saved. */
@@ -129,10 +122,8 @@ record Convert(View view) {
                 : DiagnosticSeverity.forValue(found.severity().ordinal() + 1),
             "irlens",
             found.code().id());
-    HELP.ifPresent(
-        page ->
-            result.setCodeDescription(
-                new DiagnosticCodeDescription(page + "#" + found.code().id())));
+    Rules.link(found.code())
+        .ifPresent(link -> result.setCodeDescription(new DiagnosticCodeDescription(link)));
     if (found.code().marksDeadCode()) {
       result.setTags(List.of(DiagnosticTag.Unnecessary));
     }
@@ -163,7 +154,7 @@ record Convert(View view) {
             Map.of("uri", view.uri(), "position", position(action.span().start()), "show", true));
     Optional.ofNullable(action.target()).ifPresent(target -> arguments.put("target", target));
     Optional.ofNullable(action.run()).ifPresent(run -> arguments.put("run", run));
-    Optional.ofNullable(action.figure()).ifPresent(figure -> arguments.put("figure", figure));
+    arguments.putAll(action.options());
     return new Command(action.title(), Commands.nameOf(action.kind()), List.of(arguments));
   }
 

@@ -12,6 +12,7 @@ import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.RunPicker;
 import dev.irlens.server.query.WhatIf;
 import dev.irlens.server.report.KernelRows;
+import dev.irlens.server.report.KernelText;
 import dev.irlens.server.schedule.View;
 import dev.irlens.server.settings.SettingsException;
 import java.util.List;
@@ -23,14 +24,18 @@ record KernelAnswers(Queries queries, View view, RunPicker picker, Name function
   JsonNode pressure() {
     var run = picker.withCodegen(queries).get(0);
     var found = requireNonNull(queries.ask(new Pressures(run, List.of(function))).get(function));
-    return titled(rows().pressure(function, run, found), function).put("runTitle", run.title());
+    var text = KernelText.pressure(rowsForPeople().pressure(function, run, found), run);
+    return titled(rows().pressure(function, run, found), function)
+        .put("runTitle", run.title())
+        .put("text", text);
   }
 
   JsonNode whatIf() {
     var run = picker.toCompile(queries).get(0);
     var table = queries.ask(new WhatIf(run, function));
     return titled(rows().whatIf(table, run), requireNonNull(table.kernel().function()))
-        .put("runTitle", run.title());
+        .put("runTitle", run.title())
+        .put("text", KernelText.whatIf(rowsForPeople().whatIf(table, run), run));
   }
 
   JsonNode acrossTargets(@Nullable List<String> targets) {
@@ -55,6 +60,11 @@ record KernelAnswers(Queries queries, View view, RunPicker picker, Name function
 
   private KernelRows rows() {
     return new KernelRows(view.snapshot(), view.report().names(), 0);
+  }
+
+  /** They count lines from 1. */
+  private KernelRows rowsForPeople() {
+    return new KernelRows(view.snapshot(), view.report().names(), 1);
   }
 
   private ObjectNode titled(ObjectNode result, Name name) {

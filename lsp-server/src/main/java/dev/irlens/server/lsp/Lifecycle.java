@@ -59,6 +59,10 @@ final class Lifecycle implements MessageConsumer {
     } else if (request.getMethod().startsWith("$/")) {
       throw refusal(request, ResponseErrorCode.MethodNotFound, "irlens does not have this method.");
     }
+    var fault = Parameters.fault(request);
+    if (fault.isPresent()) {
+      throw refusal(request, ResponseErrorCode.InvalidParams, fault.get());
+    }
     state = "shutdown".equals(request.getMethod()) ? State.SHUT_DOWN : State.RUNNING;
   }
 

@@ -1,5 +1,6 @@
 package dev.irlens.server.lsp;
 
+import com.google.common.base.Throwables;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonIOException;
 import com.google.gson.JsonParseException;
@@ -8,13 +9,17 @@ import com.google.gson.JsonPrimitive;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.eclipse.lsp4j.jsonrpc.MessageIssueException;
 import org.eclipse.lsp4j.jsonrpc.json.JsonRpcMethod;
 import org.eclipse.lsp4j.jsonrpc.json.MessageJsonHandler;
 import org.eclipse.lsp4j.jsonrpc.messages.Message;
+import org.eclipse.lsp4j.jsonrpc.messages.MessageIssue;
 import org.eclipse.lsp4j.jsonrpc.messages.NotificationMessage;
 import org.eclipse.lsp4j.jsonrpc.messages.RequestMessage;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +43,9 @@ final class MessageParser extends MessageJsonHandler {
     } catch (IOException e) {
       throw new JsonIOException(e);
     } catch (MessageIssueException e) {
+      if (e.getRpcMessage() instanceof RequestMessage request && request.getMethod() != null) {
+        throw new MessageIssueException(request, ofParameters(e));
+      }
       if (!(e.getRpcMessage() instanceof NotificationMessage mistaken
           && id(text) instanceof JsonPrimitive id)) {
         throw e;
@@ -49,8 +57,22 @@ final class MessageParser extends MessageJsonHandler {
       } else {
         request.setId(id.getAsString());
       }
-      throw new MessageIssueException(request, e.getIssues());
+      throw new MessageIssueException(request, ofParameters(e));
     }
+  }
+
+  /** JSON of the wrong shape is a fault of the parameters. What is no JSON stays a parse error. */
+  private static List<MessageIssue> ofParameters(MessageIssueException fault) {
+    var issues = new ArrayList<MessageIssue>();
+    for (var issue : fault.getIssues()) {
+      var cause = issue.getCause() == null ? null : Throwables.getRootCause(issue.getCause());
+      int code = ResponseErrorCode.InvalidParams.getValue();
+      issues.add(
+          cause instanceof IOException
+              ? issue
+              : new MessageIssue(issue.getText(), code, issue.getCause()));
+    }
+    return issues;
   }
 
   private static @Nullable JsonElement id(BufferedReader text) {

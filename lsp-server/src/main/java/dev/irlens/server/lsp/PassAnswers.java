@@ -34,8 +34,12 @@ record PassAnswers(Queries queries, Convert in, RunPicker picker, Argument argum
     var times =
         argument.times ? queries.ask(new Passes.Times(run, function)) : List.<OptionalLong>of();
     var list = PassRows.list(trace, times);
-    return about(
-        list.put("text", PassText.timeline(list)).put("language", "plaintext"), function, run);
+    var text = new StringBuilder(PassText.timeline(list));
+    for (int step = 1; argument.diff && step <= trace.steps().size(); step++) {
+      text.append('\n').append(PassRows.diff(trace, step).path("text").asText());
+    }
+    list.put("text", text.toString()).put("language", argument.diff ? "diff" : "plaintext");
+    return about(list, function, run);
   }
 
   JsonNode diff(Name function) {

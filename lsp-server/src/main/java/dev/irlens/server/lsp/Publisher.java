@@ -40,6 +40,7 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
   private volatile ClientCapabilities capabilities = new ClientCapabilities();
 
   private volatile boolean isHelix;
+  private volatile boolean hasPlugin;
 
   void connect(Client editor) {
     client = editor;
@@ -47,11 +48,16 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
 
   void meet(InitializeParams editor) {
     capabilities = requireNonNullElse(editor.getCapabilities(), new ClientCapabilities());
+    hasPlugin = capabilities.getExperimental() instanceof JsonObject own && own.has("irlensViews");
     isHelix = editor.getClientInfo() != null && "helix".equals(editor.getClientInfo().getName());
   }
 
   Client client() {
     return requireNonNull(client);
+  }
+
+  Fitting fitting() {
+    return new Fitting(capabilities);
   }
 
   /** Whether the editor has a capability, however much of the way to it is left out. */
@@ -65,6 +71,19 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
         && Optional.ofNullable(capabilities.getTextDocument())
             .map(TextDocumentClientCapabilities::getCodeLens)
             .isEmpty();
+  }
+
+  /**
+   * Whether it can open a text, and is none of the editors whose plugins have views of their own.
+   */
+  boolean wantsViewsAsActions() {
+    return showsDocuments() && !hasPlugin;
+  }
+
+  private boolean takesStatus() {
+    return capabilities.getExperimental() instanceof JsonObject experimental
+        && experimental.has("irlensStatus")
+        && !experimental.get("irlensStatus").toString().equals("false");
   }
 
   boolean showsDisabledActions() {
@@ -94,9 +113,7 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
                 view.uri(),
                 diagnostics.stream().map(convert::diagnostic).toList(),
                 view.version()));
-    if (capabilities.getExperimental() instanceof JsonObject experimental
-        && experimental.has("irlensStatus")
-        && !experimental.get("irlensStatus").toString().equals("false")) {
+    if (takesStatus()) {
       var status =
           new LinkedHashMap<String, Object>(
               Map.of(

@@ -38,6 +38,7 @@ import org.eclipse.lsp4j.ConfigurationParams;
 import org.eclipse.lsp4j.ExecuteCommandOptions;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InitializeResult;
+import org.eclipse.lsp4j.InitializedParams;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.RenameOptions;
@@ -179,22 +180,35 @@ public final class Server implements LanguageServer {
   }
 
   /** An editor that only says that its settings have changed is asked for them. */
-  @SuppressWarnings("FutureReturnValueIgnored")
   void settingsChanged(@Nullable Object json) {
-    if (own(json).isEmpty()
-        && publisher.can(
+    if (own(json).isPresent() || !pullSettings()) {
+      configure(json);
+    }
+  }
+
+  /** Some editors send no settings until they change. */
+  @Override
+  public void initialized(InitializedParams params) {
+    pullSettings();
+  }
+
+  /** Gives whether the editor can be asked. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private boolean pullSettings() {
+    boolean answers =
+        publisher.can(
             all ->
                 all.map(ClientCapabilities::getWorkspace)
-                    .map(WorkspaceClientCapabilities::getConfiguration))) {
+                    .map(WorkspaceClientCapabilities::getConfiguration));
+    if (answers) {
       var section = new ConfigurationItem();
       section.setSection("irlens");
       publisher
           .client()
           .configuration(new ConfigurationParams(List.of(section)))
-          .thenAccept(answers -> answers.forEach(this::configure));
-    } else {
-      configure(json);
+          .thenAccept(all -> all.forEach(this::configure));
     }
+    return answers;
   }
 
   private synchronized void configure(@Nullable Object json) {

@@ -28,9 +28,7 @@ import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.SelectionRange;
 import org.eclipse.lsp4j.SemanticTokens;
-import org.eclipse.lsp4j.SymbolInformation;
 import org.eclipse.lsp4j.SymbolKind;
-import org.eclipse.lsp4j.jsonrpc.messages.Either;
 
 /** The LSP forms of what describes a document's structure. */
 final class Structure {
@@ -44,10 +42,8 @@ final class Structure {
 
   private Structure() {}
 
-  static List<Either<SymbolInformation, DocumentSymbol>> symbols(Convert in) {
-    return in.features().outline().stream()
-        .map(entry -> Either.<SymbolInformation, DocumentSymbol>forRight(symbol(in, entry)))
-        .toList();
+  static List<DocumentSymbol> symbols(Convert in) {
+    return in.features().outline().stream().map(entry -> symbol(in, entry)).toList();
   }
 
   static List<CallHierarchyItem> functionAt(Convert in, Position position) {

@@ -162,7 +162,12 @@ final class TextRequests implements TextDocumentService {
   public CompletableFuture<Hover> hover(HoverParams params) {
     return answer(
         params.getTextDocument(),
-        in -> Navigation.hover(in, consult(in, Inquiries.Asker.POINTER), params.getPosition()));
+        in ->
+            publisher
+                .fitting()
+                .hover(
+                    Navigation.hover(
+                        in, consult(in, Inquiries.Asker.POINTER), params.getPosition())));
   }
 
   @Override
@@ -201,13 +206,17 @@ final class TextRequests implements TextDocumentService {
 
   @Override
   public CompletableFuture<WorkspaceEdit> rename(RenameParams params) {
-    return answer(params.getTextDocument(), in -> Navigation.rename(in, params));
+    return answer(
+        params.getTextDocument(),
+        in -> publisher.fitting().edit(Navigation.rename(in, params), in.view()));
   }
 
   @Override
   public CompletableFuture<List<Either<SymbolInformation, DocumentSymbol>>> documentSymbol(
       DocumentSymbolParams params) {
-    return answer(params.getTextDocument(), Structure::symbols);
+    return answer(
+        params.getTextDocument(),
+        in -> publisher.fitting().symbols(in.view().uri(), Structure.symbols(in)));
   }
 
   @Override
@@ -281,7 +290,9 @@ final class TextRequests implements TextDocumentService {
       CompletionParams params) {
     return answer(
         params.getTextDocument(),
-        in -> Either.forRight(Assists.completions(in, params.getPosition())));
+        in ->
+            Either.forRight(
+                publisher.fitting().completions(Assists.completions(in, params.getPosition()))));
   }
 
   @Override
@@ -291,6 +302,7 @@ final class TextRequests implements TextDocumentService {
         in ->
             CallSignature.at(in.snapshot(), in.offset(params.getPosition()))
                 .map(Assists::signature)
+                .map(publisher.fitting()::signature)
                 .orElse(null));
   }
 
@@ -313,8 +325,11 @@ final class TextRequests implements TextDocumentService {
         publisher.showsNoLenses()
             ? Assists.lenses(in, params, lenses(in))
             : Stream.<CodeAction>empty();
-    return Streams.concat(first.stream(), Assists.actions(in, params), lenses)
+    var views =
+        publisher.wantsViewsAsActions() ? Assists.views(in, params) : Stream.<CodeAction>empty();
+    return Streams.concat(first.stream(), Assists.actions(in, params), lenses, views)
         .filter(action -> action.getDisabled() == null || publisher.showsDisabledActions())
+        .map(action -> publisher.fitting().action(action, in.view()))
         .map(Either::<Command, CodeAction>forRight)
         .toList();
   }

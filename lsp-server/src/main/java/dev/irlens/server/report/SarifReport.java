@@ -25,7 +25,11 @@ public final class SarifReport {
             .put("name", "irlens")
             .put("version", version)
             .putArray("rules");
-    Arrays.stream(Code.values()).forEach(code -> rules.addObject().put("id", code.id()));
+    for (var code : Code.values()) {
+      var rule = rules.addObject().put("id", code.id());
+      rule.putObject("shortDescription").put("text", Rules.description(code));
+      Rules.link(code).ifPresent(link -> rule.put("helpUri", link));
+    }
     var results = run.putArray("results");
     for (var file : files) {
       for (var diagnostic : file.path("diagnostics")) {

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
  *
  * @param tools each as its name and its arguments
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record CrashBisector(
     byte[] input, List<List<String>> tools, Failure failure, Llvm llvm, Consumer<String> progress) {
   /** Each tool is bisected by itself, while the others run all their passes. */
