@@ -1,15 +1,19 @@
 package dev.irlens.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +34,21 @@ class CacheTest {
     llvm.takeRuns();
     assertThat(Run.check(options)).isEqualTo(expected);
     assertThat(llvm.takeRuns()).isEmpty();
+
+    // The printout is one of the entries, and needs none of the others.
+    var printouts = entries().stream().filter(CacheTest::isPrintout).toList();
+    assertThat(printouts).hasSize(1);
+    var alone = Files.createDirectories(folder.resolve("aside"));
+    for (var entry : entries()) {
+      if (!printouts.contains(entry)) {
+        Files.move(entry.toPath(), alone.resolve(entry.getName()));
+      }
+    }
+    assertThat(Run.check(options)).isEqualTo(expected);
+    assertThat(llvm.takeRuns()).isEmpty();
+    for (var entry : alone.toFile().listFiles()) {
+      Files.move(entry.toPath(), folder.resolve("cache").resolve(entry.getName()));
+    }
 
     var random = new Random(1);
     var entries = entries();
@@ -93,6 +112,14 @@ class CacheTest {
       var buffer = editor.open(Run.read(FILE));
       buffer.settled();
       return buffer.lenses();
+    }
+  }
+
+  private static boolean isPrintout(File entry) {
+    try (var in = new GZIPInputStream(new FileInputStream(entry))) {
+      return new String(in.readAllBytes(), UTF_8).contains("\"diagnostics\"");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

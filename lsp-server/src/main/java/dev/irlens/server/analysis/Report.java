@@ -4,7 +4,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Ordering;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
-import dev.irlens.model.diagnostic.CallStack;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
@@ -42,9 +41,6 @@ public record Report(
     Demangling names) {
 
   public static final Report NONE = of(null, List.of());
-
-  /** The findings that may be the fault of the machine, and not of the text. */
-  public static final Set<Code> OF_THE_MACHINE = Set.of(Code.TIMEOUT, Code.LIMIT, Code.TOOLCHAIN);
 
   private static final Set<Code> REJECTIONS =
       EnumSet.of(
@@ -103,13 +99,6 @@ public record Report(
 
   public Run runOf(Frame frame) {
     return runsOf(frame).get(0);
-  }
-
-  /** Whether another run would give the same: no finding may be the machine's, or of a crash. */
-  public boolean lasts() {
-    return diagnostics().stream()
-        .noneMatch(
-            each -> OF_THE_MACHINE.contains(each.code()) || !each.stack().equals(CallStack.NONE));
   }
 
   /** Only what stays true whatever becomes of the text and the settings. */

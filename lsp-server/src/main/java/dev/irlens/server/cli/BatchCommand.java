@@ -221,9 +221,12 @@ abstract class BatchCommand implements Callable<Integer> {
       if (known != null) {
         return Printout.of(known);
       }
+      long mishaps = Main.engine().processes().mishaps();
       var result = Reports.advised(queries, run, observer);
       var report = result.report();
-      if (!report.lasts()) {
+      // An error may be the machine's, and even a hint may tell of a tool that could not run.
+      if (Diagnostic.anyError(report.diagnostics())
+          || Main.engine().processes().mishaps() != mishaps) {
         key = null;
       }
       var regressions = compare.apply(new FileReport(path, snapshot, List.of(), report));

@@ -22,7 +22,10 @@ public final class Fingerprint {
       var toolchains = queries.toolchains(plan);
       var toolchain = toolchains.get(0);
       var files = new ArrayList<>(Verdict.Of.asPlanned(queries, plan, List.of()).files());
-      files.addAll(Stamp.files(toolchain, "llvm-cxxfilt", List.of()));
+      for (var each : toolchains) {
+        files.addAll(Stamp.files(each, "llc", List.of()));
+        files.addAll(Stamp.files(each, "llvm-cxxfilt", List.of()));
+      }
       for (var entry : Runs.of(queries, plan, plan.choices(), toolchain).entries()) {
         files.addAll(entry.run().files());
       }

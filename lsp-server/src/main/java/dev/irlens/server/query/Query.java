@@ -1,7 +1,7 @@
 package dev.irlens.server.query;
 
+import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
-import dev.irlens.server.analysis.Report;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -36,6 +36,11 @@ public interface Query<T> {
 
   /** Whether none of the findings may be the fault of the machine. */
   static boolean areOfTheText(List<Diagnostic> findings) {
-    return findings.stream().noneMatch(each -> Report.OF_THE_MACHINE.contains(each.code()));
+    return findings.stream()
+        .noneMatch(
+            each ->
+                each.code() == Code.TIMEOUT
+                    || each.code() == Code.LIMIT
+                    || each.code() == Code.TOOLCHAIN);
   }
 }

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ public final class Processes implements AutoCloseable {
 
   private final Set<Child> children = ConcurrentHashMap.newKeySet();
   private final Map<Launch, Child> spares = new LinkedHashMap<>();
+  private final AtomicLong mishaps = new AtomicLong();
   private volatile boolean keepsSpares;
   private volatile boolean closed;
 
@@ -71,6 +73,24 @@ public final class Processes implements AutoCloseable {
 
   /** Runs a tool to its end. Files that it names {@code result.*} come back with the outcome. */
   public Outcome run(Launch launch, byte[] input, Cancellation cancellation) {
+    try {
+      var outcome = runToItsEnd(launch, input, cancellation);
+      if (outcome.ending() != Outcome.Ending.EXITED || outcome.crashed()) {
+        mishaps.incrementAndGet();
+      }
+      return outcome;
+    } catch (ToolException e) {
+      mishaps.incrementAndGet();
+      throw e;
+    }
+  }
+
+  /** How many tools could not run, crashed or were stopped, which may be the machine's fault. */
+  public long mishaps() {
+    return mishaps.get();
+  }
+
+  private Outcome runToItsEnd(Launch launch, byte[] input, Cancellation cancellation) {
     cancellation.check();
     var child = await(CompletableFuture.supplyAsync(() -> take(launch), starter));
     try (child) {
