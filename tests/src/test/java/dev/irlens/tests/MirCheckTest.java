@@ -45,6 +45,14 @@ class MirCheckTest {
     cases.put(
         SUM.replace("  bb.3:\n", "  bb.3:\n    liveins: $ecx\n    successors: %bb.0\n"),
         List.of("machine-verifier 49 bb.3"));
+    // llc gives no line for these.
+    cases.put(SUM.replace("$eax = COPY %4", "$eax = COPY %40"), List.of("undefined 46 %40"));
+    cases.put(SUM.replace("%wide:gr64 =", "%wide ="), List.of("syntax 58 %wide"));
+    var ssa = SUM.replace("name: other", "name: other\nisSSA: true");
+    cases.put(ssa.replace("$rax = COPY %wide", "%4 = COPY %wide"), List.of("redefined 60 %4"));
+    cases.put(
+        ssa.replace("$rax = COPY %wide", "undef %5.sub_32bit:gr64 = MOV32ri 1"),
+        List.of("syntax 60 %5"));
     // Without a module, a later function may name one that is broken.
     cases.put(
         X86
@@ -175,7 +183,7 @@ class MirCheckTest {
   /** As the files of one folder. */
   private List<JsonNode> check(List<String> texts) {
     for (int i = 0; i < texts.size(); i++) {
-      Run.write(folder.resolve(i + ".mir"), texts.get(i));
+      Run.write(folder.resolve("%02d.mir".formatted(i)), texts.get(i));
     }
     return Run.report("check", "--llvm", "22", folder);
   }

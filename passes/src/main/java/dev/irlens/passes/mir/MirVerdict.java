@@ -135,10 +135,10 @@ public record MirVerdict(
       }
     }
 
-    private static Diagnostic unlocated(Failure failure, MirFunction function) {
+    private Diagnostic unlocated(Failure failure, MirFunction function) {
       if (failure.kind() == Failure.Kind.ERROR) {
         var reason = failure.reason().replaceFirst("^<stdin>: ", "");
-        return Diagnostic.error(ParserError.codeOf(reason), function.nameSpan(), reason);
+        return UnlocatedError.of(reason, file, function);
       }
       return failure.diagnostic(Code.CODEGEN_ERROR, function.nameSpan(), function.irName());
     }
