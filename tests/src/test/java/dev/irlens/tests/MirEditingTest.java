@@ -198,8 +198,19 @@ class MirEditingTest {
                         before.replaceAll("\\b" + old + "\\b", old.toUpperCase(Locale.ROOT))));
     assertThat(refusal(buffer, "%9:", "4")).contains("in use");
     assertThat(refusal(buffer, "%7 = ", "count")).contains("numbers only");
+    var flagged = editor.open(SUM.replace("preferred-register: ''", "flags: [ WWM_REG ]"));
+    assertThat(refusal(flagged, "COPY ‸%4", "left")).contains("numbers only");
     assertThat(refusal(buffer.replace("liveins:\n  - {", "liveins:\n  - {{"), "%9:", "20"))
         .contains("YAML");
+  }
+
+  @Test
+  void aBlockWithoutALabelIsNotTakenForItsFirstInstruction() {
+    var buffer =
+        editor.open(
+            SUM.replace("    ret void", "    %a = alloca i8\n    ret void")
+                .replace("  bb.0:", "  bb.0 (%ir-block.0):"));
+    assertThat(buffer.hover("%ir-block.0")).contains("starts on line 18").doesNotContain("alloca");
   }
 
   @Test

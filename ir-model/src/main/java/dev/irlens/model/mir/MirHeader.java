@@ -37,7 +37,7 @@ public final class MirHeader {
   /**
    * A register, stack object, constant or jump table that a list declares.
    *
-   * @param fields those that are plain values and not empty
+   * @param fields those that are plain values or lists of them, and not empty
    */
   public record Entry(Mention id, Span span, Map<String, String> fields) {}
 
@@ -129,6 +129,16 @@ public final class MirHeader {
               kind == Mention.Kind.REGISTER ? Mention.Role.DECLARATION : Mention.Role.DEFINITION;
           var id = add(kind, Mention.spelling(value.getValue()), role, value);
           entries.add(new Entry(id, spanOf(map), fields));
+        }
+      }
+      if (pair.getValueNode() instanceof SequenceNode items) {
+        var values =
+            items.getValue().stream()
+                .filter(ScalarNode.class::isInstance)
+                .map(item -> ((ScalarNode) item).getValue())
+                .toList();
+        if (!values.isEmpty()) {
+          fields.put(key, String.join(", ", values));
         }
       }
       read(pair.getValueNode(), list, key);

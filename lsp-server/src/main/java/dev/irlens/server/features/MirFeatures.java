@@ -42,8 +42,19 @@ final class MirFeatures implements Features {
     }
     return links
         .definition(cursor.function, cursor.mention)
-        .flatMap(place -> Hovers.at(view, null, place.start()))
-        .map(shown -> new Hovers.Shown(cursor.mention.span(), shown.markdown()));
+        .flatMap(place -> hoverInIr(cursor.mention, place))
+        .map(markdown -> new Hovers.Shown(cursor.mention.span(), markdown));
+  }
+
+  /** A block without a label is defined at its first instruction, which has a hover of its own. */
+  private Optional<String> hoverInIr(Mention mention, Span definition) {
+    if (mention.kind() == Mention.Kind.IR_BLOCK
+        && mention.isNumbered()
+        && !file.text().startsWith(mention.id() + ":", definition.start())) {
+      int line = snapshot.text().position(definition.start()).line() + 1;
+      return Optional.of("The block without a label that starts on line " + line + ".");
+    }
+    return Hovers.at(view, null, definition.start()).map(Hovers.Shown::markdown);
   }
 
   @Override
