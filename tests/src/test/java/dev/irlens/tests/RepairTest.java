@@ -72,6 +72,22 @@ class RepairTest {
   }
 
   @Test
+  void aSlipInAModuleThatWasSavedFromADumpIsShownAsItIs() {
+    var text = "; *** IR Dump After SROAPass on f ***\n" + MODULE.replace("= load", "= lod");
+    try (var editor = new Editor(Map.of("llvm", "bundled"))) {
+      assertThat(editor.open(text).settled()).singleElement().asString().contains("'lod'");
+    }
+  }
+
+  @Test
+  void proseIsNotTakenForInstructions() {
+    var code = "  atomicrmw and ptr %p, i32 1 seq_cst\n  ret void\n";
+    assertThat(code(Repair.of("We\ncall @g twice\nand then %p is used:\n" + code).text()))
+        .startsWith("define void @fragment(ptr %p) {\nstart:\n  %unnamed = atomicrmw and ")
+        .doesNotContain("@g", "then");
+  }
+
+  @Test
   void looseBlocksKeepTheirFlowAndTakeWhatTheyLackAsParameters() {
     var loop =
         """

@@ -48,11 +48,13 @@ public final class ModelStage {
     }
     var errors = Checks.run(snapshot);
     var other = errors.isEmpty() ? Optional.<OtherFormat>empty() : OtherFormat.of(text);
-    // One dump under its heading, which is a comment, is a fragment like any other.
+    // One dump under its heading, which is a comment, is a module or a fragment like any other.
     boolean oneDump =
         other.equals(Optional.of(OtherFormat.DUMP_LOG))
-            && errors.stream()
-                .noneMatch(each -> each.code() == Code.SYNTAX || each.code() == Code.REDEFINED);
+            && (OtherFormat.isOneDump(text.toString())
+                || errors.stream()
+                    .noneMatch(
+                        each -> each.code() == Code.SYNTAX || each.code() == Code.REDEFINED));
     if (other.isPresent() && !oneDump) {
       return List.of(Diagnostic.error(Code.SYNTAX, start, other.get().message()));
     }

@@ -31,6 +31,8 @@ public enum OtherFormat {
   /** How many characters decide. */
   public static final int HEAD = 4096;
 
+  private static final String DUMP_HEADING = "*** IR Dump";
+
   @SuppressWarnings("ImmutableEnumChecker")
   private final Pattern start;
 
@@ -47,6 +49,12 @@ public enum OtherFormat {
 
   public static Optional<OtherFormat> of(String head) {
     return Arrays.stream(values()).filter(each -> each.start.matcher(head).find()).findFirst();
+  }
+
+  /** Whether a text has a single heading of a dump, and that is a comment of IR. */
+  static boolean isOneDump(String text) {
+    int first = text.indexOf(DUMP_HEADING);
+    return text.startsWith("; ", first - 2) && text.indexOf(DUMP_HEADING, first + 1) < 0;
   }
 
   public String message() {

@@ -15,6 +15,11 @@ final class Lines {
 
   private static final int LONGEST_START = 400;
   private static final Set<String> TAIL_MARKERS = Set.of("tail", "musttail", "notail");
+  private static final Set<String> ENGLISH =
+      Set.of(
+          ("a an the it its this that these those is are was we I you then if so of in into on to"
+                  + " for with as at not when which also instruction")
+              .split(" "));
   private static final Pattern ENTITY =
       Pattern.compile(
           "(define|declare) .*@|attributes #\\d|target (triple|datalayout) *=|source_filename *=|module asm \"|uselistorder");
@@ -51,6 +56,7 @@ final class Lines {
               : isOpcode(first)
                   && tokens.size() > 1
                   && !tokens.get(1).is('(')
+                  && !continuesASentence(tokens.get(1))
                   && OPERAND.matcher(head(line)).matches();
       default -> false;
     };
@@ -63,6 +69,11 @@ final class Lines {
 
   static boolean hasTokens(String line) {
     return !firstTokens(line).isEmpty();
+  }
+
+  /** Many opcodes are English too, as in "call @f twice" or "and then %x is dead". */
+  private static boolean continuesASentence(Token second) {
+    return second.kind() == Token.Kind.GLOBAL || ENGLISH.contains(second.text());
   }
 
   private static boolean isOpcode(Token token) {
