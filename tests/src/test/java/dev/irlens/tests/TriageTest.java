@@ -38,6 +38,12 @@ class TriageTest {
           "crash.ll", "; note\n; RUN: " + CRASH + " < %s\n" + FUNCTION,
           "expected.ll", "; RUN: not --crash " + CRASH + " < %s\n" + FUNCTION,
           "flag.ll", "; RUN: opt -passes=srao %s | FileCheck %s\n" + FUNCTION,
+          "not.ll", "; RUN: not opt -disable-output %s\n" + FUNCTION,
+          "implicit.ll",
+              "; RUN: opt -S %s | FileCheck %s --implicit-check-not=ret\n; CHECK: define\n"
+                  + FUNCTION,
+          "invalid.ll",
+              "; RUN: opt -S %s\n" + FUNCTION.replace("  ret", "  %y = add i32 %y, 1\n  ret"),
           "xpass.ll", "; XFAIL: *\n; RUN: opt -S %s\n" + FUNCTION,
           "machine.ll",
               "; RUN: llc -mtriple=x86_64 -x mir -run-pass=none -verify-machineinstrs %S/bad.mir\n"
@@ -78,7 +84,20 @@ class TriageTest {
     var log = lit(shell, verbosity);
     var failures = byTest(log);
     assertThat(failures)
-        .containsOnlyKeys("gvn/check.ll", "crash.ll", "flag.ll", "xpass.ll", "machine.ll");
+        .containsOnlyKeys(
+            "gvn/check.ll",
+            "crash.ll",
+            "flag.ll",
+            "xpass.ll",
+            "machine.ll",
+            "not.ll",
+            "implicit.ll",
+            "invalid.ll");
+    assertThat(fields(failures.get("not.ll"), "kind", "tool")).containsExactly("no-failure", "opt");
+    assertThat(fields(failures.get("implicit.ll"), "kind", "checkLine"))
+        .containsExactly("filecheck", "");
+    assertThat(fields(failures.get("invalid.ll"), "kind", "message"))
+        .containsExactly("invalid-ir", "Only PHI nodes may reference their own value!");
     assertThat(
             fields(
                 failures.get("gvn/check.ll"), "runLine", "tool", "checkLine", "detail", "command"))
@@ -202,7 +221,7 @@ class TriageTest {
 
     var plain = Run.report("triage", "--trust", "--workspace", workspace, log).get(0);
     assertThat(plain.findValuesAsText("file"))
-        .hasSize(5)
+        .hasSize(8)
         .contains(workspace.resolve("llvm/test/crash.ll").toString());
     assertThat(plain.findValues("reproduction")).isEmpty();
     assertThat(Run.irlens("triage", "--reproduce", log).status()).isEqualTo(2);
@@ -223,6 +242,12 @@ class TriageTest {
                 "crash.ll",
                 "same",
                 "xpass.ll",
+                "same",
+                "not.ll",
+                "same",
+                "implicit.ll",
+                "same",
+                "invalid.ll",
                 "same",
                 "flag.ll",
                 "passes",

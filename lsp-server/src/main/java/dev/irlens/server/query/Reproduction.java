@@ -68,7 +68,9 @@ public record Reproduction(Verdict verdict, String text) {
   private static Reproduction compared(Symptom logged, RunResult result, Toolchain toolchain) {
     boolean passesUnexpectedly =
         logged.kind() == Symptom.Kind.UNEXPECTED_PASS && result.reason().contains("XFAIL");
-    if (passesUnexpectedly || logged.resembles(Symptom.in(result.output()))) {
+    var here = Symptom.in(result.output());
+    boolean succeedsToo = logged.kind() == Symptom.Kind.NO_FAILURE && here.kind() == null;
+    if (passesUnexpectedly || succeedsToo || logged.resembles(here)) {
       return new Reproduction(
           Verdict.SAME, "It fails in the same way with " + toolchain + ": " + result.reason());
     }

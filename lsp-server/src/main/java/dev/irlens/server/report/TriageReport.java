@@ -57,7 +57,10 @@ public record TriageReport(LoggedFailure failure, @Nullable Path file) {
                       + function
                       + after;
               case INVALID_IR -> tool + " found invalid IR" + after;
-              case FILECHECK -> "FileCheck failed on line " + symptom.checkLine();
+              case FILECHECK ->
+                  "FileCheck failed"
+                      + (symptom.checkLine() == null ? "" : " on line " + symptom.checkLine());
+              case NO_FAILURE -> tool + " did not fail as the RUN line expects";
               case ERROR -> tool + " stopped" + function;
               case TIMEOUT -> "It took too long";
               case UNEXPECTED_PASS -> "It passes, but XFAIL expects it to fail";

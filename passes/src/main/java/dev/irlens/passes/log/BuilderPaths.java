@@ -51,13 +51,23 @@ final class BuilderPaths {
   /** The tool that a command runs, whatever it is wrapped in. */
   static @Nullable String toolOf(String command) {
     for (var word = WORD.matcher(command); word.find(); ) {
-      var text = requireNonNullElse(word.group(1), requireNonNullElse(word.group(2), word.group()));
+      var text = unquoted(word);
       var name = toolName(slashed(text));
       if (!WRAPPER.matcher(text).matches() && !WRAPPER.matcher(name).matches()) {
         return name;
       }
     }
     return null;
+  }
+
+  /** Whether a command starts with {@code not}, which turns success into failure. */
+  static boolean isNegated(String command) {
+    var word = WORD.matcher(command);
+    return word.find() && toolName(slashed(unquoted(word))).equals("not");
+  }
+
+  private static String unquoted(Matcher word) {
+    return requireNonNullElse(word.group(1), requireNonNullElse(word.group(2), word.group()));
   }
 
   /** Tools go by their names, and the files of the suite by their paths in it. */

@@ -26,6 +26,8 @@ public record Symptom(
     INVALID_IR,
     FILECHECK,
     ERROR,
+    /** The tool was run under {@code not}, and did not fail. */
+    NO_FAILURE,
     TIMEOUT,
     UNEXPECTED_PASS;
 
@@ -40,7 +42,7 @@ public record Symptom(
 
   /** Of the output of a command that has failed. */
   public static Symptom in(String output) {
-    var reader = new SymptomReader(null);
+    var reader = new SymptomReader();
     output.lines().forEach(reader::read);
     return reader.symptom(true);
   }

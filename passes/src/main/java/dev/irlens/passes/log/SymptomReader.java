@@ -48,14 +48,12 @@ final class SymptomReader {
   private @Nullable String detail;
   private @Nullable Integer checkLine;
   private int signal;
+  private boolean exitedWithOne;
   private boolean crashes;
   private boolean dumpsStack;
   private boolean errs;
-
-  /** The tool is given where the log names the command. */
-  SymptomReader(@Nullable String tool) {
-    this.tool = tool;
-  }
+  private boolean rejectsModule;
+  private boolean expectsFailure;
 
   void read(String whole) {
     var line = whole.substring(0, Math.min(whole.length(), LONGEST_LINE)).stripTrailing();
@@ -66,7 +64,8 @@ final class SymptomReader {
     }
     var found = new LogLine(line);
     if (line.contains(": error: ") && found.matches(MISMATCH) && !isFatal()) {
-      checkLine = Integer.valueOf(found.group(1));
+      // The patterns of --implicit-check-not are on no line of the test.
+      checkLine = line.startsWith("command line:") ? null : Integer.valueOf(found.group(1));
       mismatch = found.group(2);
       return;
     } else if (found.matches(ARGUMENTS)) {
@@ -76,6 +75,7 @@ final class SymptomReader {
     } else if (line.contains(": ") && found.matches(TOOL_ERROR)) {
       tool = tool == null ? found.group(1) : tool;
       errs = true;
+      rejectsModule |= line.endsWith("input module is broken!");
     }
     readMachineVerifier(line);
     crashes |= CRASH.matcher(line).lookingAt();
@@ -112,13 +112,15 @@ final class SymptomReader {
     return line.substring(line.indexOf(':') + 1).strip();
   }
 
-  /** Of a RUN line that has only one command. */
-  void ranAlone(@Nullable String name) {
-    tool = tool == null ? name : tool;
+  /** Notes the one command whose output this is. */
+  void ran(String command) {
+    tool = tool == null ? BuilderPaths.toolOf(command) : tool;
+    expectsFailure = BuilderPaths.isNegated(command);
   }
 
   /** A status as lit or a shell gives it. */
   void exited(String status) {
+    exitedWithOne = status.equals("1");
     int number = status.matches("-?\\d{1,3}") ? Integer.parseInt(status) : 0;
     if (number < 0 || (number > SIGNALLED && number < SIGNALLED + Integer.SIZE)) {
       signal = number < 0 ? -number : number - SIGNALLED;
@@ -168,7 +170,11 @@ final class SymptomReader {
     }
     var log = String.join("\n", tail);
     if (!showsFailure() && signal == 0 && !(failed && log.contains("error: "))) {
-      return Symptom.of(null, failed ? name : null, null);
+      return failed && expectsFailure && exitedWithOne
+          ? Symptom.of(Symptom.Kind.NO_FAILURE, name, null)
+          : Symptom.of(null, failed ? name : null, null);
+    } else if (rejectsModule && !crashes) {
+      return Symptom.of(Symptom.Kind.INVALID_IR, name, verifierComplaint());
     }
     int status = signal > 0 ? SIGNALLED + signal : crashes ? -1 : 1;
     var failure =
@@ -189,7 +195,9 @@ final class SymptomReader {
   private String verifierComplaint() {
     var complaint = "";
     for (var line : tail) {
-      if (line.startsWith("LLVM ERROR: Broken") || line.contains("error: Broken")) {
+      if (line.startsWith("LLVM ERROR: Broken")
+          || line.contains("error: Broken")
+          || line.endsWith("input module is broken!")) {
         return complaint.isEmpty() ? line : complaint;
       } else if (line.matches("[A-Z]\\w* .*|PHINode.*")) {
         complaint = line;

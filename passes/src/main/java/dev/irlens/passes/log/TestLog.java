@@ -41,7 +41,7 @@ final class TestLog {
   private boolean awaitsCommand;
   private @Nullable String exitCode;
   private @Nullable String timeout;
-  private SymptomReader output = new SymptomReader(null);
+  private SymptomReader output = new SymptomReader();
 
   /** Of the first command of the RUN line that lit says has failed. */
   private @Nullable SymptomReader culprit;
@@ -60,9 +60,10 @@ final class TestLog {
       command = line.strip();
     } else if (line.contains("RUN: at line ") && readRunLine(line)) {
       culprit = null;
-      output = new SymptomReader(null);
+      output = new SymptomReader();
     } else if (found.matches(COMMAND)) {
-      output = new SymptomReader(BuilderPaths.toolOf(found.group(1)));
+      output = new SymptomReader();
+      output.ran(found.group(1));
     } else if (found.matches(FAILED)) {
       output.exited(found.group(1));
       culprit = culprit == null && !found.group(1).equals(BROKEN_PIPE) ? output : culprit;
@@ -74,7 +75,7 @@ final class TestLog {
       // Other RUN lines may have been left out there.
       runLine = null;
       command = null;
-      output = new SymptomReader(null);
+      output = new SymptomReader();
     } else if (!line.startsWith("+ ")) {
       output.read(line);
     }
@@ -134,7 +135,7 @@ final class TestLog {
     boolean placed = complete || showsFailure();
     var ran = placed ? command : null;
     if (ran != null && !ran.matches("(?s).*[|;&].*")) {
-      failed.ranAlone(BuilderPaths.toolOf(ran));
+      failed.ran(ran);
     }
     var paths = new BuilderPaths(test, command == null ? failed.arguments() : command);
     var shown = ran != null ? paths.inCommand(ran) : paths.inArguments(failed.arguments());
