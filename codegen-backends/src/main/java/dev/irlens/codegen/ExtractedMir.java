@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.mir.MirFile;
+import dev.irlens.model.mir.MirFunction;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.lit.MachineVerifier;
 import dev.irlens.passes.tool.CommandLine;
@@ -13,6 +14,7 @@ import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.trace.LlcTracer;
 import dev.irlens.passes.trace.Trace;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -100,10 +102,14 @@ public record ExtractedMir(String text, Trace.FlagName pass) {
     return pass.argument() + (pass.instance() == 0 ? "" : "," + pass.instance());
   }
 
-  /** Registers get other numbers when machine IR is read again. */
+  /**
+   * Registers get other numbers when machine IR is read again. Functions get another order on
+   * targets that compile callees first.
+   */
   private static List<String> opcodes(Outcome printed) {
     return new MirFile(printed.text())
         .functions().stream()
+            .sorted(Comparator.comparing(MirFunction::name))
             .flatMap(function -> function.body().instructions().stream())
             .map(instruction -> instruction.opcode().text())
             .toList();

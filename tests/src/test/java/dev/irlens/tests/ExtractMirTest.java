@@ -61,6 +61,26 @@ class ExtractMirTest {
                   .at("/error/message")
                   .asText())
           .contains("cannot stop before no-such");
+
+      // This target compiles a callee before the caller above it.
+      var onGpu =
+          editor.open(
+              """
+              ; irlens: target=gfx90a passes=none
+              define i32 @caller() {
+                %y = call i32 @callee()
+                ret i32 %y
+              }
+              define internal i32 @callee() {
+                ret i32 1
+              }
+              """);
+      assertThat(
+              onGpu
+                  .command("extractMir", "function", "caller", "pass", "si-fold-operands")
+                  .path("text")
+                  .asText())
+          .contains("-run-pass=si-fold-operands", "SI_CALL");
     }
   }
 
