@@ -74,7 +74,7 @@ describe("from a result to its pass", { skip: whyNoWorkbench() }, () => {
     await code.goTo(5, 30);
     await code.page.keyboard.type(" noinline");
     await inliner.waitFor({ state: "detached" });
-    await row("InlinerPass").waitFor({ state: "detached" });
+    await row(/\+\d InlinerPass/).waitFor({ state: "detached" });
     await code.webview.locator("tr", { hasText: "InstCombinePass" }).first().click();
     await diffLine("modified", "shl i32").waitFor();
   });

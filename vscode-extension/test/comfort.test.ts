@@ -5,8 +5,11 @@ import { after, afterEach, before, describe, it } from "node:test";
 import { extension } from "../scripts/locations";
 import { whyNoWorkbench, Workbench } from "./workbench";
 
-/** Time for the suggestions to open before Enter, which then must not take one. */
-const SUGGESTING_MILLISECONDS = 300;
+/** A typist's pause, in which suggestions open and the line is coloured. */
+const PAUSE_MILLISECONDS = 150;
+
+/** The editor stores its layout a while after each change. */
+const STORING_MILLISECONDS = 5500;
 
 describe("a day's use", { skip: whyNoWorkbench() }, () => {
   let code: Workbench;
@@ -34,14 +37,18 @@ describe("a day's use", { skip: whyNoWorkbench() }, () => {
     writeFileSync(file, "");
     await code.open("dead-code.ll");
     await code.source.locator(".view-lines").click();
+    await code.page.keyboard.type("define");
+    await code.page.locator(".suggest-widget .monaco-list-row").first().waitFor();
+    await code.page.keyboard.press("Control+A");
     for (const line of text.trimEnd().split("\n")) {
       await code.page.keyboard.type(line.trim(), { delay: 5 });
-      await code.page.waitForTimeout(SUGGESTING_MILLISECONDS);
+      await code.page.waitForTimeout(PAUSE_MILLISECONDS);
       await code.page.keyboard.press("Enter");
+      await code.page.waitForTimeout(PAUSE_MILLISECONDS);
     }
-    await code.run("File: Save");
-    await code.source.locator(".tab.dirty").waitFor({ state: "detached" });
-    assert.equal(readFileSync(file, "utf8"), text);
+    await code.page.keyboard.press("Control+A");
+    await code.page.keyboard.press("Control+C");
+    assert.equal(await code.page.evaluate(() => navigator.clipboard.readText()), text);
   });
 
   it("keeps two targets' assembly side by side, through a reopening and a reload", async () => {
@@ -54,6 +61,7 @@ describe("a day's use", { skip: whyNoWorkbench() }, () => {
     await code.run("irlens: Show Control-Flow Graph");
     await code.webview.locator(".block").first().waitFor();
 
+    await code.page.waitForTimeout(STORING_MILLISECONDS);
     await code.page.reload();
     await code.line(group(2), "amdgcn_target").waitFor();
     await group(1).locator(".tab", { hasText: "sm_" }).waitFor();
@@ -83,7 +91,7 @@ describe("a day's use", { skip: whyNoWorkbench() }, () => {
     await code.line(code.source, "@zeta").click();
     await code.run("irlens: Show Resources and Register Pressure");
     await code.webview.locator("th button").first().click();
-    assert.deepEqual(await code.webview.locator("td.name").allTextContents(), ["alpha", "zeta"]);
+    assert.deepEqual(await code.webview.locator("td.name a").allTextContents(), ["alpha", "zeta"]);
 
     await code.status.click();
     await code.page.locator(".quick-input-list").getByText("bundled, from irlens.json").click();

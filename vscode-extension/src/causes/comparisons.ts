@@ -69,7 +69,10 @@ export class Comparisons {
       description: gap.message,
       icon: new vscode.ThemeIcon("question"),
     }));
-    await this.view.show("Comparison", answer.summary, [...rows, ...gaps]);
+    await this.view.show("Comparison", [answer.summary, ...(answer.notes ?? [])].join(" "), [
+      ...rows,
+      ...gaps,
+    ]);
   }
 
   private async detailOf(argument: Argument): Promise<FunctionComparison> {

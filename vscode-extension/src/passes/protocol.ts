@@ -84,6 +84,7 @@ export interface FunctionComparison {
 export interface Comparison {
   base: string;
   summary: string;
+  notes?: string[];
   changes: Change[];
   uncompared: { function?: string; message: string }[];
   functions?: FunctionComparison[];

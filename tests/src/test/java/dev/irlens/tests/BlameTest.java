@@ -113,6 +113,10 @@ class BlameTest {
     assertThat(found.path("failure").asText()).contains("line 5");
     assertThat(found.at("/bisect/0/pass").asText()).isEqualTo("instcombine");
 
+    Run.write(file, test.replace("| FileCheck %s", "-o %t\n; RUN: FileCheck %s < %t"));
+    assertThat(Run.irlens("blame", "--llvm", "22", "--trust", file).ok().out())
+        .contains("instcombine on f");
+
     Run.write(file, test.replace("CHECK: mul", "CHECK: udiv"));
     assertThat(Run.irlens("blame", "--llvm", "22", "--trust", "--check", 5, file).ok().out())
         .contains("No pass was found");

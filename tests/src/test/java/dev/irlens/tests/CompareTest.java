@@ -176,6 +176,7 @@ class CompareTest {
     var broken = Run.irlens("compare", "--base", base.getParent(), own.getParent());
     assertThat(broken.status()).isEqualTo(1);
     assertThat(broken.out()).contains("No figure that could be compared", "error on line 9");
+    assertThat(Run.irlens("compare", "--base-passes", "misspelt", base).status()).isEqualTo(2);
     assertThat(Run.irlens("compare", "--base", own, base).ok().out())
         .contains("In the base: The module has an error");
   }

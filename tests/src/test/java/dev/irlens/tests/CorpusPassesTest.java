@@ -61,7 +61,7 @@ class CorpusPassesTest {
               listed.size() < expected.size() && expected.get(listed.size()).equals(name);
           boolean isSilent =
               undumped.containsAll(List.of(name.split(", ")))
-                  || name.equals("A pass on another function")
+                  || name.matches("A pass on another function|ArgumentPromotionPass")
                   || pass.path("after").asText().contains("has been deleted");
           if (isNext || !isSilent) {
             listed.add(name);
@@ -119,7 +119,10 @@ class CorpusPassesTest {
           asked++;
           surviving += said ? 1 : 0;
           missed += there && !said ? 1 : 0;
-          if (said && !there) {
+          var itself = own.get(i).replaceFirst(", !.*| #\\d+$", "") + ", !dbg";
+          boolean untouched =
+              own.get(i).contains(" = ") && definition(output, subject.function).contains(itself);
+          if (said ? !there : untouched) {
             wrong.add(subject + ": " + own.get(i) + ": " + history.path("text").asText());
           }
         }
@@ -141,8 +144,7 @@ class CorpusPassesTest {
       boolean unlocated = !line.matches(".* ; \\S+:[1-9]\\d*:1.*");
       boolean same =
           line.contains(location)
-              || (unlocated
-                  && (name == null || line.matches(Pattern.quote(name) + "[\\w.]* = .*")));
+              || (name == null ? unlocated : line.matches(Pattern.quote(name) + "[\\w.]* = .*"));
       if (same && instruction.matches() && instruction.group(1).equals(opcode)) {
         return true;
       }

@@ -128,6 +128,45 @@ class PassesTest {
     }
   }
 
+  /** The arms are hoisted under the line of the branch, and the slot's loads get other names. */
+  @Test
+  void whatIsOnlyMovedOrGetsOtherOperandsIsStillTheUsers() {
+    try (var editor = editor("22")) {
+      var buffer =
+          editor.open(
+              """
+              define i32 @f(i32 %0, i32 %1, i1 %2) {
+                %4 = alloca i32
+                br i1 %2, label %5, label %7
+              5:
+                %6 = xor i32 %0, %1
+                store i32 %6, ptr %4
+                br label %9
+              7:
+                %8 = and i32 %0, %1
+                store i32 %8, ptr %4
+                br label %9
+              9:
+                %10 = load i32, ptr %4
+                %11 = mul i32 %10, %1
+                ret i32 %11
+              }
+              """);
+      assertThat(history(buffer, "%6 =").path("verdict").asText())
+          .matches("It survives as `%\\d = xor .*");
+      assertThat(maker(buffer, "ir", " = mul ")).isEmpty();
+
+      var coroutine = editor.open(Run.read(Run.example("coroutine.ll")));
+      var ramp =
+          coroutine
+              .command(
+                  "passList", "position", coroutine.position(coroutine.offset("presplitcoroutine")))
+              .path("function")
+              .asText();
+      assertThat(names(list(coroutine, ramp + ".resume"), "opt")).startsWith("CoroSplitPass");
+    }
+  }
+
   @Test
   void theTimelineHasCountsAndTimes(@TempDir Path folder) {
     Needs.tool("opt-22");

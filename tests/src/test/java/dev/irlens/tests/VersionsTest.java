@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -195,6 +197,29 @@ class VersionsTest {
       assertThat(PlainTools.figures(Run.report("resources", "--llvm", llvm, file).get(0)))
           .containsAll(figures);
     }
+  }
+
+  @Test
+  void aFunctionThatIsNoKernelHasTheScratchOfItsAssembly() throws IOException {
+    var file = Files.createTempFile("irlens-function", ".ll");
+    file.toFile().deleteOnExit();
+    Run.write(
+        file,
+        """
+        target triple = "amdgcn-amd-amdhsa"
+        define void @f(i32 %i) {
+          %all = alloca [512 x i32], addrspace(5)
+          %one = getelementptr i32, ptr addrspace(5) %all, i32 %i
+          store volatile i32 1, ptr addrspace(5) %one
+          ret void
+        }
+        """);
+    var options = List.of("--llvm", llvm, "--target", "gfx900");
+    int scratch =
+        Run.report("resources", options, file).get(0).at("/resources/0/scratchBytes").asInt();
+    assertThat(scratch).isGreaterThanOrEqualTo(2048);
+    assertThat(Run.irlens("compile", options, file).ok().out())
+        .contains("; ScratchSize: " + scratch);
   }
 
   @Test

@@ -192,7 +192,9 @@ public final class Amdgpu implements Gpu {
                       (key, value) ->
                           Optional.ofNullable(REMARKS.get(key))
                               .ifPresent(figure -> figures.put(figure, value)));
-              if (figures.isEmpty()) {
+              // LLVM 17 has remarks for functions that are no kernels too, and they are all 0.
+              if (figures.isEmpty() || assembly.contains("; Function info:")) {
+                figures.clear();
                 comments(assembly)
                     .forEach(
                         (key, value) ->

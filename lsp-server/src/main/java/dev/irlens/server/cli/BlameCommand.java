@@ -67,6 +67,11 @@ final class BlameCommand extends FileCommand {
       var text = bisection.text().lines().map(each -> TextReport.printable(each) + "\n");
       return new Printed(text.collect(joining()), BlameReport.json(bisection));
     }
+    if (figure == null
+        && !options.trusted
+        && !queries.request().plan().script().lines().isEmpty()) {
+      Inputs.tell(input, "its CHECK lines are only looked at with --trust.");
+    }
     var found =
         Blaming.of(
             queries,

@@ -137,7 +137,20 @@ final class CompareCommand implements Callable<Integer> {
       }
     }
     print(results, status);
+    if (baseOptions.areGiven() && onlyTheBaseFails(results)) {
+      Main.ERR.println("irlens: the base compiles nothing. See to its options.");
+      return Main.UNUSABLE;
+    }
     return Math.max(status, results.stream().anyMatch(gate::fails) ? Main.FINDINGS : 0);
+  }
+
+  /** A misspelt pass must not leave a gate green. */
+  private static boolean onlyTheBaseFails(List<ObjectNode> results) {
+    return results.stream().allMatch(file -> file.path("compared").asLong() == 0)
+        && results.stream()
+            .flatMap(file -> file.path("uncompared").valueStream())
+            .anyMatch(
+                gap -> gap.path("error").asBoolean() && gap.path("side").asText().equals("base"));
   }
 
   private void validate(Engine engine, List<String> files) {

@@ -41,6 +41,10 @@ public record InstructionHistory(Run run, Site site) implements Query<Story> {
 
   @Override
   public Story answer(Queries queries) {
+    if (run.steps(queries.snapshot()).isEmpty()) {
+      return new Story(
+          List.of(), true, "This run has no opt, and an instruction is not followed through llc.");
+    }
     var function = site.function();
     return Story.of(
         site, queries.ask(new OfFunction(run, function)), plain(queries, run, function));

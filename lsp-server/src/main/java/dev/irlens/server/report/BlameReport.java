@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.irlens.model.ir.Name;
 import dev.irlens.passes.blame.Bisection;
 import dev.irlens.server.query.Blaming;
 import java.util.ArrayList;
@@ -96,8 +97,12 @@ public final class BlameReport {
   private static String summary(Blaming found) {
     var blame = found.blame();
     var state =
-        "@%s has %d %s on %s."
-            .formatted(blame.symbol(), blame.value(), blame.figure().unit(), found.run().title());
+        "%s has %d %s on %s."
+            .formatted(
+                Name.plain(Name.Space.GLOBAL, blame.symbol()),
+                blame.value(),
+                blame.figure().unit(),
+                found.run().title());
     if (!blame.culprits().isEmpty()) {
       return state;
     } else if (!blame.notes().isEmpty()) {

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The JSON of a comparison. */
 public record ChangeRows(Demangling names) {
@@ -39,6 +40,14 @@ public record ChangeRows(Demangling names) {
           .put("worse", change.isWorse())
           .put("origin", row.explained.origin().id());
     }
+    var notes = result.putArray("notes");
+    comparison.pairs().stream()
+        .flatMap(pair -> Stream.of(pair.own().run(), pair.base().run()))
+        .flatMap(run -> run.caveat().map(caveat -> run.id() + " runs " + caveat + ".").stream())
+        .distinct()
+        .forEach(notes::add);
+    result.put(
+        "compared", comparison.pairs().stream().mapToLong(ChangeRows::functionsOfBoth).sum());
     var gaps = result.putArray("uncompared");
     comparison.pairs().forEach(pair -> addGaps(pair, wanted, gaps));
     for (var run : comparison.unpaired()) {
@@ -69,6 +78,12 @@ public record ChangeRows(Demangling names) {
           pass, first.sides(), "after " + first.pass(), first.own().isMachineIr() ? "mir" : "llvm");
     }
     return result;
+  }
+
+  private static long functionsOfBoth(Comparison.Pair pair) {
+    return pair.own().output().assembly().keySet().stream()
+        .filter(pair.base().output().assembly()::containsKey)
+        .count();
   }
 
   private static void sides(ObjectNode json, Renumbering sides, String title, String language) {

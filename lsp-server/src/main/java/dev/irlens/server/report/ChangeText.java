@@ -52,6 +52,8 @@ public record ChangeText(String base, List<ObjectNode> files) {
       text.append("\nNot compared:\n");
       gaps.forEach(gap -> text.append("  ").append(TextReport.printable(gap)).append('\n'));
     }
+    notes(UnaryOperator.identity())
+        .forEach(note -> text.append(TextReport.printable(note)).append('\n'));
     for (var row : rows("functions")) {
       text.append('\n')
           .append(TextReport.printable(heading(row, UnaryOperator.identity())))
@@ -78,6 +80,7 @@ public record ChangeText(String base, List<ObjectNode> files) {
       text.append("\nNot compared:\n\n");
       gaps.forEach(gap -> text.append("- ").append(gap).append('\n'));
     }
+    notes(ChangeText::code).forEach(note -> text.append('\n').append(note).append('\n'));
     for (var row : rows("functions")) {
       var diffs = diffs(row);
       var fence = "``" + fenceFor(diffs);
@@ -136,6 +139,15 @@ public record ChangeText(String base, List<ObjectNode> files) {
       lines.add(place + ": " + quote.apply(row.text("message").lines().findFirst().orElse("")));
     }
     return lines;
+  }
+
+  private List<String> notes(UnaryOperator<String> quote) {
+    return rows("notes").stream()
+        .map(
+            row ->
+                "Note: "
+                    + quote.apply((files.size() == 1 ? "" : row.path + ": ") + row.json.asText()))
+        .toList();
   }
 
   private static String heading(Row row, UnaryOperator<String> quote) {

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,28 +36,26 @@ public record CheckBisector(
   /** What came of a RUN line with a limit. */
   private record Result(boolean holds, String transcript) {}
 
+  /** A call of {@code opt} or {@code llc}, by its line and the end of its name. */
+  private record Tool(String name, int line, int end) {}
+
   public Bisection run() {
-    var line =
-        script.lines().stream()
-            .filter(each -> each.span().equals(runLine))
-            .findFirst()
-            .orElseThrow();
     var found = new ArrayList<Execution>();
     int probed = 0;
     int all = 0;
-    for (var tool : TOOL.matcher(line.command()).results().toList()) {
-      var whole = attempt(line, tool, Execution.ALL);
+    for (var tool : tools()) {
+      var whole = attempt(tool, Execution.ALL);
       var executions =
-          whole.holds ? List.<Execution>of() : Execution.in(whole.transcript, tool.group(1));
+          whole.holds ? List.<Execution>of() : Execution.in(whole.transcript, tool.name);
       int stride = Math.max(1, (executions.size() + MOST_PROBES - 1) / MOST_PROBES);
       all += executions.size();
       for (int bad = executions.size(); bad > 0; bad -= stride) {
         int earlier = Math.max(0, bad - stride);
         probed++;
-        if (attempt(line, tool, earlier).holds) {
+        if (attempt(tool, earlier).holds) {
           found.add(
               executions.get(
-                  Execution.lastGood(earlier, bad, limit -> attempt(line, tool, limit).holds)));
+                  Execution.lastGood(earlier, bad, limit -> attempt(tool, limit).holds)));
           break;
         }
       }
@@ -75,23 +72,39 @@ public record CheckBisector(
         whyNone);
   }
 
-  private Result attempt(Script.Line line, MatchResult tool, int limit) {
-    progress.accept(tool.group(1) + " " + Execution.limit(limit));
-    var command =
-        new StringBuilder(line.command()).insert(tool.end(), " " + Execution.limit(limit));
-    var lines = new ArrayList<Script.Line>();
-    // Earlier lines may make the files that it reads.
-    if (line.command().contains("%t")) {
-      lines.addAll(script.lines().subList(0, script.lines().indexOf(line)));
+  /** The line with the check and, if it reads a temporary file, those that may make that. */
+  private List<Script.Line> lines() {
+    int last = script.lines().stream().map(Script.Line::span).toList().indexOf(runLine);
+    boolean readsFiles = script.lines().get(last).command().contains("%t");
+    return script.lines().subList(readsFiles ? 0 : last, last + 1);
+  }
+
+  private List<Tool> tools() {
+    var tools = new ArrayList<Tool>();
+    var lines = lines();
+    for (int i = 0; i < lines.size(); i++) {
+      var command = lines.get(i).command();
+      boolean counts = i == lines.size() - 1 || command.contains("%t");
+      for (var found = TOOL.matcher(command); counts && found.find(); ) {
+        tools.add(new Tool(found.group(1), i, found.end()));
+      }
     }
-    lines.add(new Script.Line(runLine, command.toString()));
+    return tools;
+  }
+
+  private Result attempt(Tool tool, int limit) {
+    progress.accept(tool.name + " " + Execution.limit(limit));
+    var lines = new ArrayList<>(lines());
+    var line = lines.get(tool.line);
+    var command = new StringBuilder(line.command()).insert(tool.end, " " + Execution.limit(limit));
+    lines.set(tool.line, new Script.Line(line.span(), command.toString()));
     var test = LitTest.run(snapshot, new Script(lines, Map.of(), script.suite()), file, llvm);
     var result = test.results().get(lines.size() - 1);
     var faults = test.faults().getOrDefault(runLine, List.of());
     boolean holds =
         result.status() != RunResult.Status.SKIPPED
             && faults.stream().allMatch(this::leavesCheckAlone);
-    return new Result(holds, result.output());
+    return new Result(holds, test.results().get(tool.line).output());
   }
 
   /** FileCheck stops at a failure, and goes on at the next label. */

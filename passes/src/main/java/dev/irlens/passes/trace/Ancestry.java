@@ -25,6 +25,20 @@ public final class Ancestry {
   /** What a real instruction has after the name that machine IR knows it by. */
   private static final Pattern ENCODING = Pattern.compile("_(?:gfx\\w+|vi|ci|si)$");
 
+  /** The keys by which an instruction that has changed is known again, the likeliest first. */
+  private static final List<Function<FunctionText.Instruction, String>> LOOSER_IN_IR =
+      List.of(each -> each.result() + each.opcode(), FunctionText.Instruction::opcode);
+
+  private static final List<Function<FunctionText.Instruction, String>> LOOSER_IN_MACHINE_IR =
+      List.of(
+          each -> each.opcode() + operands(each),
+          each -> each.opcode() + bare(each.result()) + stackSlot(each),
+          Ancestry::operands,
+          each -> each.opcode() + stackSlot(each),
+          FunctionText.Instruction::opcode,
+          Ancestry::stackSlot,
+          each -> bare(each.result()));
+
   private Ancestry() {}
 
   /**
@@ -41,14 +55,10 @@ public final class Ancestry {
       var sides = sameKind ? comparable(step) : null;
       int earlier = sides == null ? Matching.NONE : sides.earlier(at);
       if (sides == null || earlier == Matching.NONE) {
+        var made = step.before().exists() ? "makes " : "makes this function, with ";
         events.push(
             new Event(
-                Event.Kind.MADE,
-                step.pass(),
-                i,
-                "makes " + Event.quote(now.text()),
-                null,
-                now.line()));
+                Event.Kind.MADE, step.pass(), i, made + Event.quote(now.text()), null, now.line()));
         return new Story(List.copyOf(events), true, step.pass() + " made it.");
       }
       var old = sides.before.get(earlier);
@@ -104,14 +114,7 @@ public final class Ancestry {
         return left.indexOf(key);
       }
       var matching = Matching.of(left, right).anywhere(left, right);
-      List<Function<FunctionText.Instruction, String>> looser =
-          machine
-              ? List.of(
-                  each -> each.opcode() + stackSlot(each),
-                  FunctionText.Instruction::opcode,
-                  Ancestry::stackSlot,
-                  each -> bare(each.result()))
-              : List.of(each -> each.result() + each.opcode());
+      var looser = machine ? LOOSER_IN_MACHINE_IR : LOOSER_IN_IR;
       for (var round : looser) {
         matching.inOrder(keys(before, round), keys(after, round));
       }
@@ -153,6 +156,11 @@ public final class Ancestry {
 
   private static String exact(FunctionText.Instruction instruction) {
     return bare(instruction.text());
+  }
+
+  private static String operands(FunctionText.Instruction instruction) {
+    var text = instruction.text();
+    return bare(text.substring(text.indexOf(instruction.opcode()) + instruction.opcode().length()));
   }
 
   private static String bare(String text) {

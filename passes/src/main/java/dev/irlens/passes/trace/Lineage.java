@@ -2,6 +2,8 @@ package dev.irlens.passes.trace;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.irlens.passes.source.Annotated;
+import dev.irlens.passes.source.Site;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -13,12 +15,14 @@ final class Lineage {
   private static final Pattern NUMBERS = Pattern.compile("(?<=[%#])\\d+");
   private static final Pattern ATTACHMENTS = Pattern.compile(", ![a-zA-Z].*| ; .*");
 
+  private final Annotated annotated;
   private final int number;
 
   /** The value's name, or that of a copy of it. */
   private final Pattern name;
 
-  Lineage(int number) {
+  Lineage(Annotated annotated, int number) {
+    this.annotated = annotated;
     this.number = number;
     name = Pattern.compile("%irl" + number + "_(?:\\d|\\.(?:us|peel|prol|epil|i|tr)(?![a-z]))*");
   }
@@ -35,13 +39,15 @@ final class Lineage {
   }
 
   /**
-   * Those with its name, unless they come from another line. Passes drop the location of what they
-   * hoist, and hand a name on to what replaces a value.
+   * Those with its name, unless they have another value's line: passes hand a name on to what
+   * replaces a value. What they hoist loses its line, or gets that of a branch.
    */
   List<FunctionText.Instruction> named(List<FunctionText.Instruction> all) {
     return all.stream()
         .filter(each -> name.matcher(each.result()).matches())
-        .filter(each -> lineOf(each) == number || lineOf(each) == 0)
+        .filter(
+            each ->
+                lineOf(each) == number || annotated.atLine(lineOf(each)).map(Site::value).isEmpty())
         .toList();
   }
 

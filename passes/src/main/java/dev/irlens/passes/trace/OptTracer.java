@@ -6,6 +6,7 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.tool.Llvm;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -97,6 +98,7 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
     /** The passes that may have changed the function since it was last printed. */
     private final Set<String> silent = new LinkedHashSet<>();
 
+    private final Set<String> ranOnOthers = new HashSet<>();
     private int silentPosition;
     private boolean elsewhere;
 
@@ -146,11 +148,28 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
       } else if (text.resembles(recorder.current())) {
         recorder.reprinted(text);
       } else if (silent.isEmpty()) {
-        recorder.changed(OF_ANOTHER, recorder.ran(OF_ANOTHER), text, null);
+        var pass = passOnAnother(text);
+        recorder.changed(pass, recorder.ran(pass), text, null);
       } else {
         recorder.changed(String.join(", ", silent), silentPosition, text, null);
       }
       silent.clear();
+      ranOnOthers.clear();
+    }
+
+    /** Few passes over the call graph reach beyond the functions that they run on. */
+    private String passOnAnother(FunctionText text) {
+      var able = new ArrayList<String>();
+      if (!recorder.current().exists()) {
+        able.add("CoroSplitPass");
+      } else {
+        able.addAll(List.of("ArgumentPromotionPass", "AttributorCGSCCPass"));
+      }
+      if (text.text().contains("@__kmpc_")) {
+        able.add("OpenMPOptCGSCCPass");
+      }
+      able.retainAll(ranOnOthers);
+      return able.isEmpty() ? OF_ANOTHER : String.join(" or ", able);
     }
 
     private void changed(LogEntry entry) {
@@ -178,7 +197,9 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
       } else if (unit.startsWith("(") || unit.contains(" in function ")) {
         elsewhere = true;
       }
-      if (!elsewhere) {
+      if (elsewhere) {
+        ranOnOthers.add(entry.pass());
+      } else {
         recorder.ran(entry.pass());
       }
     }

@@ -11,6 +11,7 @@ import dev.irlens.passes.source.OwnNames;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +56,10 @@ final class StoryReader {
     this.followed = followed;
     this.plain = plain;
     number = followed.annotated().numberOf(site);
-    lineage = new Lineage(number);
-    twins = Matching.of(keys(followed.trace()), keys(plain));
+    lineage = new Lineage(followed.annotated(), number);
+    twins =
+        Matching.of(keys(followed.trace()), keys(plain))
+            .inOrder(passes(followed.trace()), passes(plain));
     current = lineage.located(followed.trace().start().instructions());
     what = site.value() == null ? "this instruction" : site.value().toString();
   }
@@ -100,7 +103,8 @@ final class StoryReader {
         continue;
       }
       var all = InlineLocations.added(FunctionText.in(output, name), output).instructions();
-      if (lineage.located(all).stream().anyMatch(each -> Lineage.kind(each).equals(original))) {
+      if (Stream.concat(lineage.named(all).stream(), lineage.located(all).stream())
+          .anyMatch(each -> Lineage.kind(each).equals(original))) {
         hosts.add(name.toString());
       }
     }
@@ -114,6 +118,10 @@ final class StoryReader {
 
   private String named(String text) {
     return OwnNames.in(text, followed.annotated(), site.function());
+  }
+
+  private static List<String> passes(Trace trace) {
+    return trace.steps().stream().map(Trace.Step::pass).toList();
   }
 
   private static List<String> keys(Trace trace) {
@@ -217,7 +225,8 @@ final class StoryReader {
         var text = other == null ? "`" + named(standIn) + "`" : quote(other, after);
         add(Event.Kind.REPLACED, "replaces " + subject() + " by " + text, other);
       } else {
-        add(Event.Kind.REMOVED, "removes " + subject(), null);
+        var merging = mayBeMerged() ? ", or merges it into another " + old.opcode() : "";
+        add(Event.Kind.REMOVED, "removes " + subject() + merging, null);
       }
       current = withOpcode(heirs);
     }
@@ -232,6 +241,14 @@ final class StoryReader {
               .filter(each -> !known.contains(Lineage.meaning(each)))
               .toList();
       return Lists.reverse(made);
+    }
+
+    /** Whether the step has made or moved one of its kind, as sinking and vectorising do. */
+    private boolean mayBeMerged() {
+      Function<FunctionText.Instruction, String> key = each -> each.block() + Lineage.meaning(each);
+      var known = withOpcode(before.all).stream().map(key).collect(toSet());
+      return !old.opcode().matches("br|ret|phi|alloca")
+          && !known.containsAll(withOpcode(after.all).stream().map(key).toList());
     }
 
     private String subject() {
