@@ -6,6 +6,7 @@ import dev.irlens.codegen.backend.Backend;
 import dev.irlens.codegen.backend.Compilation;
 import dev.irlens.codegen.backend.Gpu;
 import dev.irlens.codegen.backend.Job;
+import dev.irlens.codegen.backend.KernelTies;
 import dev.irlens.codegen.backend.Remarks;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.occupancy.OccupancyFindings;
@@ -46,6 +47,7 @@ public record Tally(
     return job.llc(part.module(), job.measuringFlags(checks))
         .success()
         .map(outcome -> of(job, outcome).ownOf(part))
+        .filter(tally -> !KernelTies.hasUnforeseenCall(tally.compilation.assembly()))
         .filter(tally -> tally.objections.stream().allMatch(Backend.Objection::isNote));
   }
 

@@ -13,8 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A module that is compiled in parts has the figures of one that is not. */
 class PartsTest {
-  private static final int FINEST = 1;
-  private static final int WHOLE = 1 << 28;
+  static final int FINEST = 1;
+  static final int WHOLE = 1 << 28;
 
   /** Each changes a callee, a global or attributes, and with them the figures of some kernel. */
   private static final List<List<String>> EDITS =
@@ -150,7 +150,7 @@ class PartsTest {
     return file.path("resources").valueStream().toList();
   }
 
-  private static List<JsonNode> report(int partSize, Object... arguments) {
+  static List<JsonNode> report(int partSize, Object... arguments) {
     var command = Launcher.irlens("resources", "--format=json", arguments);
     command
         .environment()

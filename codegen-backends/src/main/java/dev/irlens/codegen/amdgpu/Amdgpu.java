@@ -17,7 +17,6 @@ import dev.irlens.codegen.backend.RegisterLimit;
 import dev.irlens.codegen.backend.Resources;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Statement;
-import dev.irlens.passes.parts.Entity;
 import dev.irlens.passes.parts.Partition;
 import dev.irlens.passes.source.Site;
 import java.util.ArrayList;
@@ -127,13 +126,10 @@ public final class Amdgpu implements Gpu {
   @Override
   public void tie(Partition partition) {
     KernelTies.tie(partition);
-    // Functions that disagree on such a mode are an error of the module.
-    var groups = partition.module().all(Entity.Kind.ATTRIBUTES);
-    for (var mode : List.of("xnack", "sramecc")) {
-      if (groups.stream().anyMatch(each -> each.text().contains("+" + mode))
-          && groups.stream().anyMatch(each -> each.text().contains("-" + mode))) {
-        partition.tieAll(any -> true);
-      }
+    // Variables with and without a fixed address are an error of the module.
+    KernelTies.tieSharedIfAnyHas("!absolute_symbol", partition);
+    if (!TargetModes.agree(partition.module())) {
+      partition.tieAll(any -> true);
     }
   }
 

@@ -2,6 +2,8 @@ package dev.irlens.codegen.backend;
 
 import dev.irlens.passes.parts.Entity;
 import dev.irlens.passes.parts.Partition;
+import dev.irlens.passes.parts.PrintedModule;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -12,6 +14,15 @@ public final class KernelTies {
   private static final Pattern SHARED = Pattern.compile("[^=]*= [^\\[{<]*addrspace\\(3\\) .*");
   private static final Pattern WITHOUT_VALUE =
       Pattern.compile("[^=]*= (?:external .*|[^\"@]* (?:undef|poison)(?:, align \\d+)?)");
+  private static final Pattern KERNEL =
+      Pattern.compile("define [a-z_ ]*(?:amdgpu|ptx|spir)_kernel ");
+
+  /** The back end makes a kernel that calls what they list. */
+  private static final Set<String> CALLED_LISTS =
+      Set.of("@llvm.global_ctors", "@llvm.global_dtors");
+
+  private static final Pattern CALLED_INTRINSIC =
+      Pattern.compile("llvm\\.[\\w.]+@(?:gotpcrel|abs)32");
 
   private KernelTies() {}
 
@@ -23,7 +34,7 @@ public final class KernelTies {
     partition.tieAll(each -> isVariable(each) && !WITHOUT_VALUE.matcher(each.text()).matches());
     // An unknown or recursive call takes the registers of the module's greediest function, and
     // specialisation has one budget for all.
-    if (functions.stream().anyMatch(Entity::makesCalls)) {
+    if (hasCalls(module)) {
       partition.tieAll(each -> !isVariable(each) && (!isKernel(each) || each.makesCalls()));
     }
     // The shared memory of functions is laid out for all kernels at once.
@@ -31,6 +42,25 @@ public final class KernelTies {
         .anyMatch(
             each ->
                 !isKernel(each) && module.usedBy(each).stream().anyMatch(KernelTies::isShared))) {
+      partition.tieAll(KernelTies::isShared);
+    }
+  }
+
+  public static boolean hasCalls(PrintedModule module) {
+    return module.all(Entity.Kind.FUNCTION).stream().anyMatch(Entity::makesCalls)
+        || module.all(Entity.Kind.VARIABLE).stream()
+            .anyMatch(each -> CALLED_LISTS.contains(each.name()));
+  }
+
+  /** An intrinsic that LLVM does not know becomes a call, which no tie has foreseen. */
+  public static boolean hasUnforeseenCall(String assembly) {
+    return CALLED_INTRINSIC.matcher(assembly).find();
+  }
+
+  /** Keeps all users of shared memory together, if any variable there has some words. */
+  public static void tieSharedIfAnyHas(String words, Partition partition) {
+    if (partition.module().all(Entity.Kind.VARIABLE).stream()
+        .anyMatch(each -> isShared(each) && each.text().contains(words))) {
       partition.tieAll(KernelTies::isShared);
     }
   }
@@ -43,8 +73,8 @@ public final class KernelTies {
     return isVariable(entity) && SHARED.matcher(entity.text()).matches();
   }
 
-  private static boolean isKernel(Entity function) {
-    var header = function.firstLine();
-    return header.substring(0, header.indexOf('@')).contains("_kernel ");
+  /** By its calling convention. */
+  public static boolean isKernel(Entity function) {
+    return KERNEL.matcher(function.text()).lookingAt();
   }
 }

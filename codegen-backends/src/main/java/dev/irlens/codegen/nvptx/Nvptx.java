@@ -9,7 +9,6 @@ import dev.irlens.codegen.backend.Figure;
 import dev.irlens.codegen.backend.Gpu;
 import dev.irlens.codegen.backend.Header;
 import dev.irlens.codegen.backend.Job;
-import dev.irlens.codegen.backend.KernelTies;
 import dev.irlens.codegen.backend.MachinePressure;
 import dev.irlens.codegen.backend.Occupancy;
 import dev.irlens.codegen.backend.RegisterLimit;
@@ -17,7 +16,6 @@ import dev.irlens.codegen.backend.Resources;
 import dev.irlens.codegen.backend.Spill;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Name;
-import dev.irlens.passes.parts.Entity;
 import dev.irlens.passes.parts.Partition;
 import dev.irlens.passes.source.Site;
 import dev.irlens.passes.tool.ToolException;
@@ -87,11 +85,7 @@ public final class Nvptx implements Gpu {
 
   @Override
   public void tie(Partition partition) {
-    KernelTies.tie(partition);
-    // One call may change how ptxas assembles all of a module.
-    if (partition.module().all(Entity.Kind.FUNCTION).stream().anyMatch(Entity::makesCalls)) {
-      partition.tieAll(any -> true);
-    }
+    PtxasTies.tie(partition);
   }
 
   @Override

@@ -10,6 +10,10 @@ public final class Entity {
   private static final Pattern CALL =
       Pattern.compile("  (?:%(?:\"[^\"]*\"|\\S+) = )?(?:\\w*tail )?(?:call|invoke|callbr) ");
 
+  /** A chain is a jump to another function. */
+  private static final Pattern INLINE_CALLEE =
+      Pattern.compile(" @llvm\\.(?!amdgcn\\.cs\\.chain)[\\w.]+\\(| asm [a-z ]*\"");
+
   /** What it is. */
   public enum Kind {
     /** A setting or a type, which every part has. */
@@ -94,8 +98,7 @@ public final class Entity {
 
   private static boolean isCall(String line) {
     return (line.contains("call") || line.contains("invoke"))
-        && !line.contains(" @llvm.")
-        && !line.contains(" asm ")
-        && CALL.matcher(line).lookingAt();
+        && CALL.matcher(line).lookingAt()
+        && !INLINE_CALLEE.matcher(line).find();
   }
 }

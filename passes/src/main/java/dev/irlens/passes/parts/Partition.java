@@ -106,9 +106,15 @@ public final class Partition {
   /** The symbol of a function without a name is its place among the others. */
   private boolean hasWhatCannotBeCut() {
     return module.text().contains("blockaddress(")
+        || hasSymbolTwice()
         || module.all(Entity.Kind.COMMON).stream()
             .anyMatch(each -> !each.text().matches("(?s)(%|target |source_filename ).*"))
         || module.all(Entity.Kind.FUNCTION).stream()
             .anyMatch(each -> Character.isDigit(each.name().charAt(1)));
+  }
+
+  /** Names that differ only in the mark against mangling may clash in the whole module. */
+  private boolean hasSymbolTwice() {
+    return ties.nodes().stream().map(Entity::symbol).distinct().count() < ties.nodes().size();
   }
 }
