@@ -38,11 +38,14 @@ describe("a day's use", { skip: whyNoWorkbench() }, () => {
     await code.open("dead-code.ll");
     await code.source.locator(".view-lines").click();
     await code.page.keyboard.type("define");
-    await code.page.locator(".suggest-widget .monaco-list-row").first().waitFor();
+    await code.source.locator(".squiggly-error").first().waitFor();
     await code.page.keyboard.press("Control+A");
     for (const line of text.trimEnd().split("\n")) {
       await code.page.keyboard.type(line.trim(), { delay: 5 });
       await code.page.waitForTimeout(PAUSE_MILLISECONDS);
+      if (line.endsWith("br label %loop")) {
+        await code.page.locator(".suggest-widget.visible", { hasText: "%loop.header" }).waitFor();
+      }
       await code.page.keyboard.press("Enter");
       await code.page.waitForTimeout(PAUSE_MILLISECONDS);
     }

@@ -155,7 +155,12 @@ class PassesTest {
       assertThat(history(buffer, "%6 =").path("verdict").asText())
           .matches("It survives as `%\\d = xor .*");
       assertThat(maker(buffer, "ir", " = mul ")).isEmpty();
+    }
+  }
 
+  @Test
+  void aCloneStartsWithThePassThatMadeIt() {
+    try (var editor = editor("bundled")) {
       var coroutine = editor.open(Run.read(Run.example("coroutine.ll")));
       var ramp =
           coroutine

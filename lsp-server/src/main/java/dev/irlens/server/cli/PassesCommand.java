@@ -109,7 +109,8 @@ final class PassesCommand extends FileCommand {
           about(PassRows.history(found.history()), found.function(), chosen));
     }
     var name = function(queries, function);
-    var trace = queries.ask(new Passes(chosen, name));
+    var passes = new Passes(chosen, name);
+    var trace = after == null ? queries.ask(passes) : passes.asPrinted(queries);
     if (trace.ending() != null) {
       Main.ERR.println(TextReport.printable("irlens: the list ends early. " + trace.ending()));
     }

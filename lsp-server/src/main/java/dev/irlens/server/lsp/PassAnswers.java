@@ -24,7 +24,7 @@ record PassAnswers(Queries queries, Convert in, RunPicker picker, Argument argum
   JsonNode withTexts(Name function) {
     var run = run();
     var result = JsonNodeFactory.instance.objectNode();
-    result.set("passes", PassRows.withTexts(queries.ask(new Passes(run, function))));
+    result.set("passes", PassRows.withTexts(new Passes(run, function).asPrinted(queries)));
     return about(result, function, run);
   }
 

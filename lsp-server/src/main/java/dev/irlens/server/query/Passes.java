@@ -5,10 +5,12 @@ import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.ToolException;
+import dev.irlens.passes.trace.FunctionText;
 import dev.irlens.passes.trace.LlcTracer;
 import dev.irlens.passes.trace.OptTracer;
 import dev.irlens.passes.trace.PassTimes;
 import dev.irlens.passes.trace.Trace;
+import dev.irlens.passes.transform.OutputLines;
 import dev.irlens.server.analysis.Run;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,6 +98,21 @@ public record Passes(Run run, Name function) implements Query<Trace> {
   @Override
   public boolean isBrowsed() {
     return true;
+  }
+
+  /**
+   * The trace in which {@code opt} ends in the very text that it prints. A dump numbers metadata
+   * and attributes otherwise, and so does a module that has been through bitcode.
+   */
+  public Trace asPrinted(Queries queries) {
+    var job = queries.job(run, Scope.WHOLE);
+    var output =
+        queries.fork(
+            other ->
+                OutputLines.text(
+                    run.steps(other.snapshot()), job.extract().bytes(), other.llvm(run)));
+    var trace = queries.ask(this);
+    return trace.printedAs(FunctionText.in(queries.get(output).success().orElse(""), function));
   }
 
   /** What ended it early may have been the machine. */

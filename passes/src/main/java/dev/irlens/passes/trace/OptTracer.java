@@ -42,7 +42,7 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
       var outcome = llvm.run("opt", arguments(step, more), module);
       LogEntry.read(outcome.errors()).forEach(reader::read);
       module = outcome.output();
-      // The filter would leave the other functions out of the text, and so change its numbers.
+      // The filter would leave the other functions out of a text that the same run printed.
       var last = outcome.succeeded() ? llvm.run("opt", printing(more), module) : outcome;
       if (!last.succeeded()) {
         return new Traced(trace.then(reader.recorder.trace()), "", Failure.read("opt", last));
@@ -116,7 +116,6 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
         recorder = new Recorder("opt", last);
       } else {
         seen(last);
-        recorder.endsIn(last);
       }
     }
 

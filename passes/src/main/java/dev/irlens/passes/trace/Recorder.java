@@ -44,14 +44,6 @@ final class Recorder {
     }
   }
 
-  /** Makes the last step end in the tool's own output, which numbers metadata otherwise. */
-  void endsIn(FunctionText output) {
-    if (!steps.isEmpty()) {
-      var last = steps.remove(steps.size() - 1);
-      steps.add(last.with(output, last.position()));
-    }
-  }
-
   Trace trace() {
     return new Trace(start, List.copyOf(steps), List.copyOf(ran), null);
   }

@@ -70,6 +70,16 @@ public record Trace(
         ran.isEmpty() && !start.exists() ? next.start : start, allSteps, allRan, next.ending);
   }
 
+  /** With the last step of {@code opt} ending in another print of the same function. */
+  public Trace printedAs(FunctionText output) {
+    var all = new ArrayList<>(steps);
+    int last = (int) steps.stream().filter(step -> step.tool.equals("opt")).count() - 1;
+    if (last >= 0 && all.get(last).after.resembles(output)) {
+      all.set(last, all.get(last).with(output, all.get(last).position));
+    }
+    return new Trace(start, all, ran, ending);
+  }
+
   public Trace endedBy(String reason) {
     return new Trace(start, steps, ran, reason);
   }
