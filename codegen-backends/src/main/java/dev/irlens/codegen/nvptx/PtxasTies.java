@@ -6,9 +6,14 @@ import dev.irlens.codegen.backend.KernelTies;
 import dev.irlens.passes.parts.Entity;
 import dev.irlens.passes.parts.Partition;
 import dev.irlens.passes.parts.PrintedModule;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What must stay together for {@code ptxas}, besides what must on any GPU. */
 final class PtxasTies {
+  private static final Pattern DISCARDABLE =
+      Pattern.compile("define (?:internal|private|linkonce|available_externally)");
+
   private PtxasTies() {}
 
   static void tie(Partition partition) {
@@ -18,20 +23,40 @@ final class PtxasTies {
     // Constant memory has one limit for the module.
     partition.tieAll(
         each -> each.kind() == Entity.Kind.VARIABLE && each.text().contains(" addrspace(4) "));
-    // One call may change how all of a module is assembled, and a function that nothing calls is
-    // assembled only where there is no kernel.
-    if (KernelTies.hasCalls(partition.module()) || !hasOnlyKernels(partition.module())) {
+    // One call may change how all of a module is assembled.
+    if (KernelTies.hasCalls(partition.module())) {
       partition.tieAll(any -> true);
+    }
+    tieFunctionsToKernels(partition);
+  }
+
+  /** A function that nothing calls is assembled only where there is no kernel. */
+  private static void tieFunctionsToKernels(Partition partition) {
+    var functions = partition.module().all(Entity.Kind.FUNCTION);
+    var kernels = lastingKernels(partition.module());
+    var nearest = functions.stream().filter(kernels::contains).findFirst().orElse(null);
+    if (nearest == null) {
+      partition.tieAll(any -> true);
+      return;
+    }
+    for (var function : functions) {
+      if (kernels.contains(function)) {
+        nearest = function;
+      } else {
+        partition.tie(function, nearest);
+      }
     }
   }
 
-  private static boolean hasOnlyKernels(PrintedModule module) {
+  private static Set<Entity> lastingKernels(PrintedModule module) {
     var annotated =
         module.all(Entity.Kind.METADATA).stream()
             .filter(node -> node.text().contains("!\"kernel\", i32 1"))
             .flatMap(node -> module.usedBy(node).stream())
             .collect(toSet());
     return module.all(Entity.Kind.FUNCTION).stream()
-        .allMatch(each -> KernelTies.isKernel(each) || annotated.contains(each));
+        .filter(each -> KernelTies.isKernel(each) || annotated.contains(each))
+        .filter(each -> !DISCARDABLE.matcher(each.text()).lookingAt())
+        .collect(toSet());
   }
 }

@@ -38,6 +38,10 @@ public final class Partition {
     return module;
   }
 
+  public void tie(Entity one, Entity other) {
+    ties.putEdge(one, other);
+  }
+
   /** Keeps the functions and variables of a kind together. */
   public void tieAll(Predicate<Entity> kind) {
     var all = ties.nodes().stream().filter(kind).toList();
