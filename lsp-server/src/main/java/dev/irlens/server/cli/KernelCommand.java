@@ -16,14 +16,8 @@ import picocli.CommandLine.Option;
 
 /** A command that gives a list about some functions of a file, in each of its runs. */
 abstract class KernelCommand extends FileCommand {
-  /** How the list is printed. */
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   @Option(names = "--format", paramLabel = "FORMAT", description = "text or json. Default: text.")
-  Format format = Format.TEXT;
+  Printed.Format format = Printed.Format.TEXT;
 
   private record Entry(ObjectNode json, Run run) {}
 
@@ -45,7 +39,7 @@ abstract class KernelCommand extends FileCommand {
       progress.set("compiling " + input);
       entries = ask(Inputs.read(input, options), this::all);
     }
-    if (format == Format.TEXT) {
+    if (format == Printed.Format.TEXT) {
       Main.OUT.print(
           entries.stream().map(each -> text(each.json, each.run)).collect(joining("\n")));
       return 0;

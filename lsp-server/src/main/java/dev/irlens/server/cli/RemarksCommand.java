@@ -16,22 +16,17 @@ import picocli.CommandLine.Option;
         "Prints LLVM's optimisation remarks on their lines: what was inlined, vectorised or"
             + " hoisted, and what was not.")
 final class RemarksCommand extends FileCommand {
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   @Option(names = "--function", paramLabel = "NAME", description = "Only those of this function.")
   @Nullable String function;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text or json. Default: text.")
-  Format format = Format.TEXT;
+  Printed.Format format = Printed.Format.TEXT;
 
   @Override
   public Integer call() {
     var report = ask(Inputs.read(input, options), this::report);
     Main.OUT.print(
-        format == Format.JSON
+        format == Printed.Format.JSON
             ? JsonReport.of(List.of(report.json())).toPrettyString() + "\n"
             : report.text());
     return 0;

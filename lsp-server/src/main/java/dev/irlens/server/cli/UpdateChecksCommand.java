@@ -29,11 +29,6 @@ import picocli.CommandLine.Parameters;
     name = "update-checks",
     description = "Prints tests with new CHECK lines that FileCheck has passed. Needs --trust.")
 final class UpdateChecksCommand implements Callable<Integer> {
-  enum Format {
-    TEXT,
-    JSON
-  }
-
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   @Mixin Options options = new Options();
@@ -56,7 +51,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
   boolean replace;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text or json. Default: text.")
-  Format format = Format.TEXT;
+  Printed.Format format = Printed.Format.TEXT;
 
   @Override
   public Integer call() {
@@ -81,7 +76,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
       files.add(file);
       Main.requireOutput();
     }
-    if (format == Format.JSON) {
+    if (format == Printed.Format.JSON) {
       Main.OUT.println(JsonReport.of(files).toPrettyString());
     }
     return status;
@@ -99,7 +94,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
     update.notes().forEach(file.putArray("notes")::add);
     update.notes().forEach(note -> Inputs.tell(input, note));
     if (write && update.replacesHandWritten() && !replace) {
-      if (format == Format.TEXT) {
+      if (format == Printed.Format.TEXT) {
         Main.OUT.print(update.preview(snapshot, input));
       }
       throw new Update.Impossible(
@@ -107,7 +102,7 @@ final class UpdateChecksCommand implements Callable<Integer> {
     } else if (write && changed) {
       save(Path.of(input), snapshot.written(), text);
       Inputs.tell(input, "updated by " + update.writer());
-    } else if (!write && format == Format.TEXT) {
+    } else if (!write && format == Printed.Format.TEXT) {
       Main.OUT.print(text);
     }
   }
