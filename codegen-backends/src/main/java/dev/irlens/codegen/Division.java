@@ -51,20 +51,18 @@ public record Division(List<ModulePart> parts, Map<String, Integer> order) {
 
   /** The output of the pipeline. */
   public static Division ofOutput(Job job, byte[] module) {
-    // On a CPU, debug information is most of the work, and each part would have nearly all of it.
-    boolean described =
-        !job.target().backend().isGpu()
-            && !job.snapshot()
-                .definitions(Name.plain(Name.Space.METADATA, "llvm.dbg.cu"))
-                .isEmpty();
-    // Text is for llc itself to read, as it goes by another data layout than opt.
-    if (!isAllowed(job)
-        || module.length < Partition.PART_SIZE
-        || described
-        || job.pipeline().isNone()) {
-      return NONE;
+    return module.length >= Partition.PART_SIZE && mayCutOutput(job)
+        ? of(PrintedModule.ofBitcode(module, job.llvm()), job)
+        : NONE;
+  }
+
+  /** As little of the pipeline's output as {@code llc} needs to treat one function alike. */
+  public static Optional<ModulePart> partWith(Name function, Job job, byte[] module) {
+    if (module.length < Partition.PART_SIZE / 8 || !mayCutOutput(job)) {
+      return Optional.empty();
     }
-    return of(PrintedModule.ofBitcode(module, job.llvm()), job);
+    return PrintedModule.ofBitcode(module, job.llvm())
+        .flatMap(printed -> tied(printed, job).partWith(function.plain()));
   }
 
   public boolean isWhole() {
@@ -74,6 +72,17 @@ public record Division(List<ModulePart> parts, Map<String, Integer> order) {
   private boolean isLopsided() {
     var sizes = parts.stream().mapToLong(part -> part.module().length).summaryStatistics();
     return sizes.getMax() > sizes.getSum() * 2 / 3;
+  }
+
+  private static boolean mayCutOutput(Job job) {
+    // On a CPU, debug information is most of the work, and each part would have nearly all of it.
+    boolean described =
+        !job.target().backend().isGpu()
+            && !job.snapshot()
+                .definitions(Name.plain(Name.Space.METADATA, "llvm.dbg.cu"))
+                .isEmpty();
+    // Text is for llc itself to read, as it goes by another data layout than opt.
+    return isAllowed(job) && !described && !job.pipeline().isNone();
   }
 
   private static boolean isAllowed(Job job) {
@@ -92,10 +101,14 @@ public record Division(List<ModulePart> parts, Map<String, Integer> order) {
     if (printed.isEmpty()) {
       return NONE;
     }
-    var partition = new Partition(printed.get());
-    job.target().backend().tie(partition);
     var order = new HashMap<String, Integer>();
     printed.get().all(Entity.Kind.FUNCTION).forEach(each -> order.put(each.symbol(), order.size()));
-    return new Division(partition.parts(), order);
+    return new Division(tied(printed.get(), job).parts(), order);
+  }
+
+  private static Partition tied(PrintedModule module, Job job) {
+    var partition = new Partition(module);
+    job.target().backend().tie(partition);
+    return partition;
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,6 +111,37 @@ class PassesTest {
       assertThat(diff.path("pass").asText()).isEqualTo("LICMPass");
       assertThat(line(diff, "before", move.path("lineBefore"))).contains("%product = mul");
       assertThat(line(diff, "after", move.path("lineAfter"))).contains("%product = mul");
+    }
+  }
+
+  /** irlens gives llc only that kernel's part of the module. */
+  @Test
+  void aKernelsMachinePassesAreThoseOfLlcOnTheWholeModule() {
+    Needs.tool("llc-22");
+    var text = Run.read(Workloads.get("gemm-amdgcn.ll"));
+    var optimised = Run.of(new ProcessBuilder("opt-22", "-O2", "-mcpu=gfx1100", "-S"), text).ok();
+    var llc = "llc-22 -mcpu=gfx1100 -filetype=null -print-changed -filter-print-funcs=gemm_spills";
+    var log = Run.of(new ProcessBuilder(llc.split(" ")), optimised.out()).ok().err();
+    var dumps =
+        Pattern.compile(
+                "(?ms)^\\*{3} IR Dump After ([^\\n]*) on gemm_spills \\*{3}\\n(.*?^# End machine[^\\n]*\\n)")
+            .matcher(log)
+            .results()
+            .map(dump -> dump.group(1) + "\n" + dump.group(2).replaceAll("!\\d+", "!"))
+            .toList();
+    try (var editor = editor("22")) {
+      var passes = editor.open(text).command("passes", "function", "gemm_spills").path("passes");
+      var listed =
+          passes
+              .valueStream()
+              .filter(pass -> pass.path("machine").asBoolean())
+              .map(pass -> pass.path("pass").asText() + "\n" + pass.path("after").asText())
+              .map(dump -> dump.replaceAll("!\\d+", "!"))
+              .toList();
+      assertThat(listed).hasSizeGreaterThan(20).hasSameSizeAs(dumps);
+      for (int i = 0; i < dumps.size(); i++) {
+        assertThat(listed.get(i)).isEqualTo(dumps.get(i));
+      }
     }
   }
 

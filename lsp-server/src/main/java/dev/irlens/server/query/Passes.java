@@ -1,5 +1,6 @@
 package dev.irlens.server.query;
 
+import dev.irlens.codegen.Division;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
@@ -130,7 +131,11 @@ public record Passes(Run run, Name function) implements Query<Trace> {
       return Trace.EMPTY.endedBy(
           "llc cannot print a function with this name, so its passes are missing.");
     }
-    var traced = ofLlc(queries, module);
+    var job = queries.job(run, Scope.WHOLE).on(transform.survivors());
+    var part = Division.partWith(function, job, module).map(own -> ofLlc(queries, own.module()));
+    // Where a part fails, the whole module says why.
+    var traced =
+        part.filter(each -> each.failure() == null).orElseGet(() -> ofLlc(queries, module));
     if (traced.failure() != null && traced.failure().kind() != Failure.Kind.LIMIT) {
       var generated = queries.ask(new Generated.Of(run, Scope.WHOLE));
       var rest = inputFor(function, generated.culprits(), generated.survivors());

@@ -3,12 +3,14 @@ package dev.irlens.passes.parts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -75,6 +77,16 @@ public final class Partition {
       }
     }
     return parts;
+  }
+
+  /** The least part that has a function, unless the module cannot be cut. */
+  public Optional<ModulePart> partWith(String symbol) {
+    var function = ties.nodes().stream().filter(each -> each.symbol().equals(symbol)).findFirst();
+    if (function.isEmpty() || hasWhatCannotBeCut()) {
+      return Optional.empty();
+    }
+    var tied = Graphs.reachableNodes(ties, function.get());
+    return Optional.of(PartWriter.write(module, List.copyOf(tied)));
   }
 
   /** A part ends where a name's hash says so, so that an edit moves no other part's bounds. */
