@@ -60,7 +60,9 @@ class SessionTest {
       assertThat(buffer.hover("@llvm.coro.suspend")).contains("`%file`, `%buffer`, `%count`");
       assertThat(buffer.hover("%count =")).contains("offset 272", "suspend on line 15");
       assertThat(buffer.hover("%memory =")).contains("stays out of the frame");
-      assertThat(buffer.lenses()).contains("Frame: 288 bytes · default<O2>");
+      assertThat(String.join(" | ", buffer.lenses()))
+          .matches("Frame: 288 bytes \\| \\S+: \\d+ B stack \\| \\.resume: [^·]* · default<O2>")
+          .hasSizeLessThan(100);
       assertThat(buffer.command("splitFunctions", "function", "lines").path("text").asText())
           .contains("@lines(", "@lines.resume(", "@lines.destroy(");
       assertThat(

@@ -26,6 +26,10 @@ public record Action(
     this(title, kind, span, null, null);
   }
 
+  Action titled(String other) {
+    return new Action(other, kind, span, target, run, options);
+  }
+
   /** The commands that can be offered. */
   public enum Kind {
     COMPILE,

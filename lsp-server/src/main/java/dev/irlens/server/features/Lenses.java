@@ -1,8 +1,6 @@
 package dev.irlens.server.features;
 
 import dev.irlens.codegen.backend.Figure;
-import dev.irlens.codegen.backend.Resources;
-import dev.irlens.codegen.compare.FigureChange;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Part;
 import dev.irlens.model.ir.Name;
@@ -16,7 +14,7 @@ import dev.irlens.server.schedule.View;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,72 +29,42 @@ public final class Lenses {
   /** A word or two after the end of an instruction. */
   public record Hint(int offset, String label, String tooltip) {}
 
-  /** What becomes of the figures that are and were 0. */
-  enum Zeros {
-    SHOWN,
-    LEFT_OUT
-  }
-
-  static final String BESIDE = " · ";
-
   private Lenses() {}
 
   /** Changes are those since a function was last edited, or else from a base that is pinned. */
   public static List<Action> of(View view, @Nullable Pinned pinned) {
-    var lenses = ofRunLines(view);
-    var places = new HashMap<Name, Span>();
-    view.snapshot().functions().forEach(part -> places.putIfAbsent(part.name(), part.nameSpan()));
     var runs = view.report().runs();
-    var earlier = new HashMap<Run, Map<String, Map<Figure, Long>>>();
     var all = runs.stream().map(Results::run).toList();
-    all.forEach(
-        run ->
-            earlier.put(run, pinned == null ? beforeEdit(view, run) : pinned.figuresFor(run, all)));
-    var differing = new LinkedHashSet<Map.Entry<Span, Run>>();
+    var earlier = new HashMap<Run, Map<String, Map<Figure, Long>>>();
+    for (var run : all) {
+      earlier.put(run, pinned == null ? beforeEdit(view, run) : pinned.figuresFor(run, all));
+    }
+    var lines = new LinkedHashMap<Name, LensLine>();
+    for (var function : view.snapshot().functions()) {
+      lines.putIfAbsent(function.name(), new LensLine(function.nameSpan(), runs.size() > 1));
+    }
     for (var frame : view.report().frames()) {
       var run = view.report().runOf(frame);
-      var place = places.get(frame.function());
-      if (place != null) {
-        var before =
-            earlier.getOrDefault(run, Map.of()).getOrDefault(frame.function().plain(), Map.of());
-        long change = frame.size() - before.getOrDefault(Figure.FRAME_BYTES, frame.size());
-        if (change != 0) {
-          differing.add(Map.entry(place, run));
-        }
-        var title =
-            "Frame: "
-                + frame.size()
-                + " bytes"
-                + signed(change)
-                + BESIDE
-                + (runs.size() == 1 ? pipeline(run) : run.title() + caveat(run));
-        lenses.add(new Action(title, Action.Kind.SPLIT_FUNCTIONS, place, null, run.id()));
+      var line = lines.get(frame.function());
+      if (line != null) {
+        var before = earlier.getOrDefault(run, Map.of());
+        line.addFrame(run, frame.size(), before.getOrDefault(frame.function().plain(), Map.of()));
       }
     }
     for (var results : runs) {
-      var run = results.run();
+      var before = earlier.getOrDefault(results.run(), Map.of());
       for (var each : results.resources()) {
-        var place = places.get(each.function());
-        if (place != null) {
-          var before = earlier.getOrDefault(run, Map.of()).getOrDefault(each.symbol(), Map.of());
-          if (!FigureChange.of(each.symbol(), before, each.figures()).isEmpty()) {
-            differing.add(Map.entry(place, run));
-          }
-          var title = figures(each, before, Zeros.LEFT_OUT) + BESIDE + pipeline(run);
-          var symbol = Map.<String, Object>of("symbol", each.symbol());
-          lenses.add(
-              new Action(title, Action.Kind.COMPILE, place, each.target(), run.id(), symbol));
+        var line = lines.get(each.function());
+        if (line != null) {
+          line.addFigures(results.run(), each, before.getOrDefault(each.symbol(), Map.of()));
         }
       }
     }
-    if (pinned != null) {
-      for (var each : differing) {
-        var run = each.getValue();
-        var title =
-            "Differs from "
-                + pinned.base().title()
-                + (runs.size() == 1 ? "" : " on " + run.target().label());
-        lenses.add(new Action(title, Action.Kind.COMPARE, each.getKey(), null, run.id()));
+    var lenses = ofRunLines(view);
+    for (var line : lines.values()) {
+      lenses.addAll(line.actions());
+      if (pinned != null) {
+        lenses.addAll(line.comparisons(pinned.base().title()));
       }
     }
     return lenses;
@@ -108,10 +76,6 @@ public final class Lenses {
         .getOrDefault(run.id(), List.of())
         .forEach(each -> figures.put(each.symbol(), each.figures()));
     return figures;
-  }
-
-  private static String signed(long change) {
-    return change == 0 ? "" : " (%+d)".formatted(change);
   }
 
   /** A line keeps a lens while it runs again, or the text would jump at every key. */
@@ -135,46 +99,6 @@ public final class Lenses {
                       new Action("Waiting for LLVM", Action.Kind.RUN_LINE_OUTPUT, line.span())));
     }
     return lenses;
-  }
-
-  static String pipeline(Run run) {
-    return (run.pipeline().isNone() ? "no opt" : run.pipeline().title()) + caveat(run);
-  }
-
-  private static String caveat(Run run) {
-    return run.caveat().map(text -> BESIDE + text).orElse("");
-  }
-
-  /** The figures with their changes. */
-  static String figures(Resources now, Map<Figure, Long> before, Zeros zeros) {
-    var parts = new ArrayList<String>();
-    now.figures()
-        .forEach(
-            (figure, value) -> {
-              long change = value - before.getOrDefault(figure, value);
-              if (figure == Figure.DYNAMIC_STACK
-                  ? value != 0
-                  : zeros == Zeros.SHOWN
-                      || figure == Figure.OCCUPANCY
-                      || value != 0
-                      || change != 0) {
-                parts.add(
-                    (figure == Figure.DYNAMIC_STACK ? figure.unit() : now.describe(figure))
-                        + signed(change));
-              }
-            });
-    var function = now.function();
-    var clone =
-        function == null
-            ? ""
-            : now.symbol().substring(Math.min(now.symbol().length(), function.plain().length()));
-    // Without ptxas, local memory is all that is known of an NVIDIA function.
-    boolean onlyLocal = now.figures().keySet().equals(Set.of(Figure.LOCAL_BYTES));
-    var nothing = onlyLocal ? "no local memory" : "no spills";
-    return now.label()
-        + (clone.isEmpty() ? "" : " " + clone)
-        + ": "
-        + (parts.isEmpty() ? nothing : String.join(", ", parts));
   }
 
   public static List<Hint> hints(View view, Span range) {

@@ -57,8 +57,9 @@ record SpillHover(View view, Markdown out) {
     for (var results : view.report().runs()) {
       for (var each : results.resources()) {
         if (Objects.equals(each.function(), function.name())) {
-          var figures = Lenses.figures(each, Map.of(), Lenses.Zeros.SHOWN);
-          out.add(Markdown.escape(figures + Lenses.BESIDE + Lenses.pipeline(results.run())));
+          var figures = FigureText.labelled(each, Map.of(), FigureText.Detail.ALL);
+          out.add(
+              Markdown.escape(figures + FigureText.BESIDE + FigureText.pipeline(results.run())));
           each.sentences().forEach(sentence -> out.add(Markdown.escape(sentence)));
           counted |=
               each.figures().containsKey(Figure.VGPRS)

@@ -23,7 +23,7 @@ public final class TextViews {
     var runs = view.report().runs().stream().map(Results::run).toList();
     var actions = new ArrayList<Action>();
     for (var run : runs) {
-      var which = runs.size() == 1 ? "" : Lenses.BESIDE + run.title();
+      var which = runs.size() == 1 ? "" : FigureText.BESIDE + run.title();
       for (var offer : offers(run, Site.at(snapshot, offset).isPresent())) {
         actions.add(
             new Action(offer.title + which, offer.kind, place, null, run.id(), offer.options));
