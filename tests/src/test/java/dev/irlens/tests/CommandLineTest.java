@@ -31,7 +31,7 @@ class CommandLineTest {
     assertThat(run.out())
         .contains(
             "examples/dead-code.ll:3:3: warning: %log is written but never read. It can be deleted with its users. [dead-alloca]\n  %log = alloca [2 x i32]\n  ^~~",
-            "[spill]")
+            "[spill]", "[coroutine-frame]", "[pass-crash]")
         .doesNotContain("\033");
     assertThat(run.err()).isEmpty();
     assertThat(Run.read(place.resolve("irlens/licenses/THIRD-PARTY.md"))).contains("LLVM", "Xtext");

@@ -38,6 +38,7 @@ final class Seeds {
   static List<String> modules() {
     return Stream.of(Run.example(""), Run.RESOURCES.resolve("cases"))
         .flatMap(folder -> Arrays.stream(folder.toFile().listFiles()))
+        .filter(file -> !file.getName().endsWith(".json"))
         .sorted()
         .map(file -> Run.read(file.toPath()))
         .toList();

@@ -106,7 +106,9 @@ class VersionsTest {
     Needs.tool("FileCheck");
     var expected =
         Map.of(
-            "coroutine.ll", major < 18 || major > 21 ? List.of("30 coroutine") : List.of(),
+            "coroutine.ll",
+                List.of(major < 18 || major > 21 ? "30 coroutine" : "5 coroutine-frame"),
+            "pass-crash.ll", List.of("8 pass-crash"),
             "dead-code.ll", List.of("3 dead-alloca", "6 dead-instruction"),
             "local-memory.ll", List.of("6 stack-memory"),
             "portable.ll", List.of(),
