@@ -138,10 +138,10 @@
                 </goals>
                 <configuration>
                   <descriptors>
-                    <descriptor>src/dist/assembly.xml</descriptor>
+                    <descriptor>src/dist/platform.xml</descriptor>
+                    <descriptor>src/dist/universal.xml</descriptor>
                   </descriptors>
-                  <finalName>irlens-${bundled.platform}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
+                  <finalName>irlens</finalName>
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
                 </configuration>

@@ -1,5 +1,6 @@
 package dev.irlens.passes.tool;
 
+import com.google.common.base.Splitter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +25,11 @@ record Installation(Path folder, String suffix) {
   private static final List<String> CONFIGURATIONS =
       List.of("Release", "RelWithDebInfo", "Debug", "MinSizeRel");
   private static final List<String> PACKAGE_FOLDERS =
-      List.of("/usr/lib", "/usr/lib64", "/opt/homebrew/opt", "/usr/local/opt");
+      Splitter.on(':')
+          .omitEmptyStrings()
+          .splitToList(
+              System.getProperty(
+                  "irlens.packageFolders", "/usr/lib:/usr/lib64:/opt/homebrew/opt:/usr/local/opt"));
   private static final Comparator<Installation> LATEST_FIRST =
       Comparator.comparingLong(Installation::modified).reversed();
 

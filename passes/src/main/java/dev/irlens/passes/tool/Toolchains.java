@@ -69,9 +69,11 @@ public final class Toolchains {
     var all = all(file, trust);
     if (all.isEmpty()) {
       throw new ToolException(
-          "No LLVM was found. Install LLVM "
+          "No LLVM was found. irlens needs opt and llc, of version "
               + OLDEST
-              + " or newer, or set llvm to the folder of its tools.");
+              + " or newer. Install "
+              + packageWithTools()
+              + ", and put its tools on PATH or set llvm to their folder.");
     }
     if (setting.equals(AUTO)) {
       return all;
@@ -84,6 +86,16 @@ public final class Toolchains {
     var majors = all.stream().map(each -> "" + each.major()).distinct().collect(joining(", "));
     throw new ToolException(
         "LLVM " + setting + " was not found. Install it, or choose one of " + majors + ".");
+  }
+
+  private static String packageWithTools() {
+    var system = System.getProperty("os.name");
+    if (system.startsWith("Windows")) {
+      return "the clang+llvm archive of an LLVM release, as the installer lacks them";
+    }
+    return system.startsWith("Mac")
+        ? "Homebrew's llvm, as Xcode lacks them"
+        : "your distribution's llvm package";
   }
 
   private Toolchain inFolder(File folder, Trust trust) {
@@ -115,7 +127,7 @@ public final class Toolchains {
     var toolchain = bundledTools().flatMap(tools -> working(tools, Toolchain.Origin.BUNDLED));
     if (toolchain.isEmpty()) {
       throw new ToolException(
-          "The bundled LLVM is missing or does not start on this machine. Install LLVM "
+          "This package of irlens has no bundled LLVM that starts on this machine. Install LLVM "
               + OLDEST
               + " or newer, and set llvm to auto.");
     }

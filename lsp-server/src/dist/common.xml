@@ -1,11 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>dist</id>
-  <formats>
-    <format>dir</format>
-    <format>tar.gz</format>
-  </formats>
-  <baseDirectory>irlens</baseDirectory>
+<!-- What each package holds, whatever its platform. -->
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <files>
     <file>
       <source>${project.build.directory}/irlens.jar</source>
@@ -20,16 +15,6 @@
     <fileSet>
       <directory>src/dist/bin</directory>
       <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </fileSet>
-    <fileSet>
-      <directory>../passes/target/llvm</directory>
-      <outputDirectory>llvm</outputDirectory>
-      <fileMode>0755</fileMode>
-    </fileSet>
-    <fileSet>
-      <directory>${project.build.directory}/runtime</directory>
-      <outputDirectory>runtime</outputDirectory>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
@@ -56,4 +41,4 @@
       </includes>
     </fileSet>
   </fileSets>
-</assembly>
+</component>
