@@ -8,6 +8,10 @@
   </parent>
   <artifactId>passes</artifactId>
 
+  <properties>
+    <bundled.folder>${project.build.directory}/llvm</bundled.folder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.irlens</groupId>
@@ -63,7 +67,7 @@
               <goal>unpack</goal>
             </goals>
             <configuration>
-              <outputDirectory>${project.build.directory}/llvm</outputDirectory>
+              <outputDirectory>${bundled.folder}</outputDirectory>
               <artifactItems>
                 <artifactItem>
                   <groupId>org.bytedeco</groupId>

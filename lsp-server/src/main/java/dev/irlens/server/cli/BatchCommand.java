@@ -45,7 +45,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -282,7 +281,8 @@ abstract class BatchCommand implements Callable<Integer> {
       return null;
     }
     var key = new ArrayList<>(requireNonNull(spec).commandLine().getParseResult().originalArgs());
-    key.addAll(List.of(name, "" + Ansi.AUTO.enabled(), fingerprint, queries.snapshot().written()));
+    key.addAll(
+        List.of(name, "" + Main.colours().enabled(), fingerprint, queries.snapshot().written()));
     return key;
   }
 
@@ -297,7 +297,7 @@ abstract class BatchCommand implements Callable<Integer> {
       return new Printout(
           "", disassembly == null ? json : json.put("disassembly", disassembly), status, 0);
     }
-    var printer = new TextReport(Ansi.AUTO, locate);
+    var printer = new TextReport(Main.colours(), locate);
     var relevant = relevant(file);
     var printed =
         Digest.of(

@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Engine;
 import dev.irlens.server.settings.SettingsException;
+import java.io.File;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
 
@@ -131,6 +133,13 @@ public final class Main {
     }
     fault.printStackTrace(ERR);
     return FINDINGS;
+  }
+
+  /** On Windows, picocli takes a pipe of Git's shell for a terminal. */
+  @SuppressWarnings("SystemConsoleNull") // Where a pipe has a console too, picocli decides.
+  static Ansi colours() {
+    boolean piped = System.console() == null && System.getenv("CLICOLOR_FORCE") == null;
+    return piped && File.separatorChar == '\\' ? Ansi.OFF : Ansi.AUTO;
   }
 
   public static String version() {

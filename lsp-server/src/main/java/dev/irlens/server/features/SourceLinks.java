@@ -5,10 +5,13 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a path from debug information into a link, without asking the file system about it. */
 public final class SourceLinks {
+  private static final Pattern ON_SHARE = Pattern.compile("(?s)//([^/]+)/.*");
+
   private SourceLinks() {}
 
   /**
@@ -17,22 +20,28 @@ public final class SourceLinks {
    * @param module the file that a relative path counts from, if the module is saved
    */
   public static Optional<String> uri(SourceLine place, @Nullable Path module) {
+    var parent = module == null ? null : module.toAbsolutePath().getParent();
+    var folder = parent == null ? "" : parent.toString().replace('\\', '/');
     var path = place.file().replace('\\', '/');
     if (!path.matches("(?s)(/|[A-Za-z]:).*")) {
-      var folder = module == null ? null : module.toAbsolutePath().getParent();
-      if (folder == null) {
+      if (parent == null) {
         return Optional.empty();
       }
-      path = folder.toString().replace('\\', '/') + "/" + path;
+      path = folder + "/" + path;
     }
+    // A link leads to no other machine than the one that the module is on.
+    var host = hostOf(path).equalsIgnoreCase(hostOf(folder)) ? hostOf(folder) : "";
+    var onHost = "/" + path.replaceFirst("^/+", "").substring(host.length()).replaceFirst("^/", "");
     try {
-      // With one slash in front it is a local path, and never another machine's.
-      var uri =
-          new URI("file", "", "/" + path.replaceFirst("^/+", ""), null).normalize().toASCIIString();
-      return Optional.of(
-          uri.replaceFirst("^file:/+", "file:///").replace("(", "%28").replace(")", "%29"));
+      var escaped = new URI(null, null, onHost, null).normalize().toASCIIString();
+      return Optional.of("file://" + host + escaped.replace("(", "%28").replace(")", "%29"));
     } catch (URISyntaxException e) {
       return Optional.empty();
     }
+  }
+
+  private static String hostOf(String path) {
+    var share = ON_SHARE.matcher(path);
+    return share.matches() ? share.group(1) : "";
   }
 }

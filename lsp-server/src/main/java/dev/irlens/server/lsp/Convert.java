@@ -41,17 +41,16 @@ record Convert(View view) {
 
   /** None for a buffer that is not saved. */
   static @Nullable Path file(String uri) {
+    if (!uri.startsWith("file:")) {
+      return null;
+    }
+    // Editors differ in what they escape.
+    var escaped =
+        UNESCAPED.matcher(uri).replaceAll(each -> "%%%02X".formatted((int) each.group().charAt(0)));
     try {
-      // Editors differ in what they escape.
-      return uri.startsWith("file:")
-          ? new File(
-                  new URI(
-                      UNESCAPED
-                          .matcher(uri)
-                          .replaceAll(each -> "%%%02X".formatted((int) each.group().charAt(0)))
-                          .replaceFirst("^file://localhost", "file://")))
-              .toPath()
-          : null;
+      var parsed = new URI(escaped.replaceFirst("^file://localhost", "file://"));
+      // Only a path takes a host, for a share on Windows, and only a file takes unescaped letters.
+      return parsed.getAuthority() == null ? new File(parsed).toPath() : Path.of(parsed);
     } catch (java.net.URISyntaxException | IllegalArgumentException e) {
       return null;
     }

@@ -50,7 +50,7 @@ public final class Reducer {
   public static String reduce(
       byte[] input, Predicate<byte[]> property, Llvm llvm, LongConsumer progress) {
     try (var scratch = new Scratch();
-        var judge = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+        var judge = openJudge()) {
       var address = scratch.path().resolve("judge");
       var output = scratch.path().resolve("reduced.ll");
       judge.bind(UnixDomainSocketAddress.of(address));
@@ -88,6 +88,15 @@ public final class Reducer {
       Files.copy(Path.of(arguments[1]), Channels.newOutputStream(judge));
       judge.shutdownOutput();
       System.exit(Channels.newInputStream(judge).read() == KEPT ? KEPT : LOST);
+    }
+  }
+
+  private static ServerSocketChannel openJudge() throws IOException {
+    try {
+      return ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    } catch (UnsupportedOperationException e) {
+      throw new ToolException(
+          "Reducing needs Unix domain sockets, which this system lacks. Windows has them since Windows 10.");
     }
   }
 

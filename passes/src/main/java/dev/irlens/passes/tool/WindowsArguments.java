@@ -15,10 +15,22 @@ final class WindowsArguments {
     // In its other mode Java refuses quotes within quotes.
     System.setProperty("jdk.lang.Process.allowAmbiguousCommands", "true");
     var quoted = new ArrayList<String>();
-    for (var argument : arguments) {
+    for (var written : arguments) {
+      // Tests are written with this name, and lit too replaces it.
+      var argument = written.replaceFirst("(^|=)/dev/null$", "$1NUL");
       quoted.add(argument.isEmpty() || needsQuotes(argument) ? quoted(argument) : argument);
     }
     return quoted;
+  }
+
+  /** A word to type into cmd, which knows no escape within quotes. */
+  static String forCmd(String word) {
+    if (word.matches("[\\w@+=:,./\\\\-]+")) {
+      return word;
+    }
+    // A doubled quote is one quote to the program, and leaves cmd within quotes.
+    var text = word.replaceAll("(\\\\+)(?=[\"%]|\\z)", "$1$1").replace("\"", "\"\"");
+    return '"' + text.replace("%", "\"^%\"") + '"';
   }
 
   /** Java quotes spaces and tabs itself, but LLVM splits at line ends too. */

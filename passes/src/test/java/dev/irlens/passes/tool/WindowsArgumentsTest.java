@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Arguments go through models of how Java joins them on Windows and how a program splits them. */
@@ -21,6 +22,23 @@ class WindowsArgumentsTest {
   void quotesAsTheCRuntimeReadsThem() {
     assertThat(WindowsArguments.quoted(List.of("a\"b", "a\\\"b", "\"a\"", "", "C:\\a b\\")))
         .containsExactly("\"a\\\"b\"", "\"a\\\\\\\"b\"", "\"\\\"a\\\"\"", "\"\"", "C:\\a b\\");
+  }
+
+  @Test
+  void theNullDeviceHasItsOwnName() {
+    assertThat(WindowsArguments.quoted(List.of("-o", "/dev/null", "-o=/dev/null", "a/dev/null")))
+        .containsExactly("-o", "NUL", "-o=NUL", "a/dev/null");
+  }
+
+  @Test
+  void cmdGetsItsOperatorsWithinQuotesAndNoVariable() {
+    var words = Stream.of("C:\\bin\\opt.exe", "-passes=default<O2>", "C:\\a b\\", "%PATH%&x");
+    assertThat(words.map(WindowsArguments::forCmd))
+        .containsExactly(
+            "C:\\bin\\opt.exe",
+            "\"-passes=default<O2>\"",
+            "\"C:\\a b\\\\\"",
+            "\"\"^%\"PATH\"^%\"&x\"");
   }
 
   @Test
