@@ -103,7 +103,7 @@
               <arguments>
                 <argument>${project.build.directory}</argument>
                 <argument>${project.basedir}/src/p2/category.xml</argument>
-                <argument>${project.build.directory}/irlens-eclipse-${bundled.platform}.zip</argument>
+                <argument>${bundled.platform}</argument>
               </arguments>
             </configuration>
           </execution>

@@ -79,6 +79,10 @@
       <commandParameter id="dev.irlens.eclipse.family" name="Target family" optional="false"/>
     </command>
     <command id="dev.irlens.eclipse.openDeclaration" name="Open Declaration" categoryId="dev.irlens.eclipse.commands"/>
+    <command id="dev.irlens.eclipse.openSource" name="Open Source Line" categoryId="dev.irlens.eclipse.commands"/>
+    <command id="dev.irlens.eclipse.showView" name="Show Code, Passes or Pressure..." categoryId="dev.irlens.eclipse.commands"/>
+    <command id="dev.irlens.eclipse.readFile" name="Read Bitcode or LLVM Log" categoryId="dev.irlens.eclipse.commands"
+        defaultHandler="dev.irlens.eclipse.commands.ReadFile"/>
     <command id="dev.irlens.eclipse.rename" name="Rename..." categoryId="dev.irlens.eclipse.commands"/>
     <command id="dev.irlens.eclipse.toggleComment" name="Toggle Comment" categoryId="dev.irlens.eclipse.commands"/>
     <command id="dev.irlens.eclipse.restart" name="Restart irlens" categoryId="dev.irlens.eclipse.commands"/>
@@ -88,6 +92,12 @@
       <activeWhen><reference definitionId="dev.irlens.eclipse.isEditing"/></activeWhen>
     </handler>
     <handler commandId="dev.irlens.eclipse.openDeclaration" class="dev.irlens.eclipse.commands.OpenDeclaration">
+      <activeWhen><reference definitionId="dev.irlens.eclipse.isEditing"/></activeWhen>
+    </handler>
+    <handler commandId="dev.irlens.eclipse.openSource" class="dev.irlens.eclipse.commands.OpenSource">
+      <activeWhen><reference definitionId="dev.irlens.eclipse.isEditing"/></activeWhen>
+    </handler>
+    <handler commandId="dev.irlens.eclipse.showView" class="dev.irlens.eclipse.commands.ShowView">
       <activeWhen><reference definitionId="dev.irlens.eclipse.isEditing"/></activeWhen>
     </handler>
     <handler commandId="org.eclipse.ui.genericeditor.findReferences" class="dev.irlens.eclipse.commands.FindReferences">
@@ -115,6 +125,7 @@
     <menuContribution locationURI="popup:#TextEditorContext?before=additions">
       <separator name="dev.irlens.eclipse.edit" visible="true"/>
       <command commandId="dev.irlens.eclipse.openDeclaration"><visibleWhen checkEnabled="true"/></command>
+      <command commandId="dev.irlens.eclipse.openSource"><visibleWhen checkEnabled="true"/></command>
       <command commandId="dev.irlens.eclipse.rename"><visibleWhen checkEnabled="true"/></command>
       <command commandId="dev.irlens.eclipse.toggleComment"><visibleWhen checkEnabled="true"/></command>
       <separator name="dev.irlens.eclipse.compile" visible="true"/>
@@ -126,7 +137,23 @@
         <parameter name="dev.irlens.eclipse.family" value="GCN"/>
         <visibleWhen checkEnabled="true"/>
       </command>
+      <command commandId="dev.irlens.eclipse.showView"><visibleWhen checkEnabled="true"/></command>
       <command commandId="dev.irlens.eclipse.restart"><visibleWhen checkEnabled="true"/></command>
+    </menuContribution>
+    <menuContribution locationURI="popup:org.eclipse.ui.popup.any?after=additions">
+      <command commandId="dev.irlens.eclipse.readFile">
+        <visibleWhen>
+          <iterate ifEmpty="false">
+            <adapt type="org.eclipse.core.resources.IFile">
+              <or>
+                <test property="org.eclipse.core.resources.extension" value="bc"/>
+                <test property="org.eclipse.core.resources.extension" value="log"/>
+                <test property="org.eclipse.core.resources.extension" value="txt"/>
+              </or>
+            </adapt>
+          </iterate>
+        </visibleWhen>
+      </command>
     </menuContribution>
   </extension>
 

@@ -8,6 +8,7 @@ import dev.irlens.eclipse.site.Equinox;
 import dev.irlens.eclipse.site.UpdateSite;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -114,6 +115,24 @@ class WorkbenchIT {
             Stream.of("LICENSE", "THIRD-PARTY.md", "server/licenses/THIRD-PARTY.md")
                 .map(installation.plugin()::resolve))
         .allMatch(Files::isRegularFile);
+  }
+
+  @Test
+  void theUniversalSiteHasAllButTheBundledLlvm() throws IOException {
+    var universal = SITE.resolveSibling("irlens-eclipse-universal.zip");
+    assertThat(Files.size(universal)).isLessThan(30_000_000);
+    var full = filesOfThePlugin(SITE);
+    assertThat(full).contains("server/llvm/llc", "server/lib/irlens.jar");
+    full.removeIf(name -> name.startsWith("server/llvm/"));
+    assertThat(filesOfThePlugin(universal)).containsExactlyInAnyOrderElementsOf(full);
+  }
+
+  private static List<String> filesOfThePlugin(Path site) throws IOException {
+    try (var zip = FileSystems.newFileSystem(site);
+        var plugin = FileSystems.newFileSystem(Equinox.list(zip.getPath("plugins")).get(0));
+        var files = Files.walk(plugin.getPath(""))) {
+      return new ArrayList<>(files.filter(Files::isRegularFile).map(Path::toString).toList());
+    }
   }
 
   private static List<String> missingTools() {

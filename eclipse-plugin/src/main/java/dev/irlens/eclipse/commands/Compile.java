@@ -36,6 +36,7 @@ public final class Compile extends CaretHandler {
     argument.addProperty("uri", caret.document().id().getUri());
     argument.addProperty("target", family.target(caret.document().targets(), Setting.targets()));
     ServerCommand.run(
-        caret.document(), new Command("Compile to " + family, "irlens.compile", List.of(argument)));
+        caret.document(),
+        new Command("Compile to " + family, ServerCommand.COMPILE, List.of(argument)));
   }
 }

@@ -34,7 +34,11 @@ public final class Notifications implements LanguageClient {
   public void status(JsonObject status) {
     var targets =
         status.getAsJsonArray("targets").asList().stream().map(JsonElement::getAsString).toList();
-    about(status.get("uri").getAsString(), document -> document.setTargets(targets));
+    var uri = status.get("uri").getAsString();
+    about(uri, document -> document.setTargets(targets));
+    if (status.get("state").getAsString().equals("idle")) {
+      about(uri, document -> document.settledAt(status.get("version").getAsInt()));
+    }
   }
 
   @Override

@@ -45,6 +45,11 @@ public final class OpenDocument {
 
     /** LLVM has new results, perhaps for the same text. */
     default void reported() {}
+
+    /** All findings for the text are out. */
+    default void settled() {}
+
+    default void closed() {}
   }
 
   private final IDocument text;
@@ -184,6 +189,7 @@ public final class OpenDocument {
     connection.send(
         server -> server.getTextDocumentService().didClose(new DidCloseTextDocumentParams(id)));
     observers.forEach(observer -> observer.diagnosed(List.of()));
+    observers.forEach(Observer::closed);
   }
 
   void diagnosed(PublishDiagnosticsParams news) {
@@ -197,6 +203,12 @@ public final class OpenDocument {
 
   void setTargets(List<String> targets) {
     this.targets = targets;
+  }
+
+  void settledAt(int settled) {
+    if (settled == version()) {
+      observers.forEach(Observer::settled);
+    }
   }
 
   void reported() {

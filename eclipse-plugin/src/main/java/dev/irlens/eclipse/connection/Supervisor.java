@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.eclipse.core.filebuffers.FileBuffers;
@@ -47,16 +48,15 @@ public final class Supervisor {
     if (buffer == null || buffer.getFileStore() == null) {
       return Optional.empty();
     }
-    if (connection == null) {
-      ResourcesPlugin.getWorkspace()
-          .addResourceChangeListener(projectListener, IResourceChangeEvent.POST_CHANGE);
-      restart();
-    }
-    var document =
-        documents.computeIfAbsent(
-            text, unused -> new OpenDocument(buffer, Objects.requireNonNull(connection)));
+    var running = started();
+    var document = documents.computeIfAbsent(text, unused -> new OpenDocument(buffer, running));
     document.editors++;
     return Optional.of(document);
+  }
+
+  /** For what is about no open document. */
+  public <T> CompletableFuture<T> request(Question<T> question) {
+    return started().request(question);
   }
 
   public void release(OpenDocument document) {
@@ -117,6 +117,15 @@ public final class Supervisor {
       ResourcesPlugin.getWorkspace().removeResourceChangeListener(projectListener);
       last.close().join();
     }
+  }
+
+  private Connection started() {
+    if (connection == null) {
+      ResourcesPlugin.getWorkspace()
+          .addResourceChangeListener(projectListener, IResourceChangeEvent.POST_CHANGE);
+      restart();
+    }
+    return Objects.requireNonNull(connection);
   }
 
   private void send(Consumer<LanguageServer> message) {

@@ -1,5 +1,6 @@
 package dev.irlens.eclipse.editor;
 
+import dev.irlens.eclipse.colour.Palette;
 import dev.irlens.eclipse.connection.OpenDocument;
 import dev.irlens.eclipse.connection.Positions;
 import java.util.ArrayList;

@@ -1,7 +1,9 @@
 package dev.irlens.eclipse.hover;
 
+import dev.irlens.eclipse.output.SourceFile;
 import java.util.ArrayList;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.eclipse.jface.resource.JFaceColors;
 import org.eclipse.jface.resource.JFaceResources;
 import org.eclipse.jface.text.AbstractInformationControl;
@@ -33,6 +35,7 @@ public class HoverControl extends AbstractInformationControl
             }
           };
 
+  private static final Pattern SOURCE_LINE = Pattern.compile("(file:[^#]*)#L(\\d{1,9})");
   private static final int BORDER = 1;
   private static final int MARGIN = 8;
   private static final int PROSE_COLUMNS = 96;
@@ -142,7 +145,7 @@ public class HoverControl extends AbstractInformationControl
     style.font =
         look.bold() ? fonts.getBold(name) : look.italic() ? fonts.getItalic(name) : fonts.get(name);
     // Any other kind of address could start a program.
-    if (look.link().startsWith("https://")) {
+    if (look.link().startsWith("https://") || SOURCE_LINE.matcher(look.link()).matches()) {
       style.underline = true;
       style.underlineStyle = SWT.UNDERLINE_LINK;
       style.foreground = JFaceColors.getHyperlinkText(widget.getDisplay());
@@ -156,8 +159,18 @@ public class HoverControl extends AbstractInformationControl
     if (offset >= 0 && offset < widget.getCharCount() && widget.getSelectionCount() == 0) {
       var style = widget.getStyleRangeAtOffset(offset);
       if (style != null && style.data instanceof String address) {
-        Program.launch(address);
+        follow(address);
       }
+    }
+  }
+
+  private void follow(String address) {
+    var source = SOURCE_LINE.matcher(address);
+    if (source.matches()) {
+      setVisible(false);
+      SourceFile.open(source.group(1), Integer.parseInt(source.group(2)) - 1);
+    } else {
+      Program.launch(address);
     }
   }
 }

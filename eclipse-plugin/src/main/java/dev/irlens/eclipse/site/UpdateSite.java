@@ -8,13 +8,21 @@ import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
-/** Publishes the feature and the plugin in {@code target/unpublished} as a zipped p2 repository. */
+/** Publishes the feature and the plugin in {@code target/unpublished} as zipped p2 repositories. */
 public final class UpdateSite {
   private UpdateSite() {}
 
-  /** Takes Maven's build folder, the category file, and the zip to write. */
+  /** Takes Maven's build folder, the category file, and the platform of the bundled LLVM. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     var build = Path.of(arguments[0]);
+    var categories = Path.of(arguments[1]);
+    publish(build, categories, arguments[2]);
+    Files.delete(emptied(build.resolve("unpublished/plugins/irlens/server/llvm")));
+    publish(build, categories, "universal");
+  }
+
+  private static void publish(Path build, Path categories, String platform)
+      throws IOException, InterruptedException {
     var work = emptied(build.resolve("p2"));
     var site = work.resolve("site");
     var eclipse = new Equinox(build.resolve("platform"), work.resolve("configuration"), List.of());
@@ -28,10 +36,11 @@ public final class UpdateSite {
         "CategoryPublisher",
         site,
         "-categoryDefinition",
-        Path.of(arguments[1]).toUri().toString(),
+        categories.toUri().toString(),
         "-categoryQualifier",
         "irlens");
-    jar("--no-manifest", "--file", arguments[2], "-C", site.toString(), ".");
+    var zip = build.resolve("irlens-eclipse-" + platform + ".zip");
+    jar("--no-manifest", "--file", zip.toString(), "-C", site.toString(), ".");
   }
 
   /** Creates an archive without compression, as what goes in is compressed already. */

@@ -18,12 +18,10 @@ import org.eclipse.core.resources.ResourcesPlugin;
 import org.eclipse.core.runtime.Platform;
 import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.widgets.Button;
-import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Display;
 import org.eclipse.ui.IPageLayout;
 import org.eclipse.ui.dialogs.PreferencesUtil;
 import org.eclipse.ui.ide.IDE;
-import org.eclipse.ui.texteditor.AbstractTextEditor;
 
 /** What a user does with the examples. The steps share one workbench, and run in this order. */
 final class Scenario {
@@ -40,6 +38,7 @@ final class Scenario {
   }
 
   Map<String, Driver.Step> steps() {
+    var texts = new TextSteps(user, project);
     var steps = new LinkedHashMap<String, Driver.Step>();
     steps.put("no server runs before the first file is opened", this::start);
     steps.put("the toolchain comes from the preference page", this::chooseToolchain);
@@ -59,15 +58,21 @@ final class Scenario {
     steps.put("F3 and a link open the declaration", this::openDeclaration);
     steps.put("references are listed", this::references);
     steps.put("a rename is one step of undo", this::rename);
-    steps.put("a lens opens its text", this::lens);
-    steps.put("Compile to PTX", () -> compile("PTX", "portable.sm_80.ptx", ".target sm_80"));
+    steps.put("a lens opens its text", texts::lens);
+    steps.put("Compile to PTX", () -> texts.compile("PTX", "portable.sm_80.ptx", ".target sm_80"));
     steps.put(
-        "Compile to GCN", () -> compile("GCN", "portable.gfx90a.s", "amdgcn-amd-amdhsa--gfx90a"));
+        "Compile to GCN",
+        () -> texts.compile("GCN", "portable.gfx90a.s", "amdgcn-amd-amdhsa--gfx90a"));
+    steps.put("the assembly is coloured and follows edits", texts::follow);
+    steps.put("the texts on passes open from the menu", texts::views);
+    steps.put("the menu and a hover lead to the source", texts::sourceLinks);
+    steps.put("a log is triaged", texts::log);
     steps.put("machine IR has the errors of llc", this::machineIr);
     steps.put("a file outside the workspace has squiggles", this::outside);
     steps.put("a server that dies is replaced", this::death);
     steps.put("the end of a large file is coloured", this::large);
     steps.put("RUN lines wait for the project's trust", this::trust);
+    steps.put("a quick fix writes the checks", texts::checks);
     return steps;
   }
 
@@ -287,19 +292,6 @@ final class Scenario {
     expectUnchanged("coroutine.ll");
   }
 
-  private void lens() throws Exception {
-    user.caret("|; Hover");
-    user.expect(() -> assertThat(Screen.minings()).anyMatch(label -> label.startsWith("Frame: ")));
-    user.clickAbove("de|fine ptr @lines");
-    expectBeside("coroutine.splitFunctions.ll", "@lines.resume");
-  }
-
-  private void compile(String family, String name, String content) throws Exception {
-    open("portable.ll");
-    user.chooseFromMenu("Compile to " + family);
-    expectBeside(name, content);
-  }
-
   private void outside() throws Exception {
     var file =
         Files.writeString(
@@ -377,25 +369,6 @@ final class Scenario {
   private void expectUnchanged(String example) throws Exception {
     user.expect(
         () -> assertThat(Screen.text()).isEqualTo(Files.readString(EXAMPLES.resolve(example))));
-  }
-
-  private void expectBeside(String name, String content) throws Exception {
-    user.expect(
-        () -> {
-          var output =
-              (AbstractTextEditor)
-                  Stream.of(Screen.page().getEditorReferences())
-                      .filter(each -> each.getName().equals(name))
-                      .findFirst()
-                      .orElseThrow()
-                      .getEditor(false);
-          var right = (StyledText) output.getAdapter(Control.class);
-          var left = Screen.viewer().getTextWidget();
-          assertThat(right.getText()).contains(content);
-          assertThat(output.isEditable()).isFalse();
-          assertThat(List.of(left, right)).allMatch(Control::isVisible);
-          assertThat(right.toDisplay(0, 0).x).isGreaterThan(left.toDisplay(left.getSize()).x);
-        });
   }
 
   private static List<String> problems() {

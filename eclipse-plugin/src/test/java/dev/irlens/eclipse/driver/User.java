@@ -14,10 +14,12 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.eclipse.core.resources.IFile;
 import org.eclipse.swt.SWT;
+import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.graphics.GC;
 import org.eclipse.swt.graphics.Image;
 import org.eclipse.swt.graphics.ImageData;
 import org.eclipse.swt.graphics.ImageLoader;
+import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Display;
 import org.eclipse.swt.widgets.Event;
 import org.eclipse.swt.widgets.Shell;
@@ -127,6 +129,23 @@ final class User {
     xdotool("mousemove", "" + (at.x - 1), "" + at.y, "mousemove", "" + at.x, "" + at.y);
   }
 
+  /** Gives the hover the focus, in which it stays while the pointer moves to a link. */
+  void clickInHover(String link) throws Exception {
+    expect(() -> assertThat(Screen.hover()).contains(link));
+    press("F2");
+    expect(
+        () ->
+            assertThat(display.getFocusControl()).isIn(Screen.inPopups(StyledText.class).toList()));
+    var at =
+        see(
+            () -> {
+              var hover = (StyledText) display.getFocusControl();
+              var corner = hover.getLocationAtOffset(hover.getText().lastIndexOf(link) + 1);
+              return hover.toDisplay(corner.x + 3, corner.y + hover.getLineHeight() / 2);
+            });
+    xdotool("mousemove", "" + at.x, "" + at.y, "click", "1");
+  }
+
   void type(String text) throws Exception {
     xdotool("type", "--", text);
   }
@@ -136,9 +155,13 @@ final class User {
   }
 
   void chooseFromMenu(String label) throws Exception {
+    chooseFromMenu(() -> Screen.viewer().getTextWidget(), label);
+  }
+
+  void chooseFromMenu(Callable<Control> owner, String label) throws Exception {
     act(
         () -> {
-          var menu = Screen.viewer().getTextWidget().getMenu();
+          var menu = owner.call().getMenu();
           menu.notifyListeners(SWT.Show, new Event());
           var item =
               Stream.of(menu.getItems()).filter(each -> each.getText().equals(label)).findFirst();

@@ -21,6 +21,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.CodeActionCapabilities;
+import org.eclipse.lsp4j.CodeActionContext;
+import org.eclipse.lsp4j.CodeActionKind;
+import org.eclipse.lsp4j.CodeActionParams;
 import org.eclipse.lsp4j.CodeLensWorkspaceCapabilities;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
@@ -74,10 +77,12 @@ final class Publisher implements Scheduler.Listener, Inquiries.Listener {
   }
 
   /**
-   * Whether it can open a text, and is none of the editors whose plugins have views of their own.
+   * Whether its plugin has no views of its own, and it can open a text or asks for nothing else.
    */
-  boolean wantsViewsAsActions() {
-    return showsDocuments() && !hasPlugin;
+  boolean wantsViewsAsActions(CodeActionParams asked) {
+    var only = Optional.ofNullable(asked.getContext()).map(CodeActionContext::getOnly);
+    return !hasPlugin
+        && (showsDocuments() || only.equals(Optional.of(List.of(CodeActionKind.Source))));
   }
 
   private boolean takesStatus() {

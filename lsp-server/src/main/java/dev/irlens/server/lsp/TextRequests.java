@@ -326,7 +326,9 @@ final class TextRequests implements TextDocumentService {
             ? Assists.lenses(in, params, lenses(in))
             : Stream.<CodeAction>empty();
     var views =
-        publisher.wantsViewsAsActions() ? Assists.views(in, params) : Stream.<CodeAction>empty();
+        publisher.wantsViewsAsActions(params)
+            ? Assists.views(in, params)
+            : Stream.<CodeAction>empty();
     return Streams.concat(first.stream(), Assists.actions(in, params), lenses, views)
         .filter(action -> action.getDisabled() == null || publisher.showsDisabledActions())
         .map(action -> publisher.fitting().action(action, in.view()))

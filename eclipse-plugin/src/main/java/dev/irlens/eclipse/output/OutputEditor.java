@@ -1,43 +1,81 @@
-package dev.irlens.eclipse.commands;
+package dev.irlens.eclipse.output;
 
+import dev.irlens.eclipse.colour.LineTokens;
+import dev.irlens.eclipse.colour.Palette;
 import dev.irlens.eclipse.connection.UiThread;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.e4.ui.model.application.ui.MUIElement;
 import org.eclipse.e4.ui.model.application.ui.basic.MPart;
 import org.eclipse.e4.ui.model.application.ui.basic.MPartStack;
 import org.eclipse.e4.ui.workbench.modeling.EModelService;
+import org.eclipse.swt.custom.LineStyleEvent;
+import org.eclipse.swt.custom.StyleRange;
+import org.eclipse.swt.custom.StyledText;
+import org.eclipse.swt.graphics.Color;
+import org.eclipse.swt.widgets.Control;
 import org.eclipse.ui.IEditorPart;
 import org.eclipse.ui.IReusableEditor;
+import org.eclipse.ui.IWorkbenchPage;
 import org.eclipse.ui.PartInitException;
 import org.eclipse.ui.editors.text.EditorsUI;
 
 /** Opens a command's text to the right of the IR, where earlier ones are. */
-final class OutputEditor {
+public final class OutputEditor {
   private static final String STACK_TAG = "dev.irlens.eclipse.outputs";
 
   private OutputEditor() {}
 
-  static void open(IEditorPart source, Output output) {
+  /** Nothing opens once the source's editor has closed. */
+  public static Optional<IReusableEditor> openBeside(IEditorPart source, Output output) {
     var page = source.getSite().getPage();
     if (page == null || page.findEditor(source.getEditorInput()) == null) {
-      return;
+      return Optional.empty();
     }
     for (var reference : page.getEditorReferences()) {
       if (reference.getEditor(false) instanceof IReusableEditor earlier
           && output.replaces(earlier.getEditorInput())) {
         page.reuseEditor(earlier, output);
         page.bringToTop(earlier);
-        return;
+        return Optional.of(earlier);
       }
     }
+    var opened = open(page, output);
+    opened.ifPresent(
+        editor -> {
+          moveBeside(source, editor.getSite().getService(MPart.class));
+          page.activate(editor);
+          page.activate(source);
+        });
+    return opened;
+  }
+
+  public static Optional<IReusableEditor> open(IWorkbenchPage page, Output output) {
     try {
-      var opened = page.openEditor(output, EditorsUI.DEFAULT_TEXT_EDITOR_ID);
-      moveBeside(source, opened.getSite().getService(MPart.class));
-      page.activate(opened);
-      page.activate(source);
+      var opened = (IReusableEditor) page.openEditor(output, EditorsUI.DEFAULT_TEXT_EDITOR_ID);
+      var widget = widgetOf(opened);
+      widget.addLineStyleListener(line -> colour(line, output.language(), widget.getBackground()));
+      return Optional.of(opened);
     } catch (PartInitException e) {
       UiThread.tell("Cannot open " + output.name() + ": " + e.getMessage());
+      return Optional.empty();
     }
+  }
+
+  static StyledText widgetOf(IEditorPart editor) {
+    return (StyledText) editor.getAdapter(Control.class);
+  }
+
+  private static void colour(LineStyleEvent line, String language, Color background) {
+    var styles = new ArrayList<StyleRange>();
+    for (var piece : LineTokens.in(line.lineText, language)) {
+      var style = Palette.style(piece.type(), background);
+      style.start = line.lineOffset + piece.start();
+      style.length = piece.end() - piece.start();
+      styles.add(style);
+    }
+    line.styles = styles.toArray(StyleRange[]::new);
   }
 
   private static void moveBeside(IEditorPart source, MPart part) {

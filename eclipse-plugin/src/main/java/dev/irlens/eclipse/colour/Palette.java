@@ -1,17 +1,17 @@
-package dev.irlens.eclipse.editor;
+package dev.irlens.eclipse.colour;
 
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.StyleRange;
 import org.eclipse.swt.graphics.Color;
 
 /** The look of each token type, on a light or a dark background. */
-final class Palette {
+public final class Palette {
   /** Not a type of LSP's, but the look of code that a diagnostic calls unnecessary. */
-  static final String FADED = "faded";
+  public static final String FADED = "faded";
 
   private Palette() {}
 
-  static StyleRange style(String type, Color background) {
+  public static StyleRange style(String type, Color background) {
     boolean dark = background.getRGB().getHSB()[2] < 0.5;
     int rgb =
         switch (type) {
