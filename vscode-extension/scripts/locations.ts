@@ -14,6 +14,12 @@ export const extension = resolve(__dirname, "..");
 export const repository = resolve(extension, "..");
 export const target = `${process.platform}-${process.arch}`;
 export const vsix = join(extension, "dist", `irlens-${target}-${manifest.version}.vsix`);
+export const universalVsix = join(extension, "dist", `irlens-universal-${manifest.version}.vsix`);
+export const universalServer = packageFor("universal");
+
+function packageFor(platform: string): string {
+  return join(repository, "lsp-server", "target", `irlens-${platform}`, "irlens");
+}
 
 export function serverPackage(): string {
   const platform = PLATFORMS[target];
@@ -22,8 +28,5 @@ export function serverPackage(): string {
       `irlens has no package for ${target}, only for ${Object.keys(PLATFORMS).join(", ")}.`,
     );
   }
-  return (
-    process.env.IRLENS_DIST ??
-    join(repository, "lsp-server", "target", `irlens-${platform}`, "irlens")
-  );
+  return process.env.IRLENS_DIST ?? packageFor(platform);
 }

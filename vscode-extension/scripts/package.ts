@@ -4,13 +4,21 @@ import { basename, join } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import manifest from "../package.json";
 import { bundle } from "./bundle";
-import { extension, repository, serverPackage, target, vsix } from "./locations";
+import {
+  extension,
+  repository,
+  serverPackage,
+  target,
+  universalServer,
+  universalVsix,
+  vsix,
+} from "./locations";
 import { thirdPartyNotices } from "./third-party";
 
 const ASSETS = ["README.md", "language", "media", "schemas", "syntaxes", "walkthrough"];
 
-async function main(): Promise<void> {
-  const server = serverPackage();
+/** Without a platform the .vsix installs on any. */
+async function pack(server: string, packagePath: string, platform?: string): Promise<void> {
   if (!existsSync(join(server, "lib", "irlens.jar"))) {
     throw new Error(`${server} holds no server. Run "mvn package" first, or set IRLENS_DIST.`);
   }
@@ -36,12 +44,17 @@ async function main(): Promise<void> {
   ]);
   await createVSIX({
     cwd: stage,
-    packagePath: vsix,
-    target,
+    packagePath,
+    target: platform,
     dependencies: false,
     allowMissingRepository: true,
   });
   await rm(stage, { recursive: true });
+}
+
+async function main(): Promise<void> {
+  await pack(serverPackage(), vsix, target);
+  await pack(universalServer, universalVsix);
 }
 
 main().catch((failure: unknown) => {

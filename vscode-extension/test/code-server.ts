@@ -5,7 +5,6 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { vsix } from "../scripts/locations";
 
 const prefix = process.env.IRLENS_CODE_SERVER ?? "";
 const node = join(prefix, "bin", "node");
@@ -17,16 +16,21 @@ export function whyNoCodeServer(): string | undefined {
     : "IRLENS_CODE_SERVER does not name a conda prefix that has code-server";
 }
 
-/** A VS Code of its own in a folder, with the built .vsix installed and nothing on its PATH. */
+/** A VS Code of its own in a folder, with a .vsix installed. Its PATH is the empty folder `bin`. */
 export class CodeServer {
   private constructor(
     readonly url: string,
     private readonly child: ChildProcess,
   ) {}
 
-  static async start(home: string, settings: object, flags: string[]): Promise<CodeServer> {
+  static async start(
+    home: string,
+    vsix: string,
+    settings: object,
+    flags: string[],
+  ): Promise<CodeServer> {
     const data = join(home, "data");
-    const emptyPath = join(home, "empty-path");
+    const emptyPath = join(home, "bin");
     await mkdir(emptyPath, { recursive: true });
     await mkdir(join(data, "User"), { recursive: true });
     await writeFile(join(data, "User", "settings.json"), JSON.stringify(settings));

@@ -326,8 +326,8 @@ describe("the installed extension", { skip: missing }, () => {
     const lens = code.source.locator(".codelens-decoration a");
     await code.open("one-run-line.ll");
     await code.goTo(2);
-    // The editor indents the lines, and closes the brace.
-    await code.page.keyboard.type("define i32 @f(i32 %x) {\n%y = mul i32 %x, 4\nret i32 %y");
+    // The editor indents the lines.
+    await code.page.keyboard.type("define i32 @f(i32 %x) {\n%y = mul i32 %x, 4\nret i32 %y\n}");
     await code.run("irlens: Show Optimised IR");
     await expectShown(code.line(code.beside, "shl i32 %x, 2"));
     await code.goTo(3);

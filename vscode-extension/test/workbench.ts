@@ -9,11 +9,14 @@ import {
   type Locator,
   type Page,
 } from "playwright-core";
-import { repository } from "../scripts/locations";
+import { repository, vsix as fullVsix } from "../scripts/locations";
 import { CodeServer, whyNoCodeServer } from "./code-server";
 
 const CHROMIUM = process.env.IRLENS_CHROMIUM ?? "/usr/bin/chromium";
 const PATIENCE_MILLISECONDS = 60_000;
+
+/** A menu takes no click just after it has opened. */
+const MENU_MILLISECONDS = 300;
 
 const SETTINGS = {
   // Without this the server would find an LLVM in the distribution's own folders.
@@ -36,6 +39,7 @@ interface Options {
   files?: string[];
   settings?: object;
   trusted?: boolean;
+  vsix?: string;
   viewport?: { width: number; height: number };
 }
 
@@ -58,14 +62,17 @@ export class Workbench {
     files = [],
     settings,
     trusted = false,
+    vsix = fullVsix,
     viewport = { width: 1400, height: 900 },
   }: Options): Promise<Workbench> {
     const home = await mkdtemp(join(tmpdir(), "irlens-vscode-"));
     const folder = join(home, "examples");
     await cp(join(repository, "examples"), folder, { recursive: true });
+    await rm(join(folder, "irlens.json"));
     await Promise.all(files.map((file) => cp(file, join(folder, basename(file)))));
     const server = await CodeServer.start(
       home,
+      vsix,
       { ...SETTINGS, ...settings },
       trusted ? ["--disable-workspace-trust"] : [],
     );
@@ -132,6 +139,17 @@ export class Workbench {
 
   async run(command: string): Promise<void> {
     await this.quickOpen(`>${command}`, command);
+  }
+
+  /** Goes down the irlens menu in the editor's title bar. */
+  async choose(...labels: string[]): Promise<void> {
+    await this.source.locator(".editor-actions .codicon-circuit-board").click();
+    for (const name of labels) {
+      const item = this.page.getByRole("menuitem", { name, exact: true });
+      await item.hover();
+      await this.page.waitForTimeout(MENU_MILLISECONDS);
+      await item.click();
+    }
   }
 
   async pick(label: string): Promise<void> {

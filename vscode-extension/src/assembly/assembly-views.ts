@@ -7,6 +7,9 @@ import type { Statuses } from "../server/statuses";
 import { ReadOnlyTexts } from "../text/read-only-texts";
 import { AssemblyView } from "./assembly-view";
 
+const { One, Two, Three, Four, Five, Six } = vscode.ViewColumn;
+const COLUMNS = [One, Two, Three, Four, Five, Six];
+
 const REMEMBERED = "assemblyViews";
 
 /** A view that was open when the window closed. */
@@ -129,11 +132,9 @@ export class AssemblyViews implements vscode.Disposable {
       .filter((other) => other.run !== view.run)
       .flatMap((other) => editorsOf(other.uri).map(({ viewColumn }) => viewColumn));
     const own = editorsOf(view.uri)[0]?.viewColumn;
-    let column: number = columnBeside(view.source);
-    while (covered.includes(column)) {
-      column++;
-    }
-    return own ?? column;
+    const first = columnBeside(view.source);
+    const free = COLUMNS.find((column) => column >= first && !covered.includes(column));
+    return own ?? (covered.includes(first) ? free : undefined) ?? first;
   }
 
   private remember(): void {

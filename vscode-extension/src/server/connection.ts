@@ -4,6 +4,7 @@ import { reportFailure } from "../editor/notices";
 import { SOURCE_LANGUAGES, SOURCE_SCHEMES } from "../editor/sources";
 import type { Argument, InputArgument, Results, Status } from "../protocol";
 import { withoutComments } from "./comment-tokens";
+import { findJava } from "./java";
 import { launchOf } from "./launch";
 
 /** What a lens or a code action of the server asks for. */
@@ -91,10 +92,9 @@ export class Connection {
   private async start(): Promise<lsp.LanguageClient> {
     const settings = vscode.workspace.getConfiguration("irlens");
     const chosen = settings.get<string>("server.path", "");
-    const launch = launchOf(
-      chosen === "" ? this.ownPackage : chosen,
-      settings.get("server.javaOptions", []),
-    );
+    const home = chosen === "" ? this.ownPackage : chosen;
+    const java = await findJava(home, settings.get("server.javaHome", ""));
+    const launch = launchOf(home, java, settings.get("server.javaOptions", []));
     this.log.info(`Starting ${[launch.command, ...(launch.args ?? [])].join(" ")}`);
     const tokenTypes = (): string[] =>
       client.initializeResult?.capabilities.semanticTokensProvider?.legend.tokenTypes ?? [];
