@@ -104,8 +104,9 @@ public final class PassRows {
   }
 
   private static void counts(FunctionText function, ObjectNode row) {
-    row.put("instructions", function.instructions().size())
-        .put("allocas", function.allocas())
-        .put("lines", function.definition().lines().count());
+    var counts = function.counts();
+    row.put("instructions", counts.instructions())
+        .put("allocas", counts.allocas())
+        .put("lines", counts.lines());
   }
 }

@@ -28,6 +28,9 @@ final class AnswerCache {
   private static final long MOST_BYTES_ON_DISK = Long.getLong("irlens.cacheBytes", 512L << 20);
   private static final int BYTES_OF_ENTRY = 1024;
 
+  /** Dumps of every pass are looked at once, and would push out what is used again. */
+  private static final int LONGEST_LOG_ON_DISK = 2 << 20;
+
   /** They can give a tool another LLVM than the one beside it. */
   private static final List<String> LOADER_VARIABLES =
       List.of("LD_LIBRARY_PATH", "LD_PRELOAD", "DYLD_LIBRARY_PATH");
@@ -93,7 +96,7 @@ final class AnswerCache {
       return known.get();
     }
     var outcome = run.get();
-    if (outcome.succeeded()) {
+    if (outcome.succeeded() && outcome.errors().length() <= LONGEST_LOG_ON_DISK) {
       writer.execute(() -> stored.write(key, outcome));
     }
     return outcome;

@@ -47,9 +47,16 @@ public record Llvm(
     return ask(launch(tool, arguments, null, false, true), input(tool, arguments, input));
   }
 
+  /**
+   * The same for flags that typing does not need, and whose spare would push out one that it does.
+   */
+  public Outcome runOnce(String tool, List<String> arguments, byte[] input) {
+    return ask(launch(tool, arguments, null, false, false), input(tool, arguments, input));
+  }
+
   /** Runs a tool with nothing on its input, which is quick. */
   public Outcome ask(String tool, List<String> arguments) {
-    return ask(launch(tool, arguments, null, false, false), input(tool, arguments, new byte[0]));
+    return runOnce(tool, arguments, new byte[0]);
   }
 
   /** Runs a tool among files of the caller's. */

@@ -6,7 +6,6 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.passes.diff.Notation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -25,6 +24,13 @@ public record FunctionText(String text) {
   /** The opcode follows the results and the flags, which are in lower case. */
   private static final Pattern MACHINE_INSTRUCTION =
       Pattern.compile("  +(?:([^=]*+)= )?(?:[a-z-]+ )*+([A-Za-z]\\w*+)(?![:#])");
+
+  /** How the other lines in a machine block start. */
+  private static final List<String> NO_INSTRUCTION =
+      List.of("successors:", "liveins:", "DBG_", ";", "}");
+
+  /** In machine IR, the stack objects count as allocas. */
+  public record Counts(int instructions, int allocas, int lines) {}
 
   /**
    * An instruction, without those that only carry debug information.
@@ -82,6 +88,9 @@ public record FunctionText(String text) {
    * moves those, and a whole module is printed with others than one function is.
    */
   public boolean resembles(FunctionText other) {
+    if (text.equals(other.text)) {
+      return true;
+    }
     int own = 0;
     int theirs = 0;
     while (own < text.length() && theirs < other.text.length()) {
@@ -105,11 +114,7 @@ public record FunctionText(String text) {
       if (!line.startsWith(" ")) {
         boolean isLabel = machine ? line.startsWith("bb.") : isIrLabel(line);
         block = isLabel ? line.substring(0, Math.max(0, line.indexOf(':'))) : block;
-        continue;
-      }
-      parts.reset(line);
-      boolean inBody = !machine || !block.isEmpty();
-      if (inBody && parts.lookingAt() && !isForDebugging(parts.group(2), line)) {
+      } else if (isInstruction(line, machine, !block.isEmpty()) && parts.reset(line).lookingAt()) {
         var result = requireNonNullElse(parts.group(1), "").strip();
         found.add(new Instruction(i, result, parts.group(2), block, line.strip()));
       }
@@ -121,22 +126,42 @@ public record FunctionText(String text) {
     return instructions().stream().map(Instruction::opcode).toList();
   }
 
-  /** Its allocas or, in machine IR, its stack objects. */
-  public int allocas() {
-    Predicate<String> isOne =
-        isMachineIr()
-            ? line ->
-                line.startsWith("  fi#") && !line.startsWith("  fi#-") && !line.endsWith("dead")
-            : line -> line.startsWith("  %") && line.contains(" = alloca ");
-    return (int) text.lines().filter(isOne).count();
+  /** A list has them for megabytes of text, so no instruction is taken apart. */
+  public Counts counts() {
+    int instructions = 0;
+    int allocas = 0;
+    boolean machine = isMachineIr();
+    boolean underLabel = false;
+    var lines = definition().split("\n");
+    for (var line : lines) {
+      underLabel |= line.startsWith("bb.");
+      instructions += isInstruction(line, machine, underLabel) ? 1 : 0;
+      allocas += isAlloca(line, machine) ? 1 : 0;
+    }
+    return new Counts(instructions, allocas, lines.length);
+  }
+
+  private static boolean isInstruction(String line, boolean machine, boolean underLabel) {
+    if (!line.startsWith("  ") || line.isBlank()) {
+      return false;
+    } else if (!machine) {
+      char first = line.charAt(2);
+      return (first == '%' || Character.isLowerCase(first)) && !line.contains(" @llvm.dbg.");
+    }
+    var code = line.stripLeading();
+    char first = code.charAt(0);
+    return underLabel
+        && (first == '%' || first == '$' || NO_INSTRUCTION.stream().noneMatch(code::startsWith));
+  }
+
+  private static boolean isAlloca(String line, boolean machine) {
+    return machine
+        ? line.startsWith("  fi#") && !line.startsWith("  fi#-") && !line.strip().endsWith("dead")
+        : line.startsWith("  %") && line.contains(" = alloca ");
   }
 
   private static boolean isIrLabel(String line) {
     return line.contains(":") && !line.startsWith("define ") && !line.startsWith(";");
-  }
-
-  private static boolean isForDebugging(String opcode, String line) {
-    return opcode.startsWith("DBG_") || (opcode.equals("call") && line.contains(" @llvm.dbg."));
   }
 
   /** The index after a character, and after the number that it is the sigil of. */

@@ -1,7 +1,9 @@
 package dev.irlens.passes.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.tool.Llvm;
@@ -12,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,23 @@ public record LlcTracer(Name function, String triple, List<String> arguments, Ll
   private static final String UNNAMED = "A pass that prints nothing";
   private static final Pattern MODIFICATION =
       Pattern.compile("(?m)Made Modification '(.*)' on (\\w[\\w ]*) '(.*)'\\.\\.\\.\\r?$");
+
+  /** These only read. Some other analyses, such as {@code liveintervals}, change the function. */
+  private static final Set<String> ANALYSES =
+      Set.of(
+          "edge-bundles",
+          "lazy-machine-block-freq",
+          "liveregmatrix",
+          "livestacks",
+          "machine-block-freq",
+          "machine-cycles",
+          "machine-loops",
+          "machine-opt-remark-emitter",
+          "machine-trace-metrics",
+          "machinedomtree",
+          "machinepostdomtree",
+          "spill-code-placement",
+          "virtregmap");
 
   /** It has a loop, so that the loop passes show. */
   private static final String SPECIMEN =
@@ -94,13 +114,16 @@ public record LlcTracer(Name function, String triple, List<String> arguments, Ll
 
   /** The passes from instruction selection on. The first one's input is for the caller to give. */
   public Traced overMachineIr(byte[] module) {
-    var outcome = run(List.of("-print-changed", "-filter-print-funcs=" + function.plain()), module);
+    var flags =
+        new ArrayList<>(List.of("-print-changed", "-filter-print-funcs=" + function.plain()));
+    noAnalyses().ifPresent(flags::add);
+    var outcome = run(flags, module);
     var recorder = new Recorder("llc", FunctionText.ABSENT);
     var instances = new HashMap<String, Integer>();
     var suffix = " on " + function.plain();
     for (var entry : LogEntry.read(outcome.errors())) {
       var own = whole(entry);
-      if (entry.kind() == LogEntry.Kind.ELSEWHERE || !own.pass().endsWith(suffix)) {
+      if (!own.pass().endsWith(suffix)) {
         continue;
       }
       var named =
@@ -133,9 +156,30 @@ public record LlcTracer(Name function, String triple, List<String> arguments, Ll
     return overIr.then(new Trace(overIr.last(), steps, overMachineIr.ran(), null));
   }
 
+  /**
+   * The flag that spares {@code llc} printing the function around a third of its passes. The empty
+   * name stands for those that have none.
+   */
+  private Optional<String> noAnalyses() {
+    var wanted =
+        run(List.of("-debug-pass=Arguments"), specimen())
+            .errors()
+            .lines()
+            .filter(line -> line.startsWith("Pass Arguments:"))
+            .flatMap(line -> Splitter.on(" -").trimResults().splitToStream(line).skip(1))
+            .filter(argument -> !ANALYSES.contains(argument))
+            .distinct()
+            .collect(joining(","));
+    return wanted.isEmpty() ? Optional.empty() : Optional.of("-filter-passes=," + wanted);
+  }
+
+  private byte[] specimen() {
+    return SPECIMEN.formatted(triple).getBytes(UTF_8);
+  }
+
   /** The passes of this target and these flags, each with its dump of a small function. */
   private List<LogEntry> catalogue() {
-    var outcome = run(List.of("-print-after-all"), SPECIMEN.formatted(triple).getBytes(UTF_8));
+    var outcome = run(List.of("-print-after-all"), specimen());
     return LogEntry.read(outcome.errors()).stream().map(LlcTracer::whole).toList();
   }
 
@@ -205,6 +249,6 @@ public record LlcTracer(Name function, String triple, List<String> arguments, Ll
     var all = new ArrayList<>(arguments);
     all.addAll(flags);
     all.add("-filetype=null");
-    return llvm.run("llc", all, module);
+    return llvm.runOnce("llc", all, module);
   }
 }

@@ -39,11 +39,11 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
     var printed = "";
     for (var step : steps.isEmpty() ? List.of(List.<String>of()) : steps) {
       var reader = new Reader(step, module, more.contains(InlineLocations.MODULE_SCOPE));
-      var outcome = llvm.run("opt", arguments(step, more), module);
+      var outcome = llvm.runOnce("opt", arguments(step, more), module);
       LogEntry.read(outcome.errors()).forEach(reader::read);
       module = outcome.output();
       // The filter would leave the other functions out of a text that the same run printed.
-      var last = outcome.succeeded() ? llvm.run("opt", printing(more), module) : outcome;
+      var last = outcome.succeeded() ? llvm.runOnce("opt", printing(more), module) : outcome;
       if (!last.succeeded()) {
         return new Traced(trace.then(reader.recorder.trace()), "", Failure.read("opt", last));
       }
@@ -216,7 +216,7 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
       }
       var arguments = new ArrayList<>(step);
       arguments.addAll(List.of("-debug-pass-manager", "-disable-output"));
-      var log = llvm.run("opt", arguments, input).errors();
+      var log = llvm.runOnce("opt", arguments, input).errors();
       int cleared =
           log.lastIndexOf("Clearing all analysis results for: " + function.plain() + "\n");
       var running = "Running pass: ";

@@ -86,7 +86,7 @@ public record PassTimes(Name function, Llvm llvm) {
   }
 
   private Outcome run(String tool, List<String> arguments, byte[] module) {
-    return llvm.run(tool, Stream.concat(arguments.stream(), FLAGS.stream()).toList(), module);
+    return llvm.runOnce(tool, Stream.concat(arguments.stream(), FLAGS.stream()).toList(), module);
   }
 
   /** In the order in which they began, an outer one before those inside it. */
