@@ -38,10 +38,13 @@ record Generated(
       } else if (scope.roots() != null) {
         return generate(queries, List.of());
       }
+      // Few modules pass the budget, so an idle core does not wait to hear of it.
+      var checked = queries.guess(other -> generate(other, run.checks()));
       var budget = queries.ask(new Unverified(run)).orElse(null);
       if (budget == null) {
-        return generate(queries, run.checks());
+        return queries.get(checked);
       }
+      checked.cancel();
       var verified = queries.fork(other -> budget.verifyOthers(jobOf(other), run.checks()));
       return generate(queries, List.of()).withVerdictOf(queries.get(verified));
     }

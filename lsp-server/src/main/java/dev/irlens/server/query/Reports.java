@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the stages in their order, each when those before it found no error. */
 public final class Reports {
-  private static final int LONG_TEXT = 1 << 20;
+  private static final int LONG_TEXT = 256 << 10;
 
   /** Hears how the work goes. */
   public interface Observer {
@@ -68,10 +68,9 @@ public final class Reports {
   static Checked ofModule(Queries queries, @Nullable String only, Observer observer) {
     var request = queries.request();
     // Most texts are valid, so for a long one an idle core does not wait for the model or verifier.
-    var ahead =
-        request.last().includes(Stage.TRANSFORM) && queries.snapshot().text().length() >= LONG_TEXT
-            ? queries.guess(other -> runAhead(other, only, observer.awaitsFigures()))
-            : null;
+    boolean isLong =
+        request.last().includes(Stage.TRANSFORM) && queries.snapshot().text().length() >= LONG_TEXT;
+    var ahead = isLong ? queries.guess(other -> runAhead(other, only, observer)) : null;
     if (ahead == null && request.last().includes(Stage.VERIFY)) {
       // A first run finds its tools while the parser loads.
       queries.guess(other -> other.toolchains(request.plan()));
@@ -89,6 +88,11 @@ public final class Reports {
         model.stream().anyMatch(each -> each.code() == Code.LIMIT || each.code() == Code.TOOLCHAIN);
     if (!request.last().includes(Stage.VERIFY) || unread) {
       return new Checked(model, Report.NONE);
+    }
+    if (ahead != null && !ahead.hasStarted() && !Diagnostic.anyError(model)) {
+      // An editor keeps a core from guesses, but the verifier seldom rejects what the model takes.
+      ahead.cancel();
+      ahead = queries.fork(other -> runAhead(other, only, observer));
     }
     try {
       var plan = request.plan();
@@ -248,11 +252,10 @@ public final class Reports {
   }
 
   /** The machine verifier is not to get ahead of figures that someone waits for. */
-  private static List<Results> runAhead(
-      Queries queries, @Nullable String only, boolean figuresFirst) {
+  private static List<Results> runAhead(Queries queries, @Nullable String only, Observer observer) {
     var plan = queries.request().plan();
     var runs = Runs.of(queries, plan, plan.choices(), queries.toolchains(plan).get(0)).only(only);
-    var last = figuresFirst ? Stage.TRANSFORM : queries.request().last();
+    var last = observer.awaitsFigures() ? Stage.TRANSFORM : queries.request().last();
     return new RunReader(Scope.WHOLE, last, Observer.NONE).readAll(queries, runs.entries());
   }
 }

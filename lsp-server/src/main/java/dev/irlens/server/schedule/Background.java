@@ -39,7 +39,7 @@ final class Background {
   static final long TYPING_PAUSE = 300;
   private static final long SHORTEST_PAUSE = 20;
   private static final long LONGEST_SLICE_PAUSE = 200;
-  private static final long LONGEST_PAUSE = 1500;
+  private static final long LONGEST_PAUSE = 750;
 
   /** Past this many, looking up their sizes costs more than a slice could save. */
   private static final int MOST_SLICE_ROOTS = 64;
@@ -180,6 +180,7 @@ final class Background {
           advise(
               document,
               work,
+              TYPING_PAUSE,
               later -> advising.of(later, results.get()),
               advised -> {
                 publish.accept(advised);
@@ -188,13 +189,13 @@ final class Background {
         });
   }
 
-  /** Works advice out once typing has paused, and hands it over under the document's monitor. */
+  /** Works advice out after a pause, and hands it over under the document's monitor. */
   private <T> void advise(
-      Document document, Work work, Function<Queries, T> advice, Consumer<T> then) {
+      Document document, Work work, long pause, Function<Queries, T> advice, Consumer<T> then) {
     schedule(
         document,
         work,
-        document.lastEdit < 0 ? 0 : TYPING_PAUSE,
+        pause,
         Priority.EDITED_FILE,
         queries -> {
           var found = advice.apply(queries);
@@ -252,9 +253,12 @@ final class Background {
           document.earlierFigures = document.settledFigures;
           document.known = work.in(document.snapshot, found).withAdviceOf(document.known);
           listener.learned(document);
+          // After long work, typing has paused already.
+          boolean paused = document.lastEdit < 0 || clock.elapsed().toMillis() > TYPING_PAUSE;
           advise(
               document,
               work,
+              paused ? 0 : TYPING_PAUSE,
               later -> new Known(Advising.ofWhole(later, report), found.uses(), found.changed()),
               advised -> settle(document, work, advised));
         });
