@@ -44,10 +44,14 @@ class CorpusCompletionTest {
         Collections.shuffle(keywords, random);
         var buffer = editor.open(text);
         for (var keyword : keywords.subList(0, Math.min(keywords.size(), POSITIONS_IN_A_FILE))) {
+          // Every other line is one that is being typed, and ends at the cursor.
+          int end = asked % 2 == 0 ? keyword.start() : text.indexOf('\n', keyword.start());
+          buffer.edit(keyword.start(), end, "");
           var offered =
               buffer
                   .request("completion", "position", buffer.position(keyword.start()))
                   .path("items");
+          buffer.edit(keyword.start(), keyword.start(), text.substring(keyword.start(), end));
           asked++;
           items += offered.size();
           if (offered

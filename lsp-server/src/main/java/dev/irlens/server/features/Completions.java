@@ -86,8 +86,11 @@ public final class Completions {
     this.before = before;
     line = LineSoFar.of(before);
     var part = snapshot.partAt(offset);
+    // A header that is being typed has no brace yet, and ends wherever the cursor is.
+    boolean inHeader = !before.isEmpty() && before.get(0).is("define") && !opensBody(before);
     boolean inBody =
-        part.section().isFunction()
+        !inHeader
+            && part.section().isFunction()
             && offset >= part.start() + part.section().chunks().get(0).pieces().get(0).end()
             && (offset < part.span().end() || !Body.of(part).isClosed());
     function = inBody ? part : null;
@@ -125,6 +128,19 @@ public final class Completions {
         new Span(offset - prefix.length(), offset),
         items.subList(0, Math.min(MOST, items.size())),
         items.size() <= MOST);
+  }
+
+  /** Whether a brace follows the parameters. One before the name is of the result's type. */
+  private static boolean opensBody(List<Token> header) {
+    var afterName = header.stream().dropWhile(token -> token.kind() != Token.Kind.GLOBAL).toList();
+    int depth = 0;
+    for (var token : afterName) {
+      if (depth == 0 && token.is('{')) {
+        return true;
+      }
+      depth += token.nesting();
+    }
+    return false;
   }
 
   private Stream<Item> items() {
