@@ -40,6 +40,9 @@ class SarifTest {
             rule ->
                 assertThat(rule.path("helpUri").asText())
                     .endsWith("diagnostics.md#" + rule.path("id").asText()));
+    assertThat(rules.valueStream().map(rule -> rule.at("/help/markdown").asText()))
+        .doesNotHaveDuplicates()
+        .noneMatch(help -> help.isEmpty() || help.contains(".md"));
     assertThat(schema.validate(report.out(), InputFormat.JSON)).isEmpty();
     assertThat(schema.validate(report.out().replace("\"warning\"", "\"hint\""), InputFormat.JSON))
         .isNotEmpty();

@@ -1,23 +1,42 @@
 package dev.irlens.server.report;
 
 import dev.irlens.model.diagnostic.Code;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What each code is about, and where the manual explains it. */
 public final class Rules {
   /** The page that explains each code, if this installation has it. */
-  private static final Optional<String> PAGE =
+  private static final Optional<Path> PAGE =
       Optional.ofNullable(System.getProperty("irlens.docs"))
           .map(folder -> Path.of(folder, "diagnostics.md"))
-          .filter(Files::exists)
-          .map(page -> page.toUri().toString());
+          .filter(Files::exists);
+
+  private static final Optional<String> ADDRESS = PAGE.map(page -> page.toUri().toString());
 
   private Rules() {}
 
   public static Optional<String> link(Code code) {
-    return PAGE.map(page -> page + "#" + code.id());
+    return ADDRESS.map(page -> page + "#" + code.id());
+  }
+
+  /** The page's section on a code, for a report that leaves this machine. */
+  static Optional<String> help(Code code) {
+    var section = Pattern.compile("(?ms)^## " + code.id() + "$(.*?)(?=^## |\\z)");
+    return PAGE.flatMap(page -> section.matcher(read(page)).results().findFirst())
+        .map(found -> found.group(1).strip().replaceAll("\\[([^\\]]*)]\\([\\w.#-]*\\)", "$1"));
+  }
+
+  private static String read(Path page) {
+    try {
+      return Files.readString(page);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static String description(Code code) {

@@ -29,6 +29,8 @@ public final class SarifReport {
       var rule = rules.addObject().put("id", code.id());
       rule.putObject("shortDescription").put("text", Rules.description(code));
       Rules.link(code).ifPresent(link -> rule.put("helpUri", link));
+      Rules.help(code)
+          .ifPresent(help -> rule.putObject("help").put("text", help).put("markdown", help));
     }
     var results = run.putArray("results");
     for (var file : files) {
