@@ -4,11 +4,17 @@ setlocal
 set "java=%~dp0..\runtime\bin\java.exe"
 if exist "%java%" goto run
 
+rem Java 17 is the first to know this option.
+set "java=%JAVA_HOME%\bin\java.exe"
+if not defined JAVA_HOME goto search
+if not exist "%java%" goto search
+"%java%" --enable-native-access=ALL-UNNAMED -version >nul 2>nul
+if not errorlevel 1 goto run
+
+:search
 rem A bare name would be looked for in the current folder too.
 for %%j in (java.exe) do set "java=%%~$PATH:j"
-if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java.exe"
 if not exist "%java%" goto missing
-rem Java 17 is the first to know this option.
 "%java%" --enable-native-access=ALL-UNNAMED -version >nul 2>nul
 if errorlevel 1 goto missing
 
