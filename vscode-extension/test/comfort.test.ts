@@ -71,6 +71,16 @@ describe("a day's use", { skip: whyNoWorkbench() }, () => {
     await group(1).locator(".tab", { hasText: "Control Flow" }).click();
     await code.webview.locator(".block").first().waitFor();
 
+    await code.goTo(5);
+    await code.page.keyboard.type("oops ");
+    await code.page.waitForTimeout(STORING_MILLISECONDS);
+    await code.page.reload();
+    await code.page.locator(".notification-toast", { hasText: "views come back" }).waitFor();
+    await code.goTo(5);
+    await code.run("Delete All Right");
+    await code.page.keyboard.type("%empty = icmp eq i32 %n, 0");
+    await code.line(group(2), "amdgcn_target").waitFor();
+
     await code.run("View: Close All Editor Groups");
     await code.open("spill.ll");
     await code.run("irlens: Compile to GCN");

@@ -24,13 +24,19 @@ export class AssemblyViews implements vscode.Disposable {
   private readonly views = new Map<string, AssemblyView>();
   private readonly listeners: vscode.Disposable;
 
+  /** The views from before a reload whose IR has not compiled since. */
+  private waiting: Remembered[] = [];
+
   constructor(
     private readonly connection: Connection,
     private readonly statuses: Statuses,
     private readonly memory: vscode.Memento,
   ) {
     this.listeners = vscode.Disposable.from(
-      statuses.onSettled((document) => this.about(document).forEach((view) => view.invalidate())),
+      statuses.onSettled((document) => {
+        this.about(document).forEach((view) => view.invalidate());
+        void this.retry(document);
+      }),
       vscode.window.onDidChangeVisibleTextEditors(() => this.views.forEach((view) => view.draw())),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
         // A refresh of the assembly moves its cursor too, which must not scroll the IR.
@@ -47,6 +53,7 @@ export class AssemblyViews implements vscode.Disposable {
       }),
       vscode.workspace.onDidCloseTextDocument((document) => {
         if (document.isClosed) {
+          this.takeWaiting(document);
           this.about(document).forEach((view) =>
             view.source === document ? view.sourceClosed() : this.forget(view.uri),
           );
@@ -100,14 +107,17 @@ export class AssemblyViews implements vscode.Disposable {
 
   /** The editor brings back no text of an extension's after a reload, only its empty column. */
   async restore(): Promise<void> {
-    for (const { argument, column } of this.memory.get<Remembered[]>(REMEMBERED, [])) {
+    for (const view of this.memory.get<Remembered[]>(REMEMBERED, [])) {
       try {
-        const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(argument.uri));
+        const source = await vscode.workspace.openTextDocument(vscode.Uri.parse(view.argument.uri));
         await withProgress("Waiting for LLVM", (token) => this.statuses.settle(source, token));
-        await this.open(source, argument, column);
+        await this.reopen(source, view);
       } catch {
-        // The file is gone or no longer compiles, which its own findings say.
+        // The file is gone.
       }
+    }
+    if (this.waiting.length > 0) {
+      inform("Some views come back once their IR compiles again.");
     }
   }
 
@@ -124,6 +134,23 @@ export class AssemblyViews implements vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(this.listeners, this.texts, ...this.views.values()).dispose();
+  }
+
+  private async reopen(source: vscode.TextDocument, view: Remembered): Promise<void> {
+    await this.open(source, view.argument, view.column).catch(() => this.waiting.push(view));
+    this.remember();
+  }
+
+  private async retry(source: vscode.TextDocument): Promise<void> {
+    for (const view of this.takeWaiting(source)) {
+      await this.reopen(source, view);
+    }
+  }
+
+  private takeWaiting(source: vscode.TextDocument): Remembered[] {
+    const own = this.waiting.filter(({ argument }) => argument.uri === source.uri.toString());
+    this.waiting = this.waiting.filter((view) => !own.includes(view));
+    return own;
   }
 
   /** Two runs of one file are opened to be compared, so one is not to cover the other. */
@@ -147,7 +174,7 @@ export class AssemblyViews implements vscode.Disposable {
         return view ? [{ argument: { ...view.argument, run: view.run }, column: viewColumn }] : [];
       }),
     );
-    void this.memory.update(REMEMBERED, open);
+    void this.memory.update(REMEMBERED, [...open, ...this.waiting]);
   }
 
   private at(uri: vscode.Uri | undefined): AssemblyView {
