@@ -68,6 +68,12 @@ local function run()
   vim.lsp.buf.hover()
   expect('the hover', shown('The sum of two integers'))
 
+  local source = vim.api.nvim_get_current_buf()
+  local other = { uri = vim.uri_from_bufnr(0), target = 'sm_80', show = true }
+  vim.lsp.get_clients({ name = 'irlens' })[1]:exec_cmd({ command = 'irlens.compile', arguments = { other } })
+  expect('the PTX', shown('.target sm_80'))
+  vim.api.nvim_set_current_buf(source)
+
   expect('the lens', function() return #vim.lsp.codelens.get({ bufnr = 0 }) > 0 end)
   assert(vim.lsp.inlay_hint.is_enabled())
   go('^define')

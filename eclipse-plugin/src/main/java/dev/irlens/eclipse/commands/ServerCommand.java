@@ -49,11 +49,11 @@ public final class ServerCommand {
         });
   }
 
-  /** Compiled code is named after its target, with which the id of a run starts. */
+  /** Compiled code is named after its run, whose id starts with the target. */
   private static String subject(String command, JsonObject argument) {
-    var target = argument.has("target") ? argument.get("target") : argument.get("run");
-    return command.equals(COMPILE) && target != null
-        ? target.getAsString().replaceFirst(" .*", "")
+    var run = argument.has("run") ? argument.get("run") : argument.get("target");
+    return command.equals(COMPILE) && run != null
+        ? run.getAsString().replace(" passes=default<O2>", "")
         : command.replace("irlens.", "");
   }
 }

@@ -61,7 +61,7 @@ public record Output(
 
   @Override
   public String getName() {
-    return outdated.isEmpty() ? name : name + " (outdated)";
+    return outdated.isEmpty() ? name : "(outdated) " + name;
   }
 
   @Override

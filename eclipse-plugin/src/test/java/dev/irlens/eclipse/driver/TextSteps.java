@@ -46,7 +46,7 @@ record TextSteps(User user, IProject project) {
     user.type("new_");
     expectBeside("portable.gfx90a.s", "@new_");
     user.type(" ");
-    expectBeside("portable.gfx90a.s (outdated)", "@new_");
+    expectBeside("(outdated) portable.gfx90a.s", "@new_");
     user.press("BackSpace");
     expectBeside("portable.gfx90a.s", "@new_");
   }

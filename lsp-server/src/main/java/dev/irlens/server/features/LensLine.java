@@ -43,11 +43,14 @@ final class LensLine {
     var origin = hasSeveralRuns ? run.title() + FigureText.caveat(run) : FigureText.pipeline(run);
     var full =
         new Action(frame + BESIDE + origin, Action.Kind.SPLIT_FUNCTIONS, place, null, run.id());
-    lenses.add(new Lens(run, full, run.generatesCode() ? frame + onTarget(run) : frame));
+    // A long line has a size once. Frames come first in it.
+    boolean repeats = lenses.stream().anyMatch(lens -> lens.brief.equals(frame));
+    var brief = lenses.isEmpty() || !run.generatesCode() ? frame : frame + onTarget(run);
+    lenses.add(new Lens(run, full, repeats ? "" : brief));
   }
 
   void addFigures(Run run, Resources now, Map<Figure, Long> before) {
-    if (!FigureChange.of(now.symbol(), before, now.figures()).isEmpty()) {
+    if (hasChanged(now, before)) {
       changed.add(run);
     }
     var title =
@@ -92,10 +95,15 @@ final class LensLine {
       return labelled;
     }
     var parts = FigureText.parts(now, before, FigureText.Detail.MAIN);
-    if (parts.isEmpty()) {
+    boolean matters = now.spillWeight() > 0 || hasChanged(now, before);
+    if (parts.isEmpty() || (hasSeveralRuns && !matters)) {
       return "";
     }
-    return hasSeveralRuns ? labelled : clone + ": " + String.join(", ", parts);
+    return clone + ": " + String.join(", ", parts);
+  }
+
+  private static boolean hasChanged(Resources now, Map<Figure, Long> before) {
+    return !FigureChange.of(now.symbol(), before, now.figures()).isEmpty();
   }
 
   private String onTarget(Run run) {

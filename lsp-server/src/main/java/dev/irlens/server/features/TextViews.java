@@ -34,6 +34,11 @@ public final class TextViews {
       actions.add(
           new Action("Compare with the saved text", Action.Kind.COMPARE, place, null, null, saved));
     }
+    if (!runs.isEmpty() && view.request().file() != null && view.request().trust().granted()) {
+      var head = Map.<String, Object>of("base", Map.of("revision", "HEAD"));
+      actions.add(
+          new Action("Compare with the last commit", Action.Kind.COMPARE, place, null, null, head));
+    }
     return actions;
   }
 
@@ -42,6 +47,11 @@ public final class TextViews {
   private static List<Offer> offers(Run run, boolean onInstruction) {
     var offers = new ArrayList<Offer>();
     offers.add(new Offer("Show the optimised IR", Action.Kind.COMPILE, Map.of("emit", "ir")));
+    offers.add(
+        new Offer(
+            "Show what the pipeline changed",
+            Action.Kind.COMPILE,
+            Map.of("emit", "ir", "unified", true)));
     offers.add(
         new Offer("Show the timeline of passes", Action.Kind.PASS_LIST, Map.of("times", true)));
     offers.add(

@@ -11,6 +11,8 @@ import dev.irlens.model.document.Part;
 import dev.irlens.model.flow.Local;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
+import dev.irlens.passes.diff.Notation;
+import dev.irlens.passes.diff.Renumbering;
 import dev.irlens.passes.knowledge.Uniformity;
 import dev.irlens.passes.lit.RunResult;
 import dev.irlens.passes.names.SourceNames;
@@ -108,6 +110,11 @@ record Answers(
     var run = emit.runs(picker, queries).get(0);
     var product = emit.product(run);
     var listing = queries.ask(product);
+    if (argument.unified && emit == Emit.IR) {
+      var sides = Renumbering.of(queries.ask(new InputText(run)), listing.text(), Notation.IR);
+      var same = run.pipeline().title() + " changes nothing.\n";
+      return of(run, text(sides.differs() ? sides.unifiedDiff("input", "output") : same, "diff"));
+    }
     var result =
         of(run, text(listing.text(), listing.language()))
             .put("command", pasted.of(product.recipe(queries), in.view().request().file()))

@@ -23,5 +23,6 @@ final class Argument {
   int line;
   boolean times;
   boolean diff;
+  boolean unified;
   boolean show;
 }
