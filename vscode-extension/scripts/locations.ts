@@ -12,6 +12,10 @@ const PLATFORMS: Partial<Record<string, string>> = {
 
 export const extension = resolve(__dirname, "..");
 export const repository = resolve(extension, "..");
+
+/** It has more in its frame than the example of that name. */
+export const coroutine = join(repository, "tests", "src", "test", "resources", "coroutine.ll");
+
 export const target = `${process.platform}-${process.arch}`;
 export const vsix = join(extension, "dist", `irlens-${target}-${manifest.version}.vsix`);
 export const universalVsix = join(extension, "dist", `irlens-universal-${manifest.version}.vsix`);

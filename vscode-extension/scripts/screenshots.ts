@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { whyNoWorkbench, Workbench } from "../test/workbench";
-import { repository } from "./locations";
+import { coroutine, repository } from "./locations";
 
 /** Time for lenses, hints and semantic colours, of which nothing tells that they are all drawn. */
 const SETTLING_MILLISECONDS = 2500;
@@ -73,7 +73,7 @@ const KERNEL_SCENES: Scenes = {
 async function shoot(scenes: Scenes, llvm: string): Promise<void> {
   const viewport = { width: 1400, height: 680 };
   const code = await Workbench.start({
-    files: [KERNELS],
+    files: [coroutine, KERNELS],
     trusted: true,
     settings: { ...SETTINGS, "irlens.llvm": llvm },
     viewport,

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import type { Locator } from "playwright-core";
-import { extension } from "../scripts/locations";
+import { coroutine, extension } from "../scripts/locations";
 import { whyNoWorkbench, Workbench } from "./workbench";
 
 const MARK = "[class*=TextEditorDecorationType]";
@@ -52,7 +52,7 @@ describe("the installed extension", { skip: missing }, () => {
   before(async () => {
     const fixtures = join(__dirname, "fixtures");
     code = await Workbench.start({
-      files: readdirSync(fixtures).map((name) => join(fixtures, name)),
+      files: [coroutine, ...readdirSync(fixtures).map((name) => join(fixtures, name))],
       settings: cudaTools === undefined ? {} : { "irlens.cuda": dirname(cudaTools) },
     });
   });

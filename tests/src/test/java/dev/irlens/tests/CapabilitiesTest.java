@@ -67,6 +67,7 @@ class CapabilitiesTest {
       var expected =
           Map.of(
               "Show the optimised IR", "define amdgpu_kernel",
+              "Show what the pipeline changed", "+++ output",
               "Show the timeline of passes", "Greedy Register Allocator",
               "Show what each pass changed", "+++ after Greedy",
               "Show the history of this instruction", "It survives",
@@ -114,7 +115,7 @@ class CapabilitiesTest {
   @Test
   void aClonesLensOpensAtTheClone() {
     try (var editor = new Editor(Map.of("llvm", "bundled"))) {
-      var buffer = editor.open(Run.example("coroutine.ll"));
+      var buffer = editor.open(Run.COROUTINE);
       buffer.settled();
       var lens =
           buffer

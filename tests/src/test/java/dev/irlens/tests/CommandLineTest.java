@@ -115,7 +115,7 @@ class CommandLineTest {
                     "bundled",
                     "--passes",
                     "coro-early,cgscc(coro-split),coro-cleanup",
-                    Run.example("coroutine.ll"))
+                    Run.COROUTINE)
                 .path("frames"))
         .hasSize(1);
   }
@@ -141,7 +141,7 @@ class CommandLineTest {
   @Test
   void aBaselineFailsOnlyWhatBecameWorse() {
     var spilling = Run.read(Run.example("spill.ll"));
-    var coroutine = Run.read(Run.example("coroutine.ll"));
+    var coroutine = Run.read(Run.COROUTINE);
     BiConsumer<String, String> sizes =
         (row, buffer) -> {
           Run.write(folder.resolve("ir/k.ll"), spilling.replace("192", row));
@@ -194,7 +194,7 @@ class CommandLineTest {
     assertThat(Run.irlens("--version").ok().out()).matches("irlens \\d+\\.\\d+\\.\\d+\\R");
     assertThat(Run.irlens("check", "--help").ok().out()).contains("--baseline", "Exit status");
     assertThat(Run.irlens("toolchains").ok().out()).contains("(default)", "bundled");
-    assertThat(Run.irlens("frames", "--llvm", "bundled", Run.example("coroutine.ll")).ok().out())
+    assertThat(Run.irlens("frames", "--llvm", "bundled", Run.COROUTINE).ok().out())
         .containsPattern("16 +256 +alloca +\\[256 x i8] +%buffer");
     assertThat(Run.irlens("passes", "--llvm", "bundled", Run.example("dead-code.ll")).ok().out())
         .contains("SROAPass", "llc");

@@ -266,11 +266,11 @@ class EditingTest {
   void convertsCoroEndBothWays() {
     Needs.tool("opt-22");
     var old =
-        Run.read(Run.example("coroutine.ll"))
+        Run.read(Run.COROUTINE)
             .replace(
                 "  call i1 @llvm.coro.end(ptr %handle, i1 false, token none)\n  ret ptr %handle",
                 "  %0 = call i1 @llvm.coro.end(ptr %handle, i1 false, token none)\n  %1 = select i1 %0, ptr null, ptr %handle\n  ret ptr %1");
-    var undeclared = Run.read(Run.example("coroutine.ll")).replaceAll("declare .* @llvm.*", "");
+    var undeclared = Run.read(Run.COROUTINE).replaceAll("declare .* @llvm.*", "");
     try (var latest = new Editor(Map.of("llvm", "22"));
         var bundled = new Editor(Map.of("llvm", "bundled"))) {
       for (var text : List.of(old, undeclared)) {

@@ -78,8 +78,7 @@ public enum Fuzz {
   DUMPS(InputFuzz::dumps, InputFuzz::passes),
   /** The identification block. Each character stands for a byte. */
   BITCODE(InputFuzz::bitcode, text -> Producer.of(text.getBytes(ISO_8859_1))),
-  FRAMES(
-      Seeds::splitCoroutines, text -> FrameProbe.read(Run.read(Run.example("coroutine.ll")), text));
+  FRAMES(Seeds::splitCoroutines, text -> FrameProbe.read(Run.read(Run.COROUTINE), text));
 
   private static Fuzz chosen;
 

@@ -193,7 +193,7 @@ class PassesTest {
   @Test
   void aCloneStartsWithThePassThatMadeIt() {
     try (var editor = editor("bundled")) {
-      var coroutine = editor.open(Run.read(Run.example("coroutine.ll")));
+      var coroutine = editor.open(Run.read(Run.COROUTINE));
       var ramp =
           coroutine
               .command(

@@ -22,6 +22,10 @@ record Run(int status, String out, String err) {
   static final Path ROOT = Path.of(System.getProperty("irlens.root"));
   static final Path DIST = Path.of(System.getProperty("irlens.dist", "")).normalize();
   static final Path RESOURCES = ROOT.resolve("tests/src/test/resources");
+
+  /** One as C++ has them. Its {@code llvm.coro.end} is that of LLVM 18 to 21. */
+  static final Path COROUTINE = RESOURCES.resolve("coroutine.ll");
+
   static final ObjectMapper JSON = new ObjectMapper();
 
   /** Arguments may be lists of arguments. */

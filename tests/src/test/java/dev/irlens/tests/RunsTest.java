@@ -153,7 +153,7 @@ class RunsTest {
   void aCoroutineThatTheSecondOptSplitsHasItsLayout() {
     var text =
         "; RUN: opt -passes=coro-early %s | opt -passes='cgscc(coro-split)'\n"
-            + Run.read(Run.example("coroutine.ll"));
+            + Run.read(Run.COROUTINE);
     assertThat(
             Run.check("--llvm", "bundled", Run.write(folder.resolve("a.ll"), text))
                 .path("frames")
@@ -164,7 +164,7 @@ class RunsTest {
   @Test
   void eachRunHasItsOwnFrameInCommandsAndBaselines() {
     var lines = "; RUN: opt -passes='default<O2>' %s\n; RUN: opt -passes='default<O0>' %s\n";
-    var text = lines + Run.read(Run.example("coroutine.ll"));
+    var text = lines + Run.read(Run.COROUTINE);
     // Only the optimising pipeline drops memory that is never read.
     var grown =
         text.replaceFirst("(?m)^  %buffer = alloca.*\n", "$0  %unread = alloca [4096 x i8]\n")
@@ -205,9 +205,7 @@ class RunsTest {
       assertThat(Editor.await(editor.ask("workspace/executeCommand", unknown)).toString())
           .contains("does not pick one");
 
-      buffer
-          .become("; irlens: target=x86-64,aarch64\n" + Run.read(Run.example("coroutine.ll")))
-          .settled();
+      buffer.become("; irlens: target=x86-64,aarch64\n" + Run.read(Run.COROUTINE)).settled();
       assertThat(buffer.lenses()).filteredOn(lens -> lens.startsWith("Frame")).hasSize(1);
       assertThat(
               buffer.command("frame", "function", "lines", "run", "aarch64").path("run").asText())

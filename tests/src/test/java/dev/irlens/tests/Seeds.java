@@ -122,7 +122,7 @@ final class Seeds {
   }
 
   static List<String> splitCoroutines() {
-    var annotated = Extract.whole(Snapshot.of(Run.read(Run.example("coroutine.ll")))).annotate();
+    var annotated = Extract.whole(Snapshot.of(Run.read(Run.COROUTINE))).annotate();
     return List.of(
         run(
                 "opt",

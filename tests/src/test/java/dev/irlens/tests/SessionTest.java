@@ -24,7 +24,7 @@ class SessionTest {
   @ValueSource(strings = {"auto", "bundled"})
   void opensBreaksMendsHoversAndCompiles(String llvm) {
     try (var editor = new Editor(Map.of("llvm", llvm))) {
-      var buffer = editor.open(Run.example("coroutine.ll"));
+      var buffer = editor.open(Run.COROUTINE);
       assertThat(buffer.settled()).noneMatch(each -> each.path("severity").asInt() == 1);
 
       var typo =

@@ -345,7 +345,7 @@ class TargetsTest {
   @Test
   void aTestOfWhatLlvmRejectsDoesNotFallBackToAnLlvmThatAcceptsIt() {
     Needs.tool("llvm-as-22");
-    var text = Run.read(Run.example("coroutine.ll"));
+    var text = Run.read(Run.COROUTINE);
     assertThat(Run.check(Run.write(folder.resolve("a.ll"), text)).path("toolchain").asText())
         .doesNotStartWith("22");
     var test =

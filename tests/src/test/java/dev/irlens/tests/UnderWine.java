@@ -23,9 +23,10 @@ class UnderWine {
   @BeforeAll
   static void install() throws IOException {
     wine = Wine.in(folder.resolve("a user"));
-    for (var name : List.of("spill", "coroutine", "dead-code", "pass-crash", "portable")) {
+    for (var name : List.of("spill", "dead-code", "pass-crash", "portable")) {
       Files.copy(Run.example(name + ".ll"), wine.files().resolve(name + ".ll"));
     }
+    Files.copy(Run.COROUTINE, wine.files().resolve("coroutine.ll"));
     for (var name : List.of("with-source.ll", "inlined.ll", "shared-slot.ll", "machine.mir")) {
       Files.copy(FIXTURES.resolve(name), wine.files().resolve(name));
     }

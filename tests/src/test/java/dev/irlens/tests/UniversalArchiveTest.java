@@ -43,6 +43,8 @@ class UniversalArchiveTest {
     for (var tool : List.of("opt", "llc", "llvm-as")) {
       Files.createSymbolicLink(tools.resolve(tool), Needs.tool(tool + "-22"));
     }
+    assertThat(irlens("check", "examples").ok().out())
+        .contains("[coroutine-frame]", "[dead-alloca]", "[pass-crash]", "[spill]");
     var run = irlens("check", "--format", "json", "examples/spill.ll").ok();
     var report = run.json().at("/files/0");
     assertThat(run.err()).isEmpty();
@@ -57,6 +59,7 @@ class UniversalArchiveTest {
     var command = new ProcessBuilder(Run.words(home.resolve("bin/irlens"), arguments));
     command.directory(home.toFile()).environment().clear();
     command.environment().put("PATH", tools.toString());
+    command.environment().put("JAVA_HOME", folder.resolve("uninstalled").toString());
     // No archive of classes is made, which would outlast the test.
     command
         .environment()

@@ -30,7 +30,7 @@ class VersionsTest {
               .replaceAll(" ; expect.*", "")
               .replaceFirst("%page = .*", "SNIPPET")
               .replace("void @llvm.coro.end", "i1 @llvm.coro.end")
-          + example("coroutine.ll").replaceFirst("(?s).*?(?=declare token)", "");
+          + Run.read(Run.COROUTINE).replaceFirst("(?s).*?(?=declare token)", "");
 
   /** By the heading in the manual, the module that its snippet is a part of. */
   private static final Map<String, String> MODULES =
@@ -106,8 +106,7 @@ class VersionsTest {
     Needs.tool("FileCheck");
     var expected =
         Map.of(
-            "coroutine.ll",
-                List.of(major < 18 || major > 21 ? "30 coroutine" : "5 coroutine-frame"),
+            "coroutine.ll", List.of("5 coroutine-frame"),
             "pass-crash.ll", List.of("8 pass-crash"),
             "dead-code.ll", List.of("3 dead-alloca", "6 dead-instruction"),
             "local-memory.ll", List.of("6 stack-memory"),
@@ -171,7 +170,7 @@ class VersionsTest {
 
   @Test
   void theFrameIsThatOfOpt() {
-    var text = withOwnCoroEnd(example("coroutine.ll"));
+    var text = withOwnCoroEnd(Run.read(Run.COROUTINE));
     var file = Run.write(folder.resolve("coroutine.ll"), text);
     var report = Run.report("frames", "--llvm", llvm, file).get(0);
     assertThat(PlainTools.frames(report))

@@ -25,7 +25,7 @@ import org.eclipse.ui.ide.IDE;
 
 /** What a user does with the examples. The steps share one workbench, and run in this order. */
 final class Scenario {
-  private static final Path EXAMPLES = Path.of(System.getProperty("irlens.root"), "examples");
+  private static final Path ROOT = Path.of(System.getProperty("irlens.root"));
 
   private final User user;
   private final Path report;
@@ -82,7 +82,7 @@ final class Scenario {
     for (var name : List.of("coroutine", "dead-code", "portable", "run-line", "spill")) {
       project
           .getFile(name + ".ll")
-          .create(Files.readAllBytes(EXAMPLES.resolve(name + ".ll")), true, false, null);
+          .create(Files.readAllBytes(original(name + ".ll")), true, false, null);
     }
     user.act(
         () -> {
@@ -367,8 +367,13 @@ final class Scenario {
   }
 
   private void expectUnchanged(String example) throws Exception {
-    user.expect(
-        () -> assertThat(Screen.text()).isEqualTo(Files.readString(EXAMPLES.resolve(example))));
+    user.expect(() -> assertThat(Screen.text()).isEqualTo(Files.readString(original(example))));
+  }
+
+  /** The coroutine of the tests has more in its frame than that of the examples. */
+  private static Path original(String name) {
+    var folder = name.equals("coroutine.ll") ? "tests/src/test/resources" : "examples";
+    return ROOT.resolve(folder).resolve(name);
   }
 
   private static List<String> problems() {
