@@ -39,7 +39,7 @@ final class Background {
   static final long TYPING_PAUSE = 300;
   private static final long SHORTEST_PAUSE = 20;
   private static final long LONGEST_SLICE_PAUSE = 200;
-  private static final long LONGEST_PAUSE = 750;
+  private static final long LONGEST_PAUSE = 1000;
 
   /** Past this many, looking up their sizes costs more than a slice could save. */
   private static final int MOST_SLICE_ROOTS = 64;
