@@ -16,6 +16,12 @@ describe("a day's use", { skip: whyNoWorkbench() }, () => {
 
   const group = (index: number) => code.page.locator(".editor-group-container").nth(index);
 
+  /** The editor colours when it is idle, and outdents only below lines that it has coloured. */
+  const pause = async () => {
+    await code.page.waitForTimeout(PAUSE_MILLISECONDS);
+    await code.page.evaluate("new Promise((done) => requestIdleCallback(done))");
+  };
+
   before(async () => {
     code = await Workbench.start({
       trusted: true,
@@ -42,12 +48,12 @@ describe("a day's use", { skip: whyNoWorkbench() }, () => {
     await code.page.keyboard.press("Control+A");
     for (const line of text.trimEnd().split("\n")) {
       await code.page.keyboard.type(line.trim(), { delay: 5 });
-      await code.page.waitForTimeout(PAUSE_MILLISECONDS);
+      await pause();
       if (line.endsWith("br label %loop")) {
         await code.page.locator(".suggest-widget.visible", { hasText: "%loop.header" }).waitFor();
       }
       await code.page.keyboard.press("Enter");
-      await code.page.waitForTimeout(PAUSE_MILLISECONDS);
+      await pause();
     }
     await code.page.keyboard.press("Control+A");
     await code.page.keyboard.press("Control+C");
