@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs tools. Closing it ends them all. */
 public final class Processes implements AutoCloseable {
   private static final int MOST_SPARES = 6;
+  private static final int LONG_INPUT = 1 << 20;
 
   private final AnswerCache answers = new AnswerCache();
   private final ExecutorService threads = Executors.newCachedThreadPool(daemons("tools-%d"));
@@ -92,7 +93,9 @@ public final class Processes implements AutoCloseable {
 
   private Outcome runToItsEnd(Launch launch, byte[] input, Cancellation cancellation) {
     cancellation.check();
-    var child = await(CompletableFuture.supplyAsync(() -> take(launch), starter));
+    // A long run gains little by the spare, and an edit that interrupts it would have none.
+    Supplier<Child> begin = () -> input.length > LONG_INPUT ? start(launch) : take(launch);
+    var child = await(CompletableFuture.supplyAsync(begin, starter));
     try (child) {
       return cancellation.during(child::kill, () -> child.finish(input, threads));
     } catch (CompletionException e) {

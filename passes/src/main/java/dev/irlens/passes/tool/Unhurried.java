@@ -15,6 +15,7 @@ final class Unhurried extends FilterInputStream {
   private static final long PAUSE_NANOS = 1_000_000;
 
   private long reads;
+  private boolean trickles;
 
   Unhurried(InputStream pipe) {
     super(pipe);
@@ -22,9 +23,12 @@ final class Unhurried extends FilterInputStream {
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
-    if (++reads > READS_WITHOUT_PAUSE && in.available() < FEW_BYTES) {
+    if (++reads > READS_WITHOUT_PAUSE && trickles) {
       LockSupport.parkNanos(PAUSE_NANOS);
     }
-    return in.read(buffer, offset, length);
+    int count = in.read(buffer, offset, length);
+    // A pause within one large write would only hold the tool up.
+    trickles = count < Math.min(length, FEW_BYTES);
+    return count;
   }
 }
