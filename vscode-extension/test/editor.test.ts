@@ -104,6 +104,13 @@ describe("the installed extension", { skip: missing }, () => {
     await code.run("Notifications: Clear All Notifications");
   });
 
+  it("names the target of the graph's spills", async () => {
+    await code.goTo(10);
+    await code.run("irlens: Show Control-Flow Graph");
+    await expectShown(code.webview.locator("body"), "spills on gfx908");
+    await code.run("View: Close Editors in Other Groups");
+  });
+
   it("charts the pressure, and lists the registers", async () => {
     await code.run("irlens: Show Resources and Register Pressure");
     await expectShown(code.webview.locator("h2"), "gfx908 after default<O2>");
