@@ -18,6 +18,9 @@ const PATIENCE_MILLISECONDS = 60_000;
 /** A menu takes no click just after it has opened. */
 const MENU_MILLISECONDS = 300;
 
+const MOST_ASKINGS = 4;
+const ANSWER_MILLISECONDS = 8_000;
+
 const SETTINGS = {
   // Without this the server would find an LLVM in the distribution's own folders.
   "irlens.llvm": "bundled",
@@ -190,9 +193,14 @@ export class Workbench {
 
   /** Takes one of the light bulb's actions for a place in the IR. */
   async quickFix(line: number, column: number, title: string): Promise<void> {
-    await this.goTo(line, column);
-    await this.page.keyboard.press("Control+.");
     const action = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
+    // VS Code drops a slow answer for the light bulb's own request, and a user then asks again.
+    for (let asked = 0; asked < MOST_ASKINGS && !(await action.isVisible()); asked++) {
+      await this.page.keyboard.press("Escape");
+      await this.goTo(line, column);
+      await this.page.keyboard.press("Control+.");
+      await action.waitFor({ timeout: ANSWER_MILLISECONDS }).catch(() => undefined);
+    }
     // A sheet covers the menu until the mouse has moved.
     await action.hover({ force: true });
     await action.click();
