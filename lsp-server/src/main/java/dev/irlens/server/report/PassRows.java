@@ -24,7 +24,8 @@ public final class PassRows {
    */
   public static ObjectNode list(Trace trace, List<OptionalLong> times) {
     var result = JSON.objectNode();
-    counts(trace.start(), result.putObject("start"));
+    put(trace.start().counts(), result.putObject("start"));
+    var counts = trace.steps().parallelStream().map(step -> step.after().counts()).toList();
     var rows = result.putArray("passes");
     for (int i = 0; i < trace.steps().size(); i++) {
       var step = trace.steps().get(i);
@@ -34,7 +35,7 @@ public final class PassRows {
               .put("pass", step.pass())
               .put("tool", step.tool())
               .put("machine", step.after().isMachineIr());
-      counts(step.after(), row);
+      put(counts.get(i), row);
       if (!step.after().exists()) {
         row.put("deletes", true);
       } else if (step.onlyRenumbers()) {
@@ -103,8 +104,7 @@ public final class PassRows {
     return result;
   }
 
-  private static void counts(FunctionText function, ObjectNode row) {
-    var counts = function.counts();
+  private static void put(FunctionText.Counts counts, ObjectNode row) {
     row.put("instructions", counts.instructions())
         .put("allocas", counts.allocas())
         .put("lines", counts.lines());

@@ -15,7 +15,6 @@ final class Unhurried extends FilterInputStream {
   private static final long PAUSE_NANOS = 1_000_000;
 
   private long reads;
-  private boolean trickles;
 
   Unhurried(InputStream pipe) {
     super(pipe);
@@ -23,12 +22,13 @@ final class Unhurried extends FilterInputStream {
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
-    if (++reads > READS_WITHOUT_PAUSE && trickles) {
-      LockSupport.parkNanos(PAUSE_NANOS);
-    }
-    int count = in.read(buffer, offset, length);
     // A pause within one large write would only hold the tool up.
-    trickles = count < Math.min(length, FEW_BYTES);
-    return count;
+    int waiting = in.available();
+    if (waiting < FEW_BYTES && ++reads > READS_WITHOUT_PAUSE) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+      waiting = in.available();
+    }
+    // Asked for more, a buffered stream would chase the writer for as long as bytes keep coming.
+    return in.read(buffer, offset, Math.min(length, Math.max(1, waiting)));
   }
 }

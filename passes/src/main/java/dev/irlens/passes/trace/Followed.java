@@ -18,7 +18,8 @@ public record Followed(Annotated annotated, Trace trace, String output) {
       Extract extract, Name function, List<List<String>> steps, List<String> flags, Llvm llvm) {
     var annotated = extract.annotateWithParameters();
     var traced =
-        new OptTracer(function, steps, llvm).of(ValueProbes.addTo(annotated, function), flags);
+        new OptTracer(function, steps, llvm)
+            .of(ValueProbes.addTo(annotated, function), flags, OptTracer.Output.MODULE);
     var failure = traced.failure();
     if (failure != null) {
       throw new ToolException("opt failed: " + failure.reason());

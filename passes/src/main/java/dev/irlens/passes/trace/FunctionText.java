@@ -26,8 +26,7 @@ public record FunctionText(String text) {
       Pattern.compile("  +(?:([^=]*+)= )?(?:[a-z-]+ )*+([A-Za-z]\\w*+)(?![:#])");
 
   /** How the other lines in a machine block start. */
-  private static final List<String> NO_INSTRUCTION =
-      List.of("successors:", "liveins:", "DBG_", ";", "}");
+  private static final Pattern NO_INSTRUCTION = Pattern.compile("successors:|liveins:|DBG_|[;}]");
 
   /** In machine IR, the stack objects count as allocas. */
   public record Counts(int instructions, int allocas, int lines) {}
@@ -126,19 +125,24 @@ public record FunctionText(String text) {
     return instructions().stream().map(Instruction::opcode).toList();
   }
 
-  /** A list has them for megabytes of text, so no instruction is taken apart. */
+  /** A list has them for megabytes of text, so only the start of each line is looked at. */
   public Counts counts() {
     int instructions = 0;
     int allocas = 0;
+    int lines = 0;
     boolean machine = isMachineIr();
     boolean underLabel = false;
-    var lines = definition().split("\n");
-    for (var line : lines) {
+    var body = definition();
+    for (int start = 0; start < body.length(); lines++) {
+      int newline = body.indexOf('\n', start);
+      int end = newline < 0 ? body.length() : newline;
+      var line = body.substring(start, end);
       underLabel |= line.startsWith("bb.");
       instructions += isInstruction(line, machine, underLabel) ? 1 : 0;
       allocas += isAlloca(line, machine) ? 1 : 0;
+      start = end + 1;
     }
-    return new Counts(instructions, allocas, lines.length);
+    return new Counts(instructions, allocas, lines);
   }
 
   private static boolean isInstruction(String line, boolean machine, boolean underLabel) {
@@ -146,18 +150,18 @@ public record FunctionText(String text) {
       return false;
     } else if (!machine) {
       char first = line.charAt(2);
-      return (first == '%' || Character.isLowerCase(first)) && !line.contains(" @llvm.dbg.");
+      return first == '%' || (Character.isLowerCase(first) && !line.contains(" @llvm.dbg."));
     }
     var code = line.stripLeading();
     char first = code.charAt(0);
     return underLabel
-        && (first == '%' || first == '$' || NO_INSTRUCTION.stream().noneMatch(code::startsWith));
+        && (first == '%' || first == '$' || !NO_INSTRUCTION.matcher(code).lookingAt());
   }
 
   private static boolean isAlloca(String line, boolean machine) {
     return machine
         ? line.startsWith("  fi#") && !line.startsWith("  fi#-") && !line.strip().endsWith("dead")
-        : line.startsWith("  %") && line.contains(" = alloca ");
+        : line.startsWith("  %") && line.startsWith(" = alloca ", line.indexOf(" = "));
   }
 
   private static boolean isIrLabel(String line) {

@@ -24,26 +24,38 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
   /**
    * A trace, and what else the last {@code opt} gave.
    *
-   * @param output the module as text; empty if a tool failed
+   * @param output as text; empty if a tool failed
    */
   public record Traced(Trace trace, String output, @Nullable Failure failure) {}
 
-  /** The trace ends where a pass crashes. */
-  public Traced of(byte[] input) {
-    return of(input, List.of());
+  /** How much of the last module is wanted as text. */
+  enum Output {
+    FUNCTION,
+    MODULE
   }
 
-  Traced of(byte[] input, List<String> more) {
+  /** The trace ends where a pass crashes. Of the output, only the function is printed. */
+  public Traced of(byte[] input) {
+    return of(input, List.of(), Output.FUNCTION);
+  }
+
+  Traced of(byte[] input, List<String> more, Output wanted) {
     var trace = Trace.EMPTY;
     var module = input;
     var printed = "";
-    for (var step : steps.isEmpty() ? List.of(List.<String>of()) : steps) {
-      var reader = new Reader(step, module, more.contains(InlineLocations.MODULE_SCOPE));
-      var outcome = llvm.runOnce("opt", arguments(step, more), module);
+    var all = steps.isEmpty() ? List.of(List.<String>of()) : steps;
+    for (int i = 0; i < all.size(); i++) {
+      var reader = new Reader(all.get(i), module, more.contains(InlineLocations.MODULE_SCOPE));
+      // The filter leaves the other functions out of a text that the same run prints.
+      boolean printsAtOnce = wanted == Output.FUNCTION && i == all.size() - 1;
+      var arguments = arguments(all.get(i), printsAtOnce ? printing(more) : more);
+      var outcome = llvm.runOnce("opt", arguments, module);
       LogEntry.read(outcome.errors()).forEach(reader::read);
       module = outcome.output();
-      // The filter would leave the other functions out of a text that the same run printed.
-      var last = outcome.succeeded() ? llvm.runOnce("opt", printing(more), module) : outcome;
+      var last =
+          outcome.succeeded() && !printsAtOnce
+              ? llvm.runOnce("opt", printing(more), module)
+              : outcome;
       if (!last.succeeded()) {
         return new Traced(trace.then(reader.recorder.trace()), "", Failure.read("opt", last));
       }
