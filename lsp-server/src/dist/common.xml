@@ -10,6 +10,10 @@
       <source>src/dist/jvm.options</source>
       <outputDirectory>lib</outputDirectory>
     </file>
+    <file>
+      <source>src/dist/command.options</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -2,6 +2,8 @@ package dev.irlens.codegen;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.irlens.model.document.Memo;
+import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Name;
 import dev.irlens.model.syntax.Lexer;
@@ -18,26 +20,38 @@ record ModuleCpu(List<String> names, Set<String> features) {
   private static final Pattern ATTRIBUTE =
       Pattern.compile("\"target-(cpu|features)\"\\s*=\\s*\"([^\"]*)\"");
 
+  private static final Memo<List<Name>> GROUPS =
+      Memo.of(section -> Optional.of(section).filter(Section::isFunction).map(ModuleCpu::groupsOf));
+
   /** The CPUs and features that the functions with a body name. */
   static ModuleCpu of(Snapshot snapshot) {
     var cpus = new LinkedHashSet<String>();
     var features = new LinkedHashSet<String>();
     var seen = new HashSet<Name>();
-    for (var function : snapshot.functions()) {
-      var header = function.section().chunks().get(0);
-      read(header.text(), cpus, features);
-      for (var ref : header.statements().get(0).refs()) {
-        if (ref.name().space() == Name.Space.ATTRIBUTES && seen.add(ref.name())) {
-          snapshot.symbols().sites(ref.name()).forEach(group -> read(group.text(), cpus, features));
-        }
-      }
-    }
+    snapshot.forEachFound(
+        GROUPS,
+        (function, groups) -> {
+          read(function.section().chunks().get(0).text(), cpus, features);
+          for (var name : groups) {
+            if (seen.add(name)) {
+              snapshot.symbols().sites(name).forEach(group -> read(group.text(), cpus, features));
+            }
+          }
+        });
     return new ModuleCpu(List.copyOf(cpus), features);
   }
 
   /** The one that is taken for the module. */
   Optional<String> name() {
     return names.stream().findFirst();
+  }
+
+  /** The first tool waits for this, so it takes no parse. */
+  private static List<Name> groupsOf(Section function) {
+    return Lexer.tokens(function.chunks().get(0).text()).stream()
+        .filter(token -> token.kind() == Token.Kind.GROUP)
+        .map(token -> token.in(Name.Space.ATTRIBUTES))
+        .toList();
   }
 
   private static void read(String text, Set<String> cpus, Set<String> features) {

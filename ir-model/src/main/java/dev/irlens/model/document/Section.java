@@ -44,6 +44,11 @@ public final class Section {
     return chunks.get(0).region() == Piece.Region.HEADER;
   }
 
+  /** Whether one of its statements does not parse. */
+  public boolean isBroken() {
+    return chunks.stream().anyMatch(Chunk::isBroken);
+  }
+
   /** The token that names the function, if this is one and it has a name. */
   public @Nullable Ref functionName() {
     return isFunction() ? chunks.get(0).pieces().get(0).name() : null;

@@ -1,6 +1,7 @@
 package dev.irlens.model.document;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.syntax.Lexer;
 import dev.irlens.model.syntax.Piece;
@@ -159,7 +160,7 @@ public final class Text {
 
   @Override
   public String toString() {
-    return slice(new Span(0, length()));
+    return String.join("", Lists.transform(chunks, Chunk::text));
   }
 
   List<Chunk> chunks() {

@@ -64,6 +64,18 @@ public final class ModelStage {
         .toList();
   }
 
+  /**
+   * The findings on a module that LLVM accepts. The checks report only what LLVM rejects, so they
+   * are spared, and with them the parse of the metadata.
+   */
+  public static List<Diagnostic> ofAccepted(Snapshot snapshot) {
+    if (snapshot.functions().stream().anyMatch(part -> part.section().isBroken())) {
+      return ofModule(snapshot);
+    }
+    return Stream.concat(DeadCodeCheck.run(snapshot).stream(), DeadChecks.in(snapshot).stream())
+        .toList();
+  }
+
   public static Diagnostic outOfMemory() {
     return Diagnostic.error(
         Code.LIMIT,

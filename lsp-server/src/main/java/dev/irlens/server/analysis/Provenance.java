@@ -1,6 +1,7 @@
 package dev.irlens.server.analysis;
 
 import dev.irlens.model.document.Memo;
+import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
@@ -12,17 +13,10 @@ import java.util.stream.Stream;
 /** What a text shows of where it comes from. */
 public final class Provenance {
   /** Only passes give a function this mark; no frontend does. */
+  private static final String MARK = "local_unnamed_addr";
+
   private static final Memo<Boolean> MARKED_BY_PASSES =
-      Memo.of(
-          section ->
-              Optional.of(true)
-                  .filter(
-                      any ->
-                          section.isFunction()
-                              && section.chunks().get(0).statements().get(0)
-                                  instanceof Statement.Signature header
-                              && Attribute.find(header.suffix(), "local_unnamed_addr")
-                                  .isPresent()));
+      Memo.of(section -> Optional.of(true).filter(any -> isMarked(section)));
 
   private Provenance() {}
 
@@ -37,5 +31,13 @@ public final class Provenance {
     var marked = new AtomicBoolean();
     snapshot.forEachFound(MARKED_BY_PASSES, (part, mark) -> marked.set(true));
     return marked.get();
+  }
+
+  private static boolean isMarked(Section section) {
+    var first = section.chunks().get(0);
+    return section.isFunction()
+        && first.text().contains(MARK)
+        && first.statements().get(0) instanceof Statement.Signature header
+        && Attribute.find(header.suffix(), MARK).isPresent();
   }
 }

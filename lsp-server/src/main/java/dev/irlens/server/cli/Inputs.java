@@ -210,6 +210,10 @@ final class Inputs {
    * same byte.
    */
   private static String decode(byte[] bytes) {
+    var plain = new String(bytes, UTF_8);
+    if (plain.indexOf('\uFFFD') < 0) {
+      return plain;
+    }
     var decoder = UTF_8.newDecoder();
     var in = ByteBuffer.wrap(bytes);
     var part = CharBuffer.allocate(1 << 16);

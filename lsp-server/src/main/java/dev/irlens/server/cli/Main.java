@@ -1,6 +1,7 @@
 package dev.irlens.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
@@ -10,11 +11,13 @@ import dev.irlens.server.settings.SettingsException;
 import java.io.File;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import picocli.AutoComplete;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.IVersionProvider;
@@ -33,28 +36,7 @@ import picocli.CommandLine.ScopeType;
     },
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
-    scope = ScopeType.INHERIT,
-    subcommands = {
-      CheckCommand.class,
-      CompileCommand.class,
-      DisassembleCommand.class,
-      FramesCommand.class,
-      ResourcesCommand.class,
-      PressureCommand.class,
-      WhatIfCommand.class,
-      PassesCommand.class,
-      CompareCommand.class,
-      BlameCommand.class,
-      RemarksCommand.class,
-      ReduceCommand.class,
-      RepairCommand.class,
-      TriageCommand.class,
-      DumpsCommand.class,
-      UpdateChecksCommand.class,
-      ToolchainsCommand.class,
-      LspCommand.class,
-      AutoComplete.GenerateCompletion.class
-    })
+    scope = ScopeType.INHERIT)
 public final class Main {
   static final int FINDINGS = 1;
   static final int UNUSABLE = 2;
@@ -62,6 +44,27 @@ public final class Main {
   static final PrintStream OUT = OUTPUT.printer();
   static final PrintStream ERR =
       new PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.err), true, UTF_8);
+
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          CheckCommand.class,
+          CompileCommand.class,
+          DisassembleCommand.class,
+          FramesCommand.class,
+          ResourcesCommand.class,
+          PressureCommand.class,
+          WhatIfCommand.class,
+          PassesCommand.class,
+          CompareCommand.class,
+          BlameCommand.class,
+          RemarksCommand.class,
+          ReduceCommand.class,
+          RepairCommand.class,
+          TriageCommand.class,
+          DumpsCommand.class,
+          UpdateChecksCommand.class,
+          ToolchainsCommand.class,
+          LspCommand.class);
 
   private static final Supplier<Engine> ENGINE = Suppliers.memoize(Main::startEngine);
 
@@ -96,7 +99,7 @@ public final class Main {
     }
     var help = new PrintWriter(OUT, true, UTF_8);
     int status =
-        new picocli.CommandLine(new Main())
+        parserFor(arguments)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setOut(help)
@@ -107,6 +110,19 @@ public final class Main {
       requireOutput();
     }
     return status;
+  }
+
+  /** Setting all commands up takes long, so one that is named is spared the others. */
+  private static CommandLine parserFor(String... arguments) {
+    var parser = new CommandLine(new Main());
+    var first = arguments.length == 0 ? "" : arguments[0];
+    for (var command : COMMANDS) {
+      if (requireNonNull(command.getAnnotation(Command.class)).name().equals(first)) {
+        return parser.addSubcommand(command);
+      }
+    }
+    COMMANDS.forEach(parser::addSubcommand);
+    return parser.addSubcommand(AutoComplete.GenerateCompletion.class);
   }
 
   /** Throws once a write to standard output has failed, as no later work can reach the user. */

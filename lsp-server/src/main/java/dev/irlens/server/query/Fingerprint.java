@@ -2,6 +2,7 @@ package dev.irlens.server.query;
 
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.ToolException;
+import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.server.settings.SettingsException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,10 @@ public final class Fingerprint {
       var findings = request.findings();
       var severities = findings.severity().entrySet().stream().map(String::valueOf).sorted();
       var shown = severities.toList() + " " + findings.showsAll();
-      return Optional.of(List.of(plan, shown, toolchains, files, Stamp.of(files)).toString());
+      // A banner names the host's CPU, which -mcpu=native stands for.
+      var banners = toolchains.stream().map(Toolchain::banner).toList();
+      return Optional.of(
+          List.of(plan, shown, toolchains, banners, files, Stamp.of(files)).toString());
     } catch (ToolException | SettingsException e) {
       return Optional.empty();
     }

@@ -9,6 +9,7 @@ import dev.irlens.model.ir.Name;
 import dev.irlens.passes.lit.LitTest;
 import dev.irlens.passes.lit.Template;
 import dev.irlens.passes.names.Demangling;
+import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.verify.Verifier;
@@ -67,10 +68,14 @@ public final class Reports {
 
   static Checked ofModule(Queries queries, @Nullable String only, Observer observer) {
     var request = queries.request();
-    // Most texts are valid, so for a long one an idle core does not wait for the model or verifier.
-    boolean isLong =
-        request.last().includes(Stage.TRANSFORM) && queries.snapshot().text().length() >= LONG_TEXT;
-    var ahead = isLong ? queries.guess(other -> runAhead(other, only, observer)) : null;
+    boolean isLong = queries.snapshot().text().length() >= LONG_TEXT;
+    // An editor has the model at hand, and waits for no grammar to load.
+    boolean fromScratch = !observer.awaitsFigures();
+    // Most texts are valid, so an idle core does not wait for the model or the verifier.
+    var ahead =
+        request.last().includes(Stage.TRANSFORM) && (isLong || fromScratch)
+            ? queries.guess(other -> runAhead(other, only, observer))
+            : null;
     if (ahead == null && request.last().includes(Stage.VERIFY)) {
       // A first run finds its tools while the parser loads.
       queries.guess(other -> other.toolchains(request.plan()));
@@ -80,10 +85,14 @@ public final class Reports {
       queries.snapshot().parseAll();
     }
     var template = Template.of(queries.snapshot()).orElse(null);
-    var model =
-        template == null
-            ? ModelStage.ofModule(queries.snapshot())
-            : ModelStage.ofTemplate(template);
+    List<Diagnostic> model;
+    if (template != null) {
+      model = ModelStage.ofTemplate(template);
+    } else if (isLong && fromScratch && isAccepted(queries)) {
+      model = ModelStage.ofAccepted(queries.snapshot());
+    } else {
+      model = ModelStage.ofModule(queries.snapshot());
+    }
     boolean unread =
         model.stream().anyMatch(each -> each.code() == Code.LIMIT || each.code() == Code.TOOLCHAIN);
     if (!request.last().includes(Stage.VERIFY) || unread) {
@@ -118,6 +127,20 @@ public final class Reports {
           Report.of(
               null,
               List.of(Diagnostic.error(Code.TOOLCHAIN, place, String.valueOf(e.getMessage())))));
+    }
+  }
+
+  private static boolean isAccepted(Queries queries) {
+    if (!queries.request().last().includes(Stage.VERIFY)) {
+      return false;
+    }
+    try {
+      var plan = queries.request().plan();
+      var llvm = queries.llvm(queries.toolchains(plan).get(0), plan.limit());
+      return Verifier.accepts(Extract.whole(queries.snapshot()), llvm);
+    } catch (ToolException | SettingsException e) {
+      // The verdict meets it again, and says so.
+      return false;
     }
   }
 

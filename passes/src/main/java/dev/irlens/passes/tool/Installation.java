@@ -98,6 +98,11 @@ record Installation(Path folder, String suffix) {
     return number.find() ? Integer.parseInt(number.group(1)) : Integer.MAX_VALUE;
   }
 
+  boolean mayBeOf(int major) {
+    int named = namedVersion();
+    return named == major || named == Integer.MAX_VALUE;
+  }
+
   private long modified() {
     return mainTools().stream().mapToLong(tool -> tool.toFile().lastModified()).max().orElse(0);
   }

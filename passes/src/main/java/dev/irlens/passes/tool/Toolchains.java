@@ -43,16 +43,11 @@ public final class Toolchains {
 
   /** All usable toolchains, in the order in which {@code auto} tries them. */
   public List<Toolchain> all(@Nullable Path file, Trust trust) {
-    var all = new ArrayList<Toolchain>();
-    for (var build : checkoutBuilds(file, trust)) {
-      var toolchain = working(build, Toolchain.Origin.CHECKOUT);
-      if (toolchain.isPresent() && toolchain.get().has(toolchain.get().verifier())) {
-        all.add(toolchain.get());
-        break;
-      }
-    }
-    all.addAll(installedToolchains(trust));
-    bundledTools().flatMap(tools -> working(tools, Toolchain.Origin.BUNDLED)).ifPresent(all::add);
+    var own =
+        processes.inBackground(
+            () -> bundledTools().flatMap(tools -> working(tools, Toolchain.Origin.BUNDLED)));
+    var all = ofTheMachine(file, trust, installed(trust));
+    Processes.await(own).ifPresent(all::add);
     all.removeIf(each -> each.major() < OLDEST);
     all.replaceAll(each -> completed(each, file, trust));
     return all;
@@ -65,6 +60,11 @@ public final class Toolchains {
     }
     if (!setting.equals(AUTO) && !setting.matches("\\d{1,4}")) {
       return List.of(completed(inFolder(new File(setting), trust), file, trust));
+    }
+    var named =
+        setting.equals(AUTO) ? null : byName(Integer.parseInt(setting), file, trust).orElse(null);
+    if (named != null) {
+      return List.of(completed(named, file, trust));
     }
     var all = all(file, trust);
     if (all.isEmpty()) {
@@ -86,6 +86,29 @@ public final class Toolchains {
     var majors = all.stream().map(each -> "" + each.major()).distinct().collect(joining(", "));
     throw new ToolException(
         "LLVM " + setting + " was not found. Install it, or choose one of " + majors + ".");
+  }
+
+  /** A version is found without starting the tools whose names show another. */
+  private Optional<Toolchain> byName(int major, @Nullable Path file, Trust trust) {
+    var likely = installed(trust).stream().filter(tools -> tools.mayBeOf(major)).toList();
+    return ofTheMachine(file, trust, likely).stream()
+        .filter(each -> each.major() == major && major >= OLDEST)
+        .findFirst();
+  }
+
+  /** The latest working build of the checkout, and then those of some installations. */
+  private List<Toolchain> ofTheMachine(
+      @Nullable Path file, Trust trust, List<Installation> installations) {
+    var found = new ArrayList<Toolchain>();
+    for (var build : checkoutBuilds(file, trust)) {
+      var toolchain = working(build, Toolchain.Origin.CHECKOUT);
+      if (toolchain.isPresent() && toolchain.get().has(toolchain.get().verifier())) {
+        found.add(toolchain.get());
+        break;
+      }
+    }
+    found.addAll(toolchainsOf(installations));
+    return found;
   }
 
   private static String packageWithTools() {
@@ -148,10 +171,10 @@ public final class Toolchains {
   }
 
   /** One of each version, the newest first, and those that cannot generate code last. */
-  private List<Toolchain> installedToolchains(Trust trust) {
+  private List<Toolchain> toolchainsOf(List<Installation> installations) {
     // The common pool may be busy parsing for seconds.
     var asked = new ArrayList<CompletableFuture<Optional<Toolchain>>>();
-    for (var tools : installed(trust)) {
+    for (var tools : installations) {
       asked.add(processes.inBackground(() -> working(tools, Toolchain.Origin.INSTALLED)));
     }
     var found = new ArrayList<Toolchain>();
