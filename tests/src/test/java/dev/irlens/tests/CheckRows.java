@@ -1,8 +1,7 @@
 package dev.irlens.tests;
 
 import static dev.irlens.tests.BenchmarkRig.LAUNCHER;
-import static dev.irlens.tests.Timing.median;
-import static dev.irlens.tests.Timing.row;
+import static dev.irlens.tests.Timing.rowInTurns;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -18,15 +17,15 @@ record CheckRows(BenchmarkRig rig) {
 
   void cache() {
     for (var file : rig.full() ? List.of(rig.tasks(), rig.kernels()) : List.of(rig.kernels())) {
-      double plain = median(1, () -> PlainTools.compile(file));
       BenchmarkRig.emptyCache();
       Runnable check =
           () -> Run.of(LAUNCHER, "check", "--llvm", "22", "--cache", BenchmarkRig.CACHE, file).ok();
       check.run();
-      row(
+      rowInTurns(
           "irlens check --cache on " + file.getFileName() + ", unchanged; opt and llc",
-          median(rig.repeats(), check),
-          plain);
+          rig.repeats(),
+          check,
+          () -> PlainTools.compile(file));
     }
   }
 
@@ -40,10 +39,11 @@ record CheckRows(BenchmarkRig rig) {
         "on one function of " + calls + " calls", rig.write("calls.ll", Shapes.calls(calls)));
   }
 
-  private static void besidePlainTools(String name, Path file) {
-    row(
+  private void besidePlainTools(String name, Path file) {
+    rowInTurns(
         "irlens check " + name + "; opt and llc",
-        median(1, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()),
-        median(1, () -> PlainTools.compile(file)));
+        rig.repeats(),
+        () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok(),
+        () -> PlainTools.compile(file));
   }
 }

@@ -8,6 +8,7 @@ import static dev.irlens.tests.Timing.median;
 import static dev.irlens.tests.Timing.millisSince;
 import static dev.irlens.tests.Timing.percentile;
 import static dev.irlens.tests.Timing.row;
+import static dev.irlens.tests.Timing.rowInTurns;
 import static dev.irlens.tests.Timing.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,10 +38,10 @@ record StartRows(BenchmarkRig rig) {
 
   void small() {
     var file = Run.example("dead-code.ll");
-    int count = 3 * rig.repeats();
-    row(
+    rowInTurns(
         "irlens check on a small file, median; irlens --version",
-        median(count, () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok()),
-        median(count, () -> Run.of(LAUNCHER, "--version").ok()));
+        3 * rig.repeats(),
+        () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok(),
+        () -> Run.of(LAUNCHER, "--version").ok());
   }
 }

@@ -1,5 +1,6 @@
 package dev.irlens.tests;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,6 +15,17 @@ final class Timing {
         own,
         baseline,
         own < baseline ? "1/%.1f".formatted(baseline / own) : "%.1f×".formatted(own / baseline));
+  }
+
+  /** Takes the two in turns, as the speed of shared cores drifts. */
+  static void rowInTurns(String measure, int count, Runnable own, Runnable baseline) {
+    var ownTimes = new ArrayList<Double>();
+    var baselineTimes = new ArrayList<Double>();
+    for (int i = 0; i < count; i++) {
+      ownTimes.addAll(times(1, own));
+      baselineTimes.addAll(times(1, baseline));
+    }
+    row(measure, percentile(ownTimes, 50), percentile(baselineTimes, 50));
   }
 
   static double median(int count, Runnable work) {
