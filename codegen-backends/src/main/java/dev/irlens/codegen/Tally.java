@@ -44,10 +44,12 @@ public record Tally(
 
   /** None if a tool objects to the part, as only the whole module can say where. */
   public static Optional<Tally> ofPart(Job job, ModulePart part, List<String> checks) {
+    boolean isGpu = job.target().backend().isGpu();
     return job.llc(part.module(), job.measuringFlags(checks))
         .success()
         .map(outcome -> of(job, outcome).ownOf(part))
-        .filter(tally -> !KernelTies.hasUnforeseenCall(tally.compilation.assembly()))
+        .filter(
+            tally -> !isGpu || !KernelTies.hasUnforeseenCall(part, tally.compilation.assembly()))
         .filter(tally -> tally.objections.stream().allMatch(Backend.Objection::isNote));
   }
 

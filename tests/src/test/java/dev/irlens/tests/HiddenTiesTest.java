@@ -47,7 +47,24 @@ class HiddenTiesTest {
             AMDGPU
                 + "@llvm.data = external global i8\ndeclare void @unknown(ptr)\n"
                 + kernel("amdgpu", "b", "call void @unknown(ptr @llvm.data)"),
-            AMDGPU + "declare void @llvm.new()\n" + kernel("amdgpu", "b", "call void @llvm.new()"));
+            AMDGPU + "declare void @llvm.new()\n" + kernel("amdgpu", "b", "call void @llvm.new()"),
+            AMDGPU
+                + """
+                define amdgpu_kernel void @b() "instrument-function-entry-inlined"="mcount" {
+                  ret void
+                }
+                """,
+            AMDGPU
+                + """
+                @lds = internal addrspace(3) global [4 x i8] poison
+                define amdgpu_kernel void @b(i32 %i) sanitize_address {
+                  %p = getelementptr i8, ptr addrspace(3) @lds, i32 %i
+                  store volatile i8 0, ptr addrspace(3) %p
+                  ret void
+                }
+                !llvm.module.flags = !{!0}
+                !0 = !{i32 4, !"nosanitize_address", i32 1}
+                """);
     var parts = assertSameInParts(modules, "--llvm", "22", "--target", "gfx900");
     assertThat(parts.subList(1, parts.size()))
         .allSatisfy(
@@ -73,6 +90,47 @@ class HiddenTiesTest {
   }
 
   @Test
+  void aComdatKeepsWhatWouldBeDroppedAlone() {
+    var module =
+        """
+        target triple = "amdgcn-amd-amdhsa"
+        $c = comdat any
+        define amdgpu_kernel void @a() comdat($c) { ret void }
+        define linkonce_odr amdgpu_kernel void @b() comdat($c) { ret void }
+        """;
+    var parts = assertSameInParts(List.of(module), "--llvm", "22", "--target", "gfx900");
+    assertThat(parts.get(0).path("resources")).hasSize(2);
+  }
+
+  /** The first function's attribute makes the division cheap enough to unroll the loop. */
+  @Test
+  void fastMathLingersForOtherFunctions() {
+    Needs.tool("opt-19");
+    var module =
+        """
+        target triple = "amdgcn-amd-amdhsa"
+        define amdgpu_kernel void @a() "unsafe-fp-math"="true" { ret void }
+        define amdgpu_kernel void @b(ptr addrspace(1) noalias %p, ptr addrspace(1) noalias %q, float %y) {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [0, %entry], [%n, %loop]
+          %from = getelementptr float, ptr addrspace(1) %p, i32 %i
+          %x = load float, ptr addrspace(1) %from
+          %quotient = fdiv float %y, %x
+          %to = getelementptr float, ptr addrspace(1) %q, i32 %i
+          store float %quotient, ptr addrspace(1) %to
+          %n = add i32 %i, 1
+          %again = icmp ult i32 %n, 32
+          br i1 %again, label %loop, label %end
+        end:
+          ret void
+        }
+        """;
+    assertSameInParts(List.of(module), "--llvm", "19", "--target", "gfx900");
+  }
+
+  @Test
   void onNvptx() {
     Needs.tool("ptxas");
     var shared =
@@ -82,9 +140,14 @@ class HiddenTiesTest {
             "external addrspace(3) global [0 x i8], align 128");
     var uncalled = users(1, "external addrspace(1) global i8") + "define void @f() { ret void }";
     var half = "addrspace(4) externally_initialized global [40000 x i8] undef";
-    var parts =
-        assertSameInParts(
-            List.of(shared, users(4, half, half), uncalled), "--llvm", "22", "--target", "sm_80");
+    var declaring =
+        """
+        %v = call i32 asm "{\\0A.shared .b8 own[5];\\0Ald.volatile.shared.u8 $0, [own];}", "=r"()
+        store volatile i32 %v, ptr addrspace(1) null""";
+    var modules =
+        List.of(shared, users(4, half, half), uncalled, shared + kernel("ptx", "own", declaring));
+    var parts = assertSameInParts(modules, "--llvm", "22", "--target", "sm_80");
+    assertThat(parts.get(3).at("/resources/2/sharedBytes").asInt()).isEqualTo(128);
     assertThat(parts.get(0).at("/resources/0/sharedBytes").asInt()).isEqualTo(128);
     assertThat(Run.coded(parts.get(1), "codegen-error")).isNotEmpty();
   }

@@ -111,6 +111,20 @@ class PartsTest {
     assertThat(count).isGreaterThan(sample.size());
   }
 
+  /** The command line spares a long text that LLVM accepts the model's checks. */
+  @Test
+  void aLongTextHasTheFindingsOfAShortOne() {
+    var padding = "; A comment that makes the text long.\n".repeat(8000);
+    var valid = Run.read(Run.example("dead-code.ll"));
+    var invalid = valid + "define i32 @wrong() {\n  ret i32 %missing\n}\n";
+    for (var text : List.of(valid, invalid)) {
+      var brief = Run.check("--show", "all", Run.write(folder.resolve("a.ll"), text));
+      var padded = Run.check("--show", "all", Run.write(folder.resolve("a.ll"), text + padding));
+      assertThat(brief.path("diagnostics")).hasSizeGreaterThan(1);
+      assertThat(padded.path("diagnostics")).isEqualTo(brief.path("diagnostics"));
+    }
+  }
+
   @Test
   void theVerifierLeavesOutOnlyTheLongFunction() {
     var faulty = Run.read(Run.RESOURCES.resolve("cases/amdgpu-machine-verifier.ll"));

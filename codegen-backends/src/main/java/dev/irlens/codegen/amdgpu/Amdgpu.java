@@ -128,9 +128,8 @@ public final class Amdgpu implements Gpu {
     KernelTies.tie(partition);
     // Variables with and without a fixed address are an error of the module.
     KernelTies.tieSharedIfAnyHas("!absolute_symbol", partition);
-    if (!TargetModes.agree(partition.module())) {
-      partition.tieAll(any -> true);
-    }
+    // The first function that sets one of these modes decides the SGPRs of those that set none.
+    partition.tieAllUnlessAgreedOn(List.of("+xnack", "-xnack", "+sramecc", "-sramecc"));
   }
 
   @Override

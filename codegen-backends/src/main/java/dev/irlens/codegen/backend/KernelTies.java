@@ -1,8 +1,10 @@
 package dev.irlens.codegen.backend;
 
 import dev.irlens.passes.parts.Entity;
+import dev.irlens.passes.parts.ModulePart;
 import dev.irlens.passes.parts.Partition;
 import dev.irlens.passes.parts.PrintedModule;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -23,6 +25,10 @@ public final class KernelTies {
 
   private static final Pattern CALLED_INTRINSIC =
       Pattern.compile("llvm\\.[\\w.]+@(?:gotpcrel|abs)32");
+
+  /** How the calls of AMDGPU and of PTX start. */
+  private static final List<String> CALLS =
+      List.of("\ts_swappc", "\ts_swap_pc", "\ts_call_", "\tcall");
 
   private KernelTies() {}
 
@@ -52,9 +58,14 @@ public final class KernelTies {
             .anyMatch(each -> CALLED_LISTS.contains(each.name()));
   }
 
-  /** An intrinsic that LLVM does not know becomes a call, which no tie has foreseen. */
-  public static boolean hasUnforeseenCall(String assembly) {
-    return CALLED_INTRINSIC.matcher(assembly).find();
+  /**
+   * Whether LLVM has made a call that no tie has foreseen, as it does for sanitizers,
+   * instrumentation and an intrinsic that it does not know.
+   */
+  public static boolean hasUnforeseenCall(ModulePart part, String assembly) {
+    return !part.makesCalls()
+        && (CALLS.stream().anyMatch(assembly::contains)
+            || CALLED_INTRINSIC.matcher(assembly).find());
   }
 
   /** Keeps all users of shared memory together, if any variable there has some words. */
@@ -69,7 +80,7 @@ public final class KernelTies {
     return entity.kind() == Entity.Kind.VARIABLE;
   }
 
-  private static boolean isShared(Entity entity) {
+  public static boolean isShared(Entity entity) {
     return isVariable(entity) && SHARED.matcher(entity.text()).matches();
   }
 

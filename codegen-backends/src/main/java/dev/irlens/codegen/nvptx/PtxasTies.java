@@ -14,12 +14,17 @@ final class PtxasTies {
   private static final Pattern DISCARDABLE =
       Pattern.compile("define (?:internal|private|linkonce|available_externally)");
 
+  private static final Pattern DECLARES_SHARED = Pattern.compile("(?<![\\w:])\\.shared\\b");
+
   private PtxasTies() {}
 
   static void tie(Partition partition) {
     KernelTies.tie(partition);
     // Every kernel's shared memory is padded to the alignment of the module's dynamic one.
     KernelTies.tieSharedIfAnyHas("= external ", partition);
+    if (partition.module().all(Entity.Kind.FUNCTION).stream().anyMatch(PtxasTies::declaresShared)) {
+      partition.tieAll(each -> KernelTies.isShared(each) || declaresShared(each));
+    }
     // Constant memory has one limit for the module.
     partition.tieAll(
         each -> each.kind() == Entity.Kind.VARIABLE && each.text().contains(" addrspace(4) "));
@@ -28,6 +33,13 @@ final class PtxasTies {
       partition.tieAll(any -> true);
     }
     tieFunctionsToKernels(partition);
+  }
+
+  /** Inline assembly can declare shared memory, of either kind. */
+  private static boolean declaresShared(Entity entity) {
+    // An escaped line end or tab may stand before the directive.
+    return entity.text().contains(".shared")
+        && DECLARES_SHARED.matcher(entity.text().replaceAll("\\\\0[9A]", " ")).find();
   }
 
   /** A function that nothing calls is assembled only where there is no kernel. */

@@ -61,7 +61,7 @@ record Transformed(Transform transform, Division division) {
     private Optional<ModulePart> optimise(Job job, ModulePart part) {
       var outcome = job.llvm().run("opt", run.steps(job.snapshot()).get(0), part.module());
       return outcome.succeeded() && outcome.errors().isEmpty()
-          ? Optional.of(new ModulePart(outcome.output(), part.hollow()))
+          ? Optional.of(part.with(outcome.output()))
           : Optional.empty();
     }
   }

@@ -1,8 +1,10 @@
 package dev.irlens.passes.parts;
 
+import com.google.common.base.Suppliers;
 import dev.irlens.model.ir.Name;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** One thing at the top level of a module that LLVM has printed. */
@@ -32,6 +34,7 @@ public final class Entity {
   private final String name;
   private final String text;
   private final List<String> mentions;
+  private final Supplier<Boolean> makesCalls;
 
   Entity(Kind kind, String text) {
     this.kind = kind;
@@ -45,6 +48,7 @@ public final class Entity {
       names.add("$" + name.substring(1));
     }
     mentions = List.copyOf(names);
+    makesCalls = Suppliers.memoize(() -> text.lines().anyMatch(Entity::isCall));
   }
 
   public Kind kind() {
@@ -73,7 +77,7 @@ public final class Entity {
 
   /** Whether it calls anything but intrinsics and inline assembly. */
   public boolean makesCalls() {
-    return text.lines().anyMatch(Entity::isCall);
+    return makesCalls.get();
   }
 
   /** How many blocks it has, and calls of anything but intrinsics and inline assembly. */

@@ -41,7 +41,10 @@ final class PartWriter {
     while (!writer.pending.isEmpty()) {
       module.named(writer.pending.pop()).ifPresent(writer::take);
     }
-    return new ModulePart(writer.text().getBytes(UTF_8), Set.copyOf(writer.hollow));
+    return new ModulePart(
+        writer.text().getBytes(UTF_8),
+        Set.copyOf(writer.hollow),
+        own.stream().anyMatch(Entity::makesCalls));
   }
 
   private void take(Entity entity) {

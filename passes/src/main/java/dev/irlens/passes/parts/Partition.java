@@ -8,11 +8,13 @@ import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Deals the definitions of a module out to parts. Those that are tied stay together. */
 public final class Partition {
@@ -22,6 +24,14 @@ public final class Partition {
   /** Assembly that may define a label or a macro, which the whole file shares. */
   private static final Pattern DEFINING_ASSEMBLY =
       Pattern.compile(" asm [a-z ]*\"[^\"]*?(?:\\w:(?![:\\w]+[}.: ])|\\.(?:macro|set|equ)|=)");
+
+  /**
+   * LLVM copies these into options of the target, where they stay for the functions that follow.
+   */
+  private static final List<String> LINGERING_ATTRIBUTES =
+      Stream.of("unsafe", "no-infs", "no-nans", "no-signed-zeros", "approx-func")
+          .map(kind -> "\"" + kind + "-fp-math\"=\"true\"")
+          .toList();
 
   private final PrintedModule module;
   private final MutableGraph<Entity> ties = GraphBuilder.undirected().allowsSelfLoops(true).build();
@@ -34,6 +44,8 @@ public final class Partition {
       }
     }
     tieAll(each -> each.text().contains(" asm ") && DEFINING_ASSEMBLY.matcher(each.text()).find());
+    tieAllUnlessAgreedOn(LINGERING_ATTRIBUTES);
+    tieComdats();
   }
 
   public PrintedModule module() {
@@ -48,6 +60,13 @@ public final class Partition {
   public void tieAll(Predicate<Entity> kind) {
     var all = ties.nodes().stream().filter(kind).toList();
     all.forEach(each -> ties.putEdge(all.get(0), each));
+  }
+
+  /** Keeps the module whole if only some of its functions have one of these in their attributes. */
+  public void tieAllUnlessAgreedOn(List<String> settings) {
+    if (!settings.stream().allMatch(module::functionsAgreeOn)) {
+      tieAll(any -> true);
+    }
   }
 
   /** Keeps each function and variable with those that it names. */
@@ -87,6 +106,18 @@ public final class Partition {
     }
     var tied = Graphs.reachableNodes(ties, function.get());
     return Optional.of(PartWriter.write(module, List.copyOf(tied)));
+  }
+
+  /** The members of a comdat stay or go together. */
+  private void tieComdats() {
+    var firstMembers = new HashMap<Entity, Entity>();
+    for (var member : List.copyOf(ties.nodes())) {
+      for (var used : module.usedBy(member)) {
+        if (used.kind() == Entity.Kind.COMDAT) {
+          ties.putEdge(firstMembers.computeIfAbsent(used, none -> member), member);
+        }
+      }
+    }
   }
 
   /** A part ends where a name's hash says so, so that an edit moves no other part's bounds. */

@@ -68,6 +68,17 @@ public final class PrintedModule {
     return user.mentions().stream().flatMap(name -> Stream.ofNullable(byName.get(name))).toList();
   }
 
+  /** Whether each function has some words in its attributes, if anything has. */
+  public boolean functionsAgreeOn(String words) {
+    var groups =
+        all(Entity.Kind.ATTRIBUTES).stream().filter(group -> group.text().contains(words)).toList();
+    return groups.isEmpty()
+        || all(Entity.Kind.FUNCTION).stream()
+            .map(Entity::firstLine)
+            .allMatch(
+                header -> groups.stream().anyMatch(group -> header.contains(group.name() + " ")));
+  }
+
   /** The module in which some functions do nothing. */
   public byte[] without(Collection<Entity> functions) {
     var out = new StringBuilder();
