@@ -57,6 +57,41 @@ class BlameTest {
         .containsExactly(8200, 8200, 8);
   }
 
+  /** The pass of llc finds no alloca until that of opt is left out. */
+  @Test
+  void aPassWithNothingToDoMayTakeOver() {
+    var file =
+        Run.write(
+            folder.resolve("a.ll"),
+            """
+            target triple = "amdgcn-amd-amdhsa"
+            define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+              %i = load volatile i32, ptr addrspace(1) %p
+              %j = load volatile i32, ptr addrspace(1) %p
+              %array = alloca [16 x i32], addrspace(5)
+              %to = getelementptr i32, ptr addrspace(5) %array, i32 %i
+              store i32 %j, ptr addrspace(5) %to
+              %from = getelementptr i32, ptr addrspace(5) %array, i32 %j
+              %value = load i32, ptr addrspace(5) %from
+              store i32 %value, ptr addrspace(1) %p
+              ret void
+            }
+            """);
+    var report =
+        Run.report("blame", "--llvm", "22", "--target", "gfx900", "--figure", "vgprs", file).get(0);
+    assertThat(culprits(report))
+        .containsExactly("amdgpu-promote-alloca-to-vector+amdgpu-promote-alloca opt+llc 19 3");
+    assertThat(report.at("/blame/0/steps/0/pass").asText())
+        .isEqualTo("AMDGPUPromoteAllocaToVectorPass");
+    var optimised =
+        Run.of(
+            "opt-22 -S -O2 -mcpu=gfx900".split(" "),
+            "-opt-disable=amdgpu-promote-alloca-to-vector",
+            file);
+    var llc = new ProcessBuilder("llc-22", "-mcpu=gfx900", "-opt-disable=amdgpu-promote-alloca");
+    assertThat(Run.of(llc, optimised.ok().out()).ok().out()).contains("; NumVgprs: 3\n");
+  }
+
   @Test
   void noPassIsBlamedForWhatTheTextAsksFor() {
     var file = Run.write(folder.resolve("a.ll"), CompareTest.INLINED.replace("internal ", ""));
@@ -154,6 +189,16 @@ class BlameTest {
             Run.irlens("reduce", "--llvm", "22", "--keep", "spills", "--function", "outer", file)
                 .err())
         .contains("nothing to keep");
+  }
+
+  /** Any call takes some stack, so a frame that is merely above 0 would show nothing. */
+  @Test
+  void aLargeFrameStaysLargeWhenItIsReduced() {
+    var file = Run.write(folder.resolve("a.ll"), CompareTest.INLINED);
+    var reduced = folder.resolve("reduced.ll");
+    var options = List.of("--llvm", "22", "--passes", "inline", "--function", "outer");
+    Run.irlens("reduce", options, "--keep", "stack", "-o", reduced, file).ok();
+    assertThat(stack(llc(reduced, "inline", "-O2"))).isGreaterThan(4096);
   }
 
   private static int stack(Run llc) {

@@ -285,7 +285,7 @@ class KnowledgeTest {
     return Run.of(new ProcessBuilder(command), source).ok().out();
   }
 
-  private static String hover(Buffer buffer, String place) {
+  static String hover(Buffer buffer, String place) {
     Editor.eventually(place, () -> !buffer.hover(place).contains("Hover again"));
     return buffer.hover(place);
   }

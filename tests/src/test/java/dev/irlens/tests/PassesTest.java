@@ -217,6 +217,13 @@ class PassesTest {
         .isLessThan(report.at("/start/instructions").asInt());
     assertThat(report.path("passes")).allMatch(pass -> pass.has("microseconds"));
 
+    var quoted =
+        Run.write(
+            folder.resolve("quoted.ll"),
+            "define void @f() {\n  %\"a = b\" = alloca i8\n  ret void\n}\n");
+    assertThat(Run.report("passes", "--llvm", "22", quoted).get(0).at("/start/allocas").asInt())
+        .isOne();
+
     // Numbers that merely move are no difference.
     var numbered =
         Run.write(
@@ -255,6 +262,42 @@ class PassesTest {
         .contains("Greedy");
     assertThat(Run.irlens("passes", "--llvm", "22", "--function", "bad", file).ok().err())
         .contains("ends early", "Cannot select");
+  }
+
+  @Test
+  void passesThatIrlensDoesNotRunGetNoVerdict(@TempDir Path folder) {
+    Needs.tool("opt-22");
+    var text = "; RUN: opt -S -codegenprepare %s | FileCheck %s\n" + MODULE;
+    var file = Run.write(folder.resolve("legacy.ll"), text);
+    var commands =
+        List.of(
+            List.of("passes", "--function", "scale"),
+            List.of("passes", "--history", "4"),
+            List.of("blame", "--function", "scale", "--figure", "stack"));
+    for (var command : commands) {
+      var result = Run.irlens(command, "--llvm", "22", file);
+      assertThat(result.out()).isEmpty();
+      assertThat(result.err()).contains("only verifies the module for this RUN line");
+    }
+    try (var editor = editor("22")) {
+      var buffer = editor.open(text);
+      buffer.settled();
+      assertThat(KnowledgeTest.hover(buffer, "%square ="))
+          .contains("%square = mul")
+          .doesNotContain("it ends as");
+    }
+  }
+
+  @Test
+  void theUsersOwnDumpFlagsChangeNoList(@TempDir Path folder) {
+    Needs.tool("opt-22");
+    var file = Run.write(folder.resolve("a.ll"), MODULE);
+    var command = List.of("passes", "--llvm", "22", "--function", "choose");
+    var plain = Run.irlens(command, file).ok().out();
+    assertThat(plain).contains("InstCombinePass", "Instruction Selection");
+    for (var flag : List.of("-disable-output", "-print-after-all")) {
+      assertThat(Run.irlens(command, "--opt-flag=" + flag, file).ok().out()).isEqualTo(plain);
+    }
   }
 
   private static Editor editor(String llvm) {

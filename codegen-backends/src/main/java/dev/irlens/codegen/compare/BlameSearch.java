@@ -8,13 +8,16 @@ import dev.irlens.passes.blame.Pass;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.trace.LlcTracer;
+import dev.irlens.passes.trace.Trace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Leaves out one pass after another, on the least of the module that has the run's figure. What
@@ -47,9 +50,13 @@ public record BlameSearch(
         Omitting.on(slice, omissions, symbol, figure)
             .filter(each -> each.value() == whole.value())
             .orElse(whole);
-    var passes = candidates(bench, notes);
+    var ofOpt = ofOpt(bench, notes);
+    var ofLlc = ofLlc(bench);
+    var passes = Stream.concat(ofOpt.stream(), atWork(ofLlc, bench).stream()).toList();
     var findings = better(bench, passes.stream().map(List::of).toList(), "Leaving out passes");
-    for (var group : better(bench, Pass.kin(passes), "Leaving out passes together")) {
+    // A pass that has nothing to do may take over from one that is left out.
+    var kin = Pass.kin(Stream.concat(ofOpt.stream(), ofLlc.stream()).toList());
+    for (var group : better(bench, kin, "Leaving out passes together")) {
       if (findings.stream().noneMatch(single -> isAsGood(single, group))) {
         findings.add(fewest(bench, group));
       }
@@ -70,7 +77,7 @@ public record BlameSearch(
     return new Blame(symbol, figure, whole.value(), culprits, passes.size(), notes);
   }
 
-  private List<Pass> candidates(Omitting bench, List<String> notes) {
+  private List<Pass> ofOpt(Omitting bench, List<String> notes) {
     var omissions = bench.omissions();
     var passes = new ArrayList<Pass>();
     if (!omissions.knowsPipeline()) {
@@ -87,16 +94,32 @@ public record BlameSearch(
     } else {
       passes.addAll(omissions.ofOpt());
     }
-    if (figure != Figure.FRAME_BYTES) {
-      var target = job.target();
-      var arguments = target.arguments(List.of());
-      var name = Name.plain(Name.Space.GLOBAL, symbol);
-      var tracer = new LlcTracer(name, target.triple(), arguments, job.llvm());
-      var module = bench.usual().module();
-      var trace = tracer.overIr(module).then(tracer.overMachineIr(module).trace());
-      passes.addAll(omissions.ofLlc(trace, arguments, module));
-    }
     return passes;
+  }
+
+  private List<Pass> ofLlc(Omitting bench) {
+    return figure == Figure.FRAME_BYTES
+        ? List.of()
+        : bench.omissions().ofLlc(job.target().arguments(List.of()), bench.usual().module());
+  }
+
+  /** Those passes of {@code llc} that change the function, in the order in which they do. */
+  private List<Pass> atWork(List<Pass> passes, Omitting bench) {
+    if (passes.isEmpty()) {
+      return passes;
+    }
+    var target = job.target();
+    var name = Name.plain(Name.Space.GLOBAL, symbol);
+    var tracer = new LlcTracer(name, target.triple(), target.arguments(List.of()), job.llvm());
+    var module = bench.usual().module();
+    var trace = tracer.overIr(module).then(tracer.overMachineIr(module).trace());
+    return trace.steps().stream()
+        .map(Trace.Step::flag)
+        .filter(Objects::nonNull)
+        .map(flag -> new Pass(flag.argument(), "llc"))
+        .filter(passes::contains)
+        .distinct()
+        .toList();
   }
 
   private List<Finding> better(Omitting on, List<List<Pass>> trials, String activity) {

@@ -34,7 +34,7 @@ final class ReduceCommand extends FileCommand {
       names = "--keep",
       paramLabel = "WHAT",
       description =
-          "crash; spills, stack, frame or a figure of the JSON report, which is to stay above 0 or, with a base, apart from the base's;"
+          "crash; spills, stack, frame or a figure of the JSON report, which is to stay unwelcome or, with a base, apart from the base's;"
               + " or difference, for the worst change. Default: crash, or with a base difference.")
   @Nullable String keep;
 

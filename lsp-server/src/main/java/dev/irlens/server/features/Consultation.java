@@ -27,7 +27,9 @@ public record Consultation(View view, Inquiries inquiries, Inquiries.Asker asker
   }
 
   Optional<Run> optimisingRun() {
-    return Inquiries.runsOf(view).stream().filter(run -> !run.pipeline().isNone()).findFirst();
+    return Inquiries.runsOf(view).stream()
+        .filter(run -> !run.pipeline().isNone() && run.pipeline().whyOnlyVerifies() == null)
+        .findFirst();
   }
 
   Optional<Run> gpuRun() {

@@ -33,6 +33,9 @@ public record Blaming(Run run, Blame blame, Trace trace, List<List<Integer>> ste
    */
   public static Blaming of(
       Queries queries, Run run, Name function, @Nullable String figure, Consumer<String> progress) {
+    if (run.pipeline().lacksTheRealPasses()) {
+      throw run.pipeline().refusal();
+    }
     progress.accept("Compiling");
     var output = queries.ask(new Side.Compiling(run, null));
     var job = queries.job(run, Scope.WHOLE);
@@ -57,12 +60,12 @@ public record Blaming(Run run, Blame blame, Trace trace, List<List<Integer>> ste
     boolean isPart = symbol.startsWith(function.plain() + ".");
     var trace =
         queries.ask(new Passes(run, isPart ? Name.plain(Name.Space.GLOBAL, symbol) : function));
+    // Without its triple, opt does not know a target's own passes.
+    var flags = run.pipeline().withFlags(List.of("-mtriple=" + run.target().triple())).allFlags();
     var steps = new ArrayList<List<Integer>>();
     for (var culprit : blame.culprits()) {
       var own = new ArrayList<Integer>();
-      culprit
-          .passes()
-          .forEach(pass -> own.addAll(pass.stepsIn(trace, run.pipeline().allFlags(), job.llvm())));
+      culprit.passes().forEach(pass -> own.addAll(pass.stepsIn(trace, flags, job.llvm())));
       own.sort(Comparator.comparingInt(index -> -growth(trace.steps().get(index))));
       steps.add(own);
     }

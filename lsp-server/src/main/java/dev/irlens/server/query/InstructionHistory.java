@@ -41,7 +41,10 @@ public record InstructionHistory(Run run, Site site) implements Query<Story> {
 
   @Override
   public Story answer(Queries queries) {
-    if (run.steps(queries.snapshot()).isEmpty()) {
+    var pipeline = run.pipeline();
+    if (pipeline.lacksTheRealPasses()) {
+      throw pipeline.refusal();
+    } else if (run.steps(queries.snapshot()).isEmpty() || pipeline.whyOnlyVerifies() != null) {
       return new Story(
           List.of(), true, "This run has no opt, and an instruction is not followed through llc.");
     }

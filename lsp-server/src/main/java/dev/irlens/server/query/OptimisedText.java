@@ -2,7 +2,6 @@ package dev.irlens.server.query;
 
 import dev.irlens.codegen.Listing;
 import dev.irlens.passes.source.Site;
-import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.transform.OutputLines;
 import dev.irlens.server.analysis.Run;
 import java.util.List;
@@ -32,12 +31,8 @@ record OptimisedText(Run run) implements Product {
   }
 
   private List<List<String>> steps(Queries queries) {
-    var why = run.pipeline().whyOnlyVerifies();
-    if (why != null) {
-      throw new ToolException(
-          "irlens only verifies the module for this RUN line, as "
-              + why
-              + ". With trust, the line's lens opens what it prints.");
+    if (run.pipeline().whyOnlyVerifies() != null) {
+      throw run.pipeline().refusal();
     }
     return run.pipeline().ownSteps(queries.snapshot());
   }

@@ -24,6 +24,9 @@ public record Passes(Run run, Name function) implements Query<Trace> {
   record OfOpt(Run run, Name function, List<List<String>> steps) implements Query<Trace> {
     @Override
     public Trace answer(Queries queries) {
+      if (run.pipeline().lacksTheRealPasses()) {
+        throw run.pipeline().refusal();
+      }
       var job = queries.job(run, Scope.WHOLE);
       var tracer = new OptTracer(function, steps, job.llvm());
       var traced = tracer.of(job.extract().bytes());

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Shrinking(Queries queries, Run run, Name function, LongConsumer linesLeft) {
   /**
-   * A small module in which the figure is still above 0, under a comment that says so.
+   * A small module in which the figure is still unwelcome, under a comment that says so.
    *
    * @param name as {@link FigureChoice} takes it
    */
@@ -36,7 +36,8 @@ public record Shrinking(Queries queries, Run run, Name function, LongConsumer li
     var symbol = function.plain();
     var output = queries.ask(new Side.Compiling(run, null));
     var figure = FigureChoice.of(name, symbol, output.figures().getOrDefault(symbol, Map.of()));
-    Predicate<Snapshot> property = text -> measure(run, text, figure).orElse(0) > 0;
+    long floor = floorOf(figure, output.figure(symbol, figure).orElse(0));
+    Predicate<Snapshot> property = text -> measure(run, text, figure).orElse(0) > floor;
     var module =
         reduce(property, run, function + " has no " + figure.unit() + " on " + run.title());
     long left = measure(run, Snapshot.of(module), figure).orElse(0);
@@ -94,6 +95,17 @@ public record Shrinking(Queries queries, Run run, Name function, LongConsumer li
                 figure.unit(),
                 measure(run, text, figure).orElse(0));
     return comment(result, command(other), command(run)) + module;
+  }
+
+  /** Any call takes some stack, and any coroutine a frame, so those have to stay large. */
+  private long floorOf(Figure figure, long value) {
+    if (figure != Figure.STACK_BYTES && figure != Figure.FRAME_BYTES) {
+      return 0;
+    }
+    var thresholds = run.thresholds();
+    long threshold =
+        figure == Figure.STACK_BYTES ? thresholds.stackFrame() : thresholds.coroutineFrame();
+    return value > threshold ? threshold : value / 2;
   }
 
   /** Starts from the function's slice, if that has the property. */

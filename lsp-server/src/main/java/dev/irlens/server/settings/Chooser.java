@@ -108,7 +108,10 @@ record Chooser(Settings strong, Settings all, Choice.Lines comment, List<String>
   }
 
   private List<String> optFlags() {
-    return requireNonNullElse(all.optFlags(), List.of());
+    // Everything after opt needs its output.
+    return requireNonNullElse(all.optFlags(), List.<String>of()).stream()
+        .filter(flag -> !flag.matches("--?disable-output"))
+        .toList();
   }
 
   private List<String> llcFlags() {

@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.irlens.passes.tool.Llvm;
-import dev.irlens.passes.trace.Trace;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -76,16 +74,13 @@ public final class Omissions {
         .toList();
   }
 
-  /** Those of a trace that {@code llc} may be able to do without. */
-  public List<Pass> ofLlc(Trace trace, List<String> arguments, byte[] module) {
+  /** Those that {@code llc} may be able to do without. */
+  public List<Pass> ofLlc(List<String> arguments, byte[] module) {
     var known = hasFlag() ? skippable("llc", arguments, module) : LLC_FLAGS.keySet();
-    return trace.steps().stream()
-        .map(Trace.Step::flag)
-        .filter(Objects::nonNull)
-        .map(Trace.FlagName::argument)
+    return known.stream()
         // Instruction selection cannot be left out: it only works as at -O0 then.
-        .filter(name -> known.contains(name) && !name.endsWith("-isel"))
-        .distinct()
+        .filter(name -> !name.endsWith("-isel"))
+        .sorted()
         .map(name -> new Pass(name, "llc"))
         .toList();
   }

@@ -118,7 +118,7 @@ public record Invocation(
         stoppedLlc = stops ? withTriple(pipeline, kept(flags, trust)) : List.of();
         // The file is meant for this line's target, and so is not to be compiled for the host.
         var target = flags.stream().filter(TARGET_OF_OPT.asMatchPredicate()).toList();
-        var standIn = Pipeline.onlyVerifying("it runs only a part of llc");
+        var standIn = Pipeline.beforePartOfLlc();
         pipeline = requireNonNullElse(pipeline, standIn.withFlags(target));
         break;
       } else if (tool.equals("opt")) {

@@ -22,7 +22,7 @@ public record Followed(Annotated annotated, Trace trace, String output) {
             .of(ValueProbes.addTo(annotated, function), flags, OptTracer.Output.MODULE);
     var failure = traced.failure();
     if (failure != null) {
-      throw new ToolException("opt failed: " + failure.reason());
+      throw new ToolException(failure.summary());
     }
     return new Followed(annotated, traced.trace(), traced.output());
   }

@@ -161,7 +161,13 @@ public record FunctionText(String text) {
   private static boolean isAlloca(String line, boolean machine) {
     return machine
         ? line.startsWith("  fi#") && !line.startsWith("  fi#-") && !line.strip().endsWith("dead")
-        : line.startsWith("  %") && line.startsWith(" = alloca ", line.indexOf(" = "));
+        : line.startsWith("  %") && line.startsWith(" = alloca ", endOfResult(line));
+  }
+
+  /** A name in quotes has none within them. */
+  private static int endOfResult(String line) {
+    int name = "  %".length();
+    return line.startsWith("\"", name) ? line.indexOf('"', name + 1) + 1 : line.indexOf(' ', name);
   }
 
   private static boolean isIrLabel(String line) {

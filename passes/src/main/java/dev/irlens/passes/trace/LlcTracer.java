@@ -246,7 +246,7 @@ public record LlcTracer(Name function, String triple, List<String> arguments, Ll
   }
 
   private Outcome run(List<String> flags, byte[] module) {
-    var all = new ArrayList<>(arguments);
+    var all = new ArrayList<>(DumpFlags.removedFrom(arguments));
     all.addAll(flags);
     all.add("-filetype=null");
     return llvm.runOnce("llc", all, module);

@@ -43,7 +43,10 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
     var trace = Trace.EMPTY;
     var module = input;
     var printed = "";
-    var all = steps.isEmpty() ? List.of(List.<String>of()) : steps;
+    var all =
+        steps.isEmpty()
+            ? List.of(List.<String>of())
+            : steps.stream().map(DumpFlags::removedFrom).toList();
     for (int i = 0; i < all.size(); i++) {
       var reader = new Reader(all.get(i), module, more.contains(InlineLocations.MODULE_SCOPE));
       // The filter leaves the other functions out of a text that the same run prints.

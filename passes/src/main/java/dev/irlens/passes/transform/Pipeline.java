@@ -6,6 +6,7 @@ import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.coro.Coroutines;
 import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.tool.Llvm;
+import dev.irlens.passes.tool.ToolException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +33,7 @@ public record Pipeline(
   public static final String NONE = "none";
   public static final String VERIFY = "verify";
   public static final String DEFAULT = "default<O2>";
+  private static final String PART_OF_LLC = "it runs only a part of llc";
   private static final String LOWER_COROUTINES = "coro-early,cgscc(coro-split),coro-cleanup";
   private static final Pattern REACHES_OUTSIDE =
       Pattern.compile("(?<![\\w-])(?:dot-|view-|insert-gcov-profiling|profile-filename)");
@@ -43,6 +45,24 @@ public record Pipeline(
 
   public static Pipeline onlyVerifying(String why) {
     return new Pipeline(VERIFY, List.of(), null, List.of(), why);
+  }
+
+  /** For a RUN line that has no passes, and an {@code llc} that irlens does not run like that. */
+  public static Pipeline beforePartOfLlc() {
+    return onlyVerifying(PART_OF_LLC);
+  }
+
+  /** Whether the RUN line has passes that this does not run. */
+  public boolean lacksTheRealPasses() {
+    return whyOnlyVerifies != null && !whyOnlyVerifies.equals(PART_OF_LLC);
+  }
+
+  /** Why what it gives is not what the RUN line would. */
+  public ToolException refusal() {
+    return new ToolException(
+        "irlens only verifies the module for this RUN line, as "
+            + whyOnlyVerifies
+            + ". With trust, the line's lens opens what it prints.");
   }
 
   public Pipeline then(Pipeline last) {
