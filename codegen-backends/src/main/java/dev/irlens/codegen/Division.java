@@ -3,6 +3,7 @@ package dev.irlens.codegen;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Coroutines;
+import dev.irlens.passes.parts.Dealing;
 import dev.irlens.passes.parts.Entity;
 import dev.irlens.passes.parts.ModulePart;
 import dev.irlens.passes.parts.Partition;
@@ -103,7 +104,8 @@ public record Division(List<ModulePart> parts, Map<String, Integer> order) {
     }
     var order = new HashMap<String, Integer>();
     printed.get().all(Entity.Kind.FUNCTION).forEach(each -> order.put(each.symbol(), order.size()));
-    return new Division(tied(printed.get(), job).parts(), order);
+    var dealing = job.llvm().processes().expectsEdits() ? Dealing.FOR_REUSE : Dealing.FOR_ONE_RUN;
+    return new Division(tied(printed.get(), job).parts(dealing), order);
   }
 
   private static Partition tied(PrintedModule module, Job job) {

@@ -12,9 +12,11 @@ import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.model.diagnostic.Severity;
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.names.Demangling;
+import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.server.analysis.Report;
 import dev.irlens.server.analysis.Results;
+import dev.irlens.server.analysis.Run;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,12 +43,27 @@ public record Advising(@Nullable Set<Name> roots, Demangling names) {
         report.general(), new Advising(null, report.names()).of(queries, report.runs()));
   }
 
+  /** For a module in parts, whose figures are there well before its spills are traced. */
+  static List<Diagnostic> ahead(Queries queries, Run run) {
+    if (!run.generatesCode()
+        || !run.target().backend().isGpu()
+        || queries.ask(new Transformed.ForCodegen(run, Scope.WHOLE)).isWhole()
+        || queries.ask(new Unverified(run)).isPresent()) {
+      return List.of();
+    }
+    var survivors = Transformed.job(queries, run, Scope.WHOLE).extract();
+    return queries
+        .ask(new Tallied(run, Scope.WHOLE, run.checks()))
+        .map(tally -> remedies(queries, run, survivors, tally.resources()))
+        .orElse(List.of());
+  }
+
   public static boolean isWanted(List<Results> runs) {
     return runs.stream()
         .anyMatch(
             each ->
                 !withoutSteps(each).isEmpty()
-                    || !spilling(each).isEmpty()
+                    || !spilling(each.run(), each.resources()).isEmpty()
                     || each.diagnostics().stream().anyMatch(ParameterAdvice::isWanted));
   }
 
@@ -62,13 +79,7 @@ public record Advising(@Nullable Set<Name> roots, Demangling names) {
     var scope = new Scope(roots);
     var survivors = queries.ask(new Generated.Of(run, scope)).survivors();
     var steps = queries.fork(other -> nextSteps(gpu, results, other.job(run, scope).on(survivors)));
-    var spilling = spilling(results);
-    var advice =
-        queries.each(
-            spilling.subList(0, Math.min(MOST_ADVISED, spilling.size())),
-            (other, each) ->
-                SpillAdvice.of(
-                    other.job(run, scope).on(survivors), gpu, each, results.resources()));
+    var advice = remedies(queries, run, survivors, results.resources());
     var findings = new ArrayList<>(results.diagnostics());
     var copied = findings.stream().filter(ParameterAdvice::isWanted).limit(MOST_ADVISED).toList();
     var cured =
@@ -80,7 +91,7 @@ public record Advising(@Nullable Set<Name> roots, Demangling names) {
     findings.replaceAll(
         each -> copied.contains(each) ? names.in(cured.get(copied.indexOf(each))) : each);
     advice.forEach(each -> findings.replaceAll(finding -> amended(finding, names.in(each))));
-    for (var each : Iterables.skip(spilling, MOST_ADVISED)) {
+    for (var each : Iterables.skip(spilling(run, results.resources()), MOST_ADVISED)) {
       var note = "No remedy was tried, as " + MOST_ADVISED + " other functions spill more.";
       var addition =
           Diagnostic.of(Code.SPILL, Severity.WARNING, survivors.spanOf(each.function()), note);
@@ -107,6 +118,12 @@ public record Advising(@Nullable Set<Name> roots, Demangling names) {
         run, results.line(), findings, resources, results.frames(), results.spills());
   }
 
+  private static List<Diagnostic> remedies(
+      Queries queries, Run run, Extract survivors, List<Resources> all) {
+    var worst = spilling(run, all).stream().limit(MOST_ADVISED).toList();
+    return queries.each(worst, (other, each) -> other.ask(new Remedy(run, survivors, each, all)));
+  }
+
   private static Map<String, Occupancy.Step> nextSteps(Gpu gpu, Results results, Job job) {
     try {
       return gpu.nextSteps(withoutSteps(results), job);
@@ -129,7 +146,7 @@ public record Advising(@Nullable Set<Name> roots, Demangling names) {
   }
 
   private static List<Resources> withoutSteps(Results results) {
-    return ofTheText(results)
+    return ofTheText(results.run(), results.resources())
         .filter(
             each ->
                 each.occupancy() != null
@@ -139,17 +156,15 @@ public record Advising(@Nullable Set<Name> roots, Demangling names) {
   }
 
   /** The worst first. */
-  private static List<Resources> spilling(Results results) {
-    return ofTheText(results)
+  private static List<Resources> spilling(Run run, List<Resources> all) {
+    return ofTheText(run, all)
         .filter(SpillAdvice::isWanted)
         .sorted(Comparator.comparingLong(Resources::spillWeight).reversed())
         .toList();
   }
 
-  private static Stream<Resources> ofTheText(Results results) {
-    var backend = results.run().target().backend();
-    return backend.isGpu()
-        ? results.resources().stream().filter(each -> each.isOfTheText(backend))
-        : Stream.of();
+  private static Stream<Resources> ofTheText(Run run, List<Resources> all) {
+    var backend = run.target().backend();
+    return backend.isGpu() ? all.stream().filter(each -> each.isOfTheText(backend)) : Stream.of();
   }
 }

@@ -68,7 +68,7 @@ public final class Reports {
 
   static Checked ofModule(Queries queries, @Nullable String only, Observer observer) {
     var request = queries.request();
-    boolean isLong = queries.snapshot().text().length() >= LONG_TEXT;
+    boolean isLong = isLong(queries);
     // An editor has the model at hand, and waits for no grammar to load.
     boolean fromScratch = !observer.awaitsFigures();
     // Most texts are valid, so an idle core does not wait for the model or the verifier.
@@ -146,6 +146,12 @@ public final class Reports {
 
   /** The same, with the advice that takes further runs. */
   public static Checked advised(Queries queries, @Nullable String only, Observer observer) {
+    if (queries.request().last().includes(Stage.CODEGEN) && isLong(queries)) {
+      queries.guess(
+          other ->
+              other.each(
+                  likelyRuns(other, only), (each, entry) -> Advising.ahead(each, entry.run())));
+    }
     var checked = whole(queries, only, observer);
     return new Checked(checked.model, Advising.ofWhole(queries, checked.report));
   }
@@ -276,9 +282,19 @@ public final class Reports {
 
   /** The machine verifier is not to get ahead of figures that someone waits for. */
   private static List<Results> runAhead(Queries queries, @Nullable String only, Observer observer) {
-    var plan = queries.request().plan();
-    var runs = Runs.of(queries, plan, plan.choices(), queries.toolchains(plan).get(0)).only(only);
     var last = observer.awaitsFigures() ? Stage.TRANSFORM : queries.request().last();
-    return new RunReader(Scope.WHOLE, last, Observer.NONE).readAll(queries, runs.entries());
+    return new RunReader(Scope.WHOLE, last, Observer.NONE)
+        .readAll(queries, likelyRuns(queries, only));
+  }
+
+  /** The runs that follow if the first toolchain accepts the text. */
+  private static List<Runs.Entry> likelyRuns(Queries queries, @Nullable String only) {
+    var plan = queries.request().plan();
+    var toolchain = queries.toolchains(plan).get(0);
+    return Runs.of(queries, plan, plan.choices(), toolchain).only(only).entries();
+  }
+
+  private static boolean isLong(Queries queries) {
+    return queries.snapshot().text().length() >= LONG_TEXT;
   }
 }

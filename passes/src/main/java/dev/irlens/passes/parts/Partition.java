@@ -1,12 +1,11 @@
 package dev.irlens.passes.parts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
-import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -79,8 +78,8 @@ public final class Partition {
   }
 
   /** None where the module cannot be cut, or gains nothing by it. */
-  public List<ModulePart> parts() {
-    var shares = shares();
+  public List<ModulePart> parts(Dealing dealing) {
+    var shares = dealing.shares(groups());
     if (shares.size() < 2 || hasWhatCannotBeCut()) {
       return List.of();
     }
@@ -120,34 +119,18 @@ public final class Partition {
     }
   }
 
-  /** A part ends where a name's hash says so, so that an edit moves no other part's bounds. */
-  private List<List<Entity>> shares() {
-    var shares = new ArrayList<List<Entity>>();
-    var share = new ArrayList<Entity>();
-    var dealt = new HashSet<Entity>();
-    long size = 0;
+  /** The definitions that are tied to each other. */
+  private List<List<Entity>> groups() {
+    var groups = new ArrayList<List<Entity>>();
+    var seen = new HashSet<Entity>();
     for (var first : ties.nodes()) {
-      if (dealt.contains(first)) {
-        continue;
-      }
-      long added = 0;
-      for (var each : Traverser.forGraph(ties).breadthFirst(first)) {
-        dealt.add(each);
-        share.add(each);
-        added += each.text().length();
-      }
-      size += added;
-      int lot = Hashing.murmur3_32_fixed().hashString(first.name(), UTF_8).asInt();
-      if (size >= PART_SIZE && Math.floorMod(lot, PART_SIZE) < added) {
-        shares.add(List.copyOf(share));
-        share.clear();
-        size = 0;
+      if (!seen.contains(first)) {
+        var group = ImmutableList.copyOf(Traverser.forGraph(ties).breadthFirst(first));
+        seen.addAll(group);
+        groups.add(group);
       }
     }
-    if (!share.isEmpty()) {
-      shares.add(share);
-    }
-    return shares;
+    return groups;
   }
 
   /** The symbol of a function without a name is its place among the others. */

@@ -52,6 +52,10 @@ final class AnswerCache {
     disk = folder == null ? null : new DiskCache(folder, MOST_BYTES_ON_DISK);
   }
 
+  boolean hasFolder() {
+    return disk != null;
+  }
+
   Outcome get(Launch launch, byte[] input, Supplier<Outcome> run) {
     var question = new Question(launch, Hashing.murmur3_128().hashBytes(input));
     var outcome = answers.getIfPresent(question);

@@ -56,6 +56,11 @@ public final class Processes implements AutoCloseable {
     answers.keepIn(folder);
   }
 
+  /** Whether its answers may serve a later version of a text, as in an editor or from the disk. */
+  public boolean expectsEdits() {
+    return keepsSpares || answers.hasFolder();
+  }
+
   /** Ends the spares, and drops the answers that are in memory. */
   public void rest() {
     answers.clearMemory();
