@@ -2,17 +2,23 @@ package dev.irlens.codegen.backend;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.irlens.passes.tool.ToolException;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * The named values in LLVM's optimisation remarks.
@@ -20,7 +26,6 @@ import org.yaml.snakeyaml.LoaderOptions;
  * @param functions by function, then by the key of the value
  */
 public record Remarks(Map<String, Map<String, Long>> functions) {
-  private static final ObjectMapper YAML = mapper();
   private static final List<String> SPILLS = List.of("NumSpills", "NumFoldedSpills");
   private static final List<String> RELOADS = List.of("NumReloads", "NumFoldedReloads");
 
@@ -31,28 +36,19 @@ public record Remarks(Map<String, Map<String, Long>> functions) {
 
   static Remarks read(byte[] yaml) {
     var functions = new LinkedHashMap<String, Map<String, Long>>();
-    try (var remarks = YAML.readerFor(JsonNode.class).<JsonNode>readValues(yaml)) {
-      for (var remark : remarks.readAll()) {
+    try {
+      for (var remarks = composer(yaml); remarks.checkNode(); ) {
+        var remark = fields(remarks.getNode());
         var values =
-            functions.computeIfAbsent(remark.path("Function").asText(), none -> new HashMap<>());
-        // Those of loops are part of the function's. A target may allocate in several rounds, which
-        // add up.
-        if (!remark.path("Name").asText().startsWith("Loop")) {
-          remark
-              .path("Args")
-              .forEach(
-                  argument ->
-                      argument
-                          .properties()
-                          .forEach(
-                              each ->
-                                  number(each.getValue().asText())
-                                      .ifPresent(
-                                          value -> values.merge(each.getKey(), value, Long::sum))));
+            functions.computeIfAbsent(text(remark.get("Function")), none -> new HashMap<>());
+        // Those of loops are part of the function's.
+        if (!text(remark.get("Name")).startsWith("Loop")
+            && remark.get("Args") instanceof SequenceNode arguments) {
+          arguments.getValue().forEach(argument -> addNumbers(fields(argument), values));
         }
       }
-    } catch (IOException e) {
-      throw new ToolException("Cannot read the remarks of llc", e);
+    } catch (YAMLException e) {
+      throw new ToolException("Cannot read the remarks of llc: " + e.getMessage());
     }
     return new Remarks(functions);
   }
@@ -82,9 +78,29 @@ public record Remarks(Map<String, Map<String, Long>> functions) {
     };
   }
 
-  private static ObjectMapper mapper() {
+  /** A target may allocate in several rounds, which add up. */
+  private static void addNumbers(Map<String, Node> argument, Map<String, Long> values) {
+    argument.forEach(
+        (key, node) -> number(text(node)).ifPresent(value -> values.merge(key, value, Long::sum)));
+  }
+
+  private static Map<String, Node> fields(Node node) {
+    var fields = new HashMap<String, Node>();
+    if (node instanceof MappingNode mapping) {
+      mapping.getValue().forEach(each -> fields.put(text(each.getKeyNode()), each.getValueNode()));
+    }
+    return fields;
+  }
+
+  private static String text(@Nullable Node node) {
+    return node instanceof ScalarNode scalar ? scalar.getValue() : "";
+  }
+
+  /** Setting up a mapper of objects would take a tenth of the time of a short command. */
+  private static Composer composer(byte[] yaml) {
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    return new ObjectMapper(YAMLFactory.builder().loaderOptions(options).build());
+    var parser = new ParserImpl(new StreamReader(new String(yaml, UTF_8)), options);
+    return new Composer(parser, new Resolver(), options);
   }
 }
