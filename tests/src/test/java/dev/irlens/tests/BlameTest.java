@@ -201,6 +201,26 @@ class BlameTest {
     assertThat(stack(llc(reduced, "inline", "-O2"))).isGreaterThan(4096);
   }
 
+  /** An empty kernel has an occupancy too. */
+  @Test
+  void aLowOccupancyStaysLowWhenItIsReduced() {
+    var file =
+        Run.write(
+            folder.resolve("a.ll"),
+            """
+            target triple = "amdgcn-amd-amdhsa"
+            define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+              store i32 1, ptr addrspace(1) %out
+              call void asm sideeffect "", "~{v63}"()
+              ret void
+            }
+            """);
+    var options = List.of("--llvm", "22", "--target", "gfx900", "--passes", "verify");
+    assertThat(Run.irlens("reduce", options, "--keep", "occupancy", file).ok().out())
+        .contains("still has 4 waves", "~{v63}")
+        .doesNotContain("store ");
+  }
+
   private static int stack(Run llc) {
     var size = Pattern.compile("(\\d+) stack bytes in function 'outer'").matcher(llc.ok().err());
     return size.find() ? Integer.parseInt(size.group(1)) : 0;

@@ -68,6 +68,27 @@ class CompareTest {
     assertThat(changes(crossed)).containsExactly("outer stackBytes 8 8200 middle-end");
   }
 
+  /** A function's own dump has only the number of its attributes. */
+  @Test
+  void aPassThatChangesOnlyAttributesIsTheFirstToDiffer() {
+    var file =
+        Run.write(
+            folder.resolve("a.ll"),
+            """
+            target triple = "amdgcn-amd-amdhsa"
+            define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+              store i32 1, ptr addrspace(1) %out
+              ret void
+            }
+            """);
+    var without = "--base-opt-flag=-opt-disable=amdgpu-attributor";
+    var first =
+        compare("--target", "gfx90a", without, "--function", "k", file)
+            .at("/functions/0/firstPass");
+    assertThat(first.path("pass").asText()).isEqualTo("AMDGPUAttributorPass");
+    assertThat(first.path("diff").asText()).containsPattern("\\+attributes .*\"amdgpu-no-");
+  }
+
   @Test
   void renumberedValuesAndLabelsAreNoDifferences() {
     var function =

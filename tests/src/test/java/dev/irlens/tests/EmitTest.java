@@ -79,6 +79,9 @@ class EmitTest {
       value = {
         "opt -S -structurizecfg %s ¦ no -passes",
         "opt -S -load-pass-plugin=a.so -passes=mine %s ¦ not trusted",
+        "opt -passes=sroa %s | opt -S -structurizecfg ¦ no -passes",
+        "opt -S -passes=sroa %s | sed s/a/b/ | opt -passes=gvn ¦ through sed",
+        "llc -start-after=codegenprepare < %s ¦ which passes of llc",
         "llc -stop-after=codegenprepare < %s ¦ a part of llc"
       })
   void theInputIsNotShownAsTheResultOfPassesThatDidNotRun(String line, String reason) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -277,8 +278,10 @@ class PassesTest {
     for (var command : commands) {
       var result = Run.irlens(command, "--llvm", "22", file);
       assertThat(result.out()).isEmpty();
-      assertThat(result.err()).contains("only verifies the module for this RUN line");
+      assertThat(result.err()).contains("Not all passes of this RUN line");
     }
+    assertThat(Run.irlens("compare", "--llvm", "22", "--base-llc-flag=-O1", file).out())
+        .contains("without some passes of its RUN line");
     try (var editor = editor("22")) {
       var buffer = editor.open(text);
       buffer.settled();
@@ -295,8 +298,41 @@ class PassesTest {
     var command = List.of("passes", "--llvm", "22", "--function", "choose");
     var plain = Run.irlens(command, file).ok().out();
     assertThat(plain).contains("InstCombinePass", "Instruction Selection");
-    for (var flag : List.of("-disable-output", "-print-after-all")) {
-      assertThat(Run.irlens(command, "--opt-flag=" + flag, file).ok().out()).isEqualTo(plain);
+    var flags =
+        Stream.of("-disable-output=true", "-print-before-all", "-print-after", "sroa")
+            .map(flag -> "--opt-flag=" + flag);
+    assertThat(Run.irlens(command, flags.toList(), file).ok().out()).isEqualTo(plain);
+  }
+
+  @Test
+  void anLlcThatStopsEarlyKeepsItsFlags(@TempDir Path folder) {
+    Needs.tool("opt-22");
+    var text = "; RUN: llc -O0 -stop-after=prologepilog %s -o - | FileCheck %s\n" + MODULE;
+    var file = Run.write(folder.resolve("a.ll"), text);
+    assertThat(Run.irlens("passes", "--llvm", "22", "--function", "hoist", file).ok().out())
+        .contains("regallocfast")
+        .doesNotContain("greedy");
+  }
+
+  /** The pass puts a new block, with a branch of its own, behind the one that it changes. */
+  @Test
+  void aBranchWithAnotherSuccessorIsNotANewOne() {
+    Needs.tool("opt-22");
+    try (var editor = new Editor(Map.of("llvm", "22", "passes", "loop-simplify"))) {
+      var buffer =
+          editor.open(
+              """
+              define void @f(i1 %enter, ptr %p) {
+                br i1 %enter, label %loop, label %end
+              end:
+                ret void
+              loop:
+                %again = load volatile i1, ptr %p
+                br i1 %again, label %loop, label %end
+              }
+              """);
+      assertThat(maker(buffer, "ir", "br i1 %enter")).isEmpty();
+      assertThat(maker(buffer, "ir", "br label %loop")).isEqualTo("LoopSimplifyPass");
     }
   }
 

@@ -50,7 +50,9 @@ public record Run(
 
   /** What goes with its figures if they are not those that were asked for. */
   public Optional<String> caveat() {
-    if (leftOut.isEmpty()) {
+    if (pipeline.lacksTheRealPasses()) {
+      return Optional.of("without some passes of its RUN line, as " + pipeline.whyIncomplete());
+    } else if (leftOut.isEmpty()) {
       return Optional.empty();
     }
     var shown = String.join(" ", leftOut.subList(0, Math.min(leftOut.size(), FLAGS_SHOWN)));

@@ -138,7 +138,7 @@ final class CompareCommand implements Callable<Integer> {
     }
     print(results, status);
     if (baseOptions.areGiven() && onlyTheBaseFails(results)) {
-      Main.ERR.println("irlens: the base compiles nothing. See to its options.");
+      Main.ERR.println("irlens: the base compiles nothing, for the reasons above.");
       return Main.UNUSABLE;
     }
     return Math.max(status, results.stream().anyMatch(gate::fails) ? Main.FINDINGS : 0);

@@ -28,7 +28,7 @@ public record Consultation(View view, Inquiries inquiries, Inquiries.Asker asker
 
   Optional<Run> optimisingRun() {
     return Inquiries.runsOf(view).stream()
-        .filter(run -> !run.pipeline().isNone() && run.pipeline().whyOnlyVerifies() == null)
+        .filter(run -> !run.pipeline().isNone() && run.pipeline().whyIncomplete() == null)
         .findFirst();
   }
 

@@ -1,16 +1,15 @@
 package dev.irlens.server.query;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.irlens.model.ir.Name;
 import dev.irlens.passes.diff.Notation;
 import dev.irlens.passes.diff.Renumbering;
+import dev.irlens.passes.trace.AttributeGroups;
 import dev.irlens.passes.trace.Divergence;
 import dev.irlens.passes.trace.FunctionText;
+import dev.irlens.passes.trace.OptTracer;
 import dev.irlens.passes.trace.Trace;
-import java.util.HashMap;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +25,6 @@ public record FunctionComparison(
     Renumbering assembly,
     @Nullable Divergence firstPass,
     String summary) {
-  private static final Pattern GROUP = Pattern.compile("(?m)^attributes (#\\d+) = .*\\n");
-  private static final Pattern GROUP_USE = Pattern.compile(" (#\\d+)\\b");
-
   /** What becomes of lines of assembly that differ in their registers alone. */
   public enum Registers {
     SHOWN,
@@ -44,9 +40,9 @@ public record FunctionComparison(
     var notation = backend.language().equals("ptx") ? Notation.PTX : Notation.ASSEMBLY;
     var assembly = Renumbering.of(assemblyOf(base, symbol), assemblyOf(own, symbol), notation);
     var shown = registers == Registers.HIDDEN ? assembly.ignoring(backend.registers()) : assembly;
-    var ir =
-        Renumbering.of(
-            irOf(queries, base, function), irOf(queries, own, function), Notation.IR_OF_TWO_RUNS);
+    var baseIr = irOf(queries, base, function);
+    var ownIr = irOf(queries, own, function);
+    var ir = Renumbering.of(baseIr.text(), ownIr.text(), Notation.IR_OF_TWO_RUNS);
     if (!ir.differs() && !assembly.differs()) {
       return new FunctionComparison(
           pair, symbol, ir, shown, null, "Its optimised IR and its assembly are the base's.");
@@ -62,15 +58,39 @@ public record FunctionComparison(
     var traces =
         queries.each(
             List.of(base, own),
-            (other, side) ->
-                (side.snapshot().equals(other.snapshot()) ? other : other.about(side.snapshot()))
-                    .ask(new Passes(side.run(), function)));
+            (other, side) -> about(side, other).ask(new Passes(side.run(), function)));
     boolean sameVersion = base.run().toolchain().major() == own.run().toolchain().major();
     var likeness = sameVersion ? Divergence.Likeness.TEXT : Divergence.Likeness.OPCODES;
     var first = Divergence.of(traces.get(0), traces.get(1), likeness).orElse(null);
+    boolean sameCodeAfterOpt = first == null || first.tool().equals("llc");
+    if (sameVersion
+        && sameCodeAfterOpt
+        && !AttributeGroups.of(baseIr).equals(AttributeGroups.of(ownIr))) {
+      var baseTrace = withAttributes(queries, base, function, baseIr).orElse(null);
+      var ownTrace = withAttributes(queries, own, function, ownIr).orElse(null);
+      if (baseTrace == null || ownTrace == null) {
+        return new FunctionComparison(
+            pair, symbol, ir, shown, null, "Its attributes differ before llc.");
+      }
+      traces = List.of(baseTrace, ownTrace);
+      first = Divergence.of(baseTrace, ownTrace, likeness).orElse(null);
+    }
     var summary =
         first == null ? whyNoPass(traces.get(0), traces.get(1), likeness) : first.sentence();
     return new FunctionComparison(pair, symbol, ir, shown, first, summary);
+  }
+
+  /** The trace of {@code opt} on a slice, if that ends with the attributes of the real run. */
+  private static Optional<Trace> withAttributes(
+      Queries queries, Side side, Name function, FunctionText optimised) {
+    var job = about(side, queries).job(side.run(), Scope.WHOLE);
+    var tracer = new OptTracer(function, side.run().steps(side.snapshot()), job.llvm());
+    return Optional.of(tracer.withAttributes(job.extract().around(function).bytes()).trace())
+        .filter(trace -> AttributeGroups.of(trace.last()).equals(AttributeGroups.of(optimised)));
+  }
+
+  private static Queries about(Side side, Queries queries) {
+    return side.snapshot().equals(queries.snapshot()) ? queries : queries.about(side.snapshot());
   }
 
   private static String whyNoPass(Trace base, Trace own, Divergence.Likeness likeness) {
@@ -102,18 +122,9 @@ public record FunctionComparison(
   }
 
   /** With the attribute groups that it uses, as their numbers are no difference. */
-  private static String irOf(Queries queries, Side side, Name function) {
+  private static FunctionText irOf(Queries queries, Side side, Name function) {
     var module =
         queries.llvm(side.run()).run("opt", List.of("-S"), side.output().optimised()).text();
-    var groups = new HashMap<String, String>();
-    GROUP.matcher(module).results().forEach(group -> groups.put(group.group(1), group.group()));
-    var text = FunctionText.in(module, function).text();
-    return text
-        + GROUP_USE
-            .matcher(text)
-            .results()
-            .map(use -> groups.getOrDefault(use.group(1), ""))
-            .distinct()
-            .collect(joining());
+    return AttributeGroups.added(FunctionText.in(module, function), module);
   }
 }

@@ -44,7 +44,7 @@ public record InstructionHistory(Run run, Site site) implements Query<Story> {
     var pipeline = run.pipeline();
     if (pipeline.lacksTheRealPasses()) {
       throw pipeline.refusal();
-    } else if (run.steps(queries.snapshot()).isEmpty() || pipeline.whyOnlyVerifies() != null) {
+    } else if (run.steps(queries.snapshot()).isEmpty() || pipeline.whyIncomplete() != null) {
       return new Story(
           List.of(), true, "This run has no opt, and an instruction is not followed through llc.");
     }

@@ -31,7 +31,7 @@ record OptimisedText(Run run) implements Product {
   }
 
   private List<List<String>> steps(Queries queries) {
-    if (run.pipeline().whyOnlyVerifies() != null) {
+    if (run.pipeline().whyIncomplete() != null) {
       throw run.pipeline().refusal();
     }
     return run.pipeline().ownSteps(queries.snapshot());

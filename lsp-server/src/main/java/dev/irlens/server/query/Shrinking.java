@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,9 @@ public record Shrinking(Queries queries, Run run, Name function, LongConsumer li
     var symbol = function.plain();
     var output = queries.ask(new Side.Compiling(run, null));
     var figure = FigureChoice.of(name, symbol, output.figures().getOrDefault(symbol, Map.of()));
-    long floor = floorOf(figure, output.figure(symbol, figure).orElse(0));
-    Predicate<Snapshot> property = text -> measure(run, text, figure).orElse(0) > floor;
+    var isUnwelcome = unwelcome(figure, output.figure(symbol, figure).orElse(0));
+    Predicate<Snapshot> property =
+        text -> measure(run, text, figure).stream().anyMatch(isUnwelcome);
     var module =
         reduce(property, run, function + " has no " + figure.unit() + " on " + run.title());
     long left = measure(run, Snapshot.of(module), figure).orElse(0);
@@ -97,15 +99,20 @@ public record Shrinking(Queries queries, Run run, Name function, LongConsumer li
     return comment(result, command(other), command(run)) + module;
   }
 
-  /** Any call takes some stack, and any coroutine a frame, so those have to stay large. */
-  private long floorOf(Figure figure, long value) {
-    if (figure != Figure.STACK_BYTES && figure != Figure.FRAME_BYTES) {
-      return 0;
+  /**
+   * Any call takes some stack, and any coroutine a frame, so those have to stay large. Any kernel
+   * has registers and an occupancy, so those must get no better.
+   */
+  private LongPredicate unwelcome(Figure figure, long now) {
+    if (figure == Figure.STACK_BYTES || figure == Figure.FRAME_BYTES) {
+      var thresholds = run.thresholds();
+      long threshold =
+          figure == Figure.STACK_BYTES ? thresholds.stackFrame() : thresholds.coroutineFrame();
+      return value -> value > (now > threshold ? threshold : now / 2);
+    } else if (figure.cost() == Figure.Cost.SPILL || figure.cost() == Figure.Cost.MEMORY) {
+      return value -> value > 0;
     }
-    var thresholds = run.thresholds();
-    long threshold =
-        figure == Figure.STACK_BYTES ? thresholds.stackFrame() : thresholds.coroutineFrame();
-    return value > threshold ? threshold : value / 2;
+    return value -> value > 0 && !figure.prefers(value, now);
   }
 
   /** Starts from the function's slice, if that has the property. */

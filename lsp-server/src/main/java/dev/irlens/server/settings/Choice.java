@@ -44,8 +44,14 @@ public record Choice(
    */
   public record Lines(Optional<Span> runLine, Optional<Span> passes, Optional<Span> target) {}
 
-  /** For a command that needs assembly from a test that stops after {@code opt}. */
+  /**
+   * For a command that needs assembly from a test that stops after {@code opt}, or within {@code
+   * llc}.
+   */
   public Choice generatingCode() {
+    if (!stoppedLlc.isEmpty() && !generatesCode) {
+      return withLlc(stoppedLlc.stream().filter(flag -> !flag.startsWith("-stop-")).toList());
+    }
     return new Choice(
         pipeline,
         passesFrom,
@@ -62,12 +68,12 @@ public record Choice(
 
   /** For machine IR: with the {@code llc} of its RUN line, if that stops early. */
   public Choice forMachineIr() {
-    if (stoppedLlc.isEmpty() || generatesCode) {
-      return this;
-    }
-    var before =
-        pipeline.whyOnlyVerifies() == null ? pipeline : new Pipeline(Pipeline.NONE, List.of());
-    var flags = Stream.concat(stoppedLlc.stream(), llcFlags.stream()).toList();
+    return stoppedLlc.isEmpty() || generatesCode ? this : withLlc(stoppedLlc);
+  }
+
+  private Choice withLlc(List<String> ofRunLine) {
+    var before = pipeline.isBeforeStoppedLlc() ? new Pipeline(Pipeline.NONE, List.of()) : pipeline;
+    var flags = Stream.concat(ofRunLine.stream(), llcFlags.stream()).toList();
     return new Choice(
         before,
         passesFrom,

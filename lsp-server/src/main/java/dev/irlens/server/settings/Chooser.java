@@ -110,7 +110,7 @@ record Chooser(Settings strong, Settings all, Choice.Lines comment, List<String>
   private List<String> optFlags() {
     // Everything after opt needs its output.
     return requireNonNullElse(all.optFlags(), List.<String>of()).stream()
-        .filter(flag -> !flag.matches("--?disable-output"))
+        .filter(flag -> !flag.matches("--?(disable-output|print-pipeline-passes)(=.*)?"))
         .toList();
   }
 

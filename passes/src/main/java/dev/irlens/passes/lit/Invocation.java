@@ -51,6 +51,8 @@ public record Invocation(
   private static final Pattern PARTIAL =
       Pattern.compile("-(?:run-pass|stop-\\w+|start-\\w+|passes)=.*");
 
+  private static final String CHOSEN_PASSES = "it chooses which passes of llc run";
+
   /**
    * In the order of the text. Without trust only the triple, CPU, features, level and passes are
    * read, as other flags can run code or write files.
@@ -91,7 +93,8 @@ public record Invocation(
     Pipeline pipeline = null;
     var leftOut = new ArrayList<String>();
     var stoppedLlc = List.<String>of();
-    for (var command : commands) {
+    for (int i = 0; i < commands.size(); i++) {
+      var command = commands.get(i);
       var tool = command.words().get(0);
       var flags = flagsOf(command, folder);
       boolean compiles = tool.equals("llc") && flags.stream().noneMatch(PARTIAL.asMatchPredicate());
@@ -118,17 +121,21 @@ public record Invocation(
         stoppedLlc = stops ? withTriple(pipeline, kept(flags, trust)) : List.of();
         // The file is meant for this line's target, and so is not to be compiled for the host.
         var target = flags.stream().filter(TARGET_OF_OPT.asMatchPredicate()).toList();
-        var standIn = Pipeline.beforePartOfLlc();
+        var standIn = stops ? Pipeline.beforeStoppedLlc() : Pipeline.onlyVerifying(CHOSEN_PASSES);
         pipeline = requireNonNullElse(pipeline, standIn.withFlags(target));
         break;
       } else if (tool.equals("opt")) {
         var step = step(flags, trust);
-        if (step.whyOnlyVerifies() != null) {
-          pipeline = requireNonNullElse(pipeline, step);
+        var why = step.whyIncomplete();
+        if (why != null) {
+          pipeline = pipeline == null ? step : pipeline.cutShort(why);
           break;
         }
         pipeline = pipeline == null ? step : pipeline.then(step);
       } else if (!tool.equals("llvm-as") && !tool.equals("llvm-dis")) {
+        if (pipeline != null && runsOpt(commands.subList(i, commands.size()))) {
+          pipeline = pipeline.cutShort("it pipes the module through " + tool);
+        }
         break;
       }
     }
@@ -142,6 +149,10 @@ public record Invocation(
                 stoppedLlc,
                 MachineVerifier.USUAL,
                 leftOut));
+  }
+
+  private static boolean runsOpt(List<Shell.Command> commands) {
+    return commands.stream().anyMatch(command -> command.words().contains("opt"));
   }
 
   /** It only verifies where irlens cannot or may not run what {@code opt} is asked to. */

@@ -20,6 +20,7 @@ public final class Ancestry {
       Pattern.compile(
           "\\b(?:killed|dead|renamable|undef|internal) |(?<=[!#])\\d+|:[a-z]\\w*| ; .*");
 
+  private static final Pattern SUCCESSOR = Pattern.compile("label %(?:\"[^\"]*\"|[-\\w$.]+)");
   private static final Pattern STACK_SLOT = Pattern.compile("(?:into|from) %stack\\.\\d+");
 
   /** What a real instruction has after the name that machine IR knows it by. */
@@ -27,7 +28,10 @@ public final class Ancestry {
 
   /** The keys by which an instruction that has changed is known again, the likeliest first. */
   private static final List<Function<FunctionText.Instruction, String>> LOOSER_IN_IR =
-      List.of(each -> each.result() + each.opcode(), FunctionText.Instruction::opcode);
+      List.of(
+          each -> SUCCESSOR.matcher(exact(each)).replaceAll("label"),
+          each -> each.result() + each.opcode(),
+          FunctionText.Instruction::opcode);
 
   private static final List<Function<FunctionText.Instruction, String>> LOOSER_IN_MACHINE_IR =
       List.of(

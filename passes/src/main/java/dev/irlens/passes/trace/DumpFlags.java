@@ -1,5 +1,6 @@
 package dev.irlens.passes.trace;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -13,6 +14,17 @@ final class DumpFlags {
   private DumpFlags() {}
 
   static List<String> removedFrom(List<String> flags) {
-    return flags.stream().filter(ANY.asMatchPredicate().negate()).toList();
+    var kept = new ArrayList<String>();
+    boolean isDumpFlag = false;
+    for (var word : flags) {
+      // A word without a dash is the value of the flag before it.
+      if (word.startsWith("-")) {
+        isDumpFlag = ANY.matcher(word).matches();
+      }
+      if (!isDumpFlag) {
+        kept.add(word);
+      }
+    }
+    return kept;
   }
 }

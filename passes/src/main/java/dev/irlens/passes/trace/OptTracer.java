@@ -34,12 +34,30 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
     MODULE
   }
 
+  /** Adds to a function what only the dump of its whole module has. */
+  private interface Addition {
+    FunctionText to(FunctionText function, String module);
+  }
+
   /** The trace ends where a pass crashes. Of the output, only the function is printed. */
   public Traced of(byte[] input) {
     return of(input, List.of(), Output.FUNCTION);
   }
 
+  /** The same with the function's attribute groups, for which whole modules are printed. */
+  public Traced withAttributes(byte[] input) {
+    return of(input, List.of(InlineLocations.MODULE_SCOPE), Output.MODULE, AttributeGroups::added);
+  }
+
   Traced of(byte[] input, List<String> more, Output wanted) {
+    return of(
+        input,
+        more,
+        wanted,
+        more.contains(InlineLocations.MODULE_SCOPE) ? InlineLocations::added : null);
+  }
+
+  private Traced of(byte[] input, List<String> more, Output wanted, @Nullable Addition addition) {
     var trace = Trace.EMPTY;
     var module = input;
     var printed = "";
@@ -48,7 +66,7 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
             ? List.of(List.<String>of())
             : steps.stream().map(DumpFlags::removedFrom).toList();
     for (int i = 0; i < all.size(); i++) {
-      var reader = new Reader(all.get(i), module, more.contains(InlineLocations.MODULE_SCOPE));
+      var reader = new Reader(all.get(i), module, addition);
       // The filter leaves the other functions out of a text that the same run prints.
       boolean printsAtOnce = wanted == Output.FUNCTION && i == all.size() - 1;
       var arguments = arguments(all.get(i), printsAtOnce ? printing(more) : more);
@@ -107,7 +125,7 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
   private final class Reader {
     private final List<String> step;
     private final byte[] input;
-    private final boolean addsLocations;
+    private final @Nullable Addition addition;
     private Recorder recorder = new Recorder("opt", FunctionText.ABSENT);
 
     /** The passes that may have changed the function since it was last printed. */
@@ -117,10 +135,10 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
     private int silentPosition;
     private boolean elsewhere;
 
-    Reader(List<String> step, byte[] input, boolean addsLocations) {
+    Reader(List<String> step, byte[] input, @Nullable Addition addition) {
       this.step = step;
       this.input = input;
-      this.addsLocations = addsLocations;
+      this.addition = addition;
     }
 
     void endIn(String output) {
@@ -153,7 +171,7 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
 
     private FunctionText functionIn(String printed) {
       var text = FunctionText.in(printed, function);
-      return addsLocations ? InlineLocations.added(text, printed) : text;
+      return addition == null ? text : addition.to(text, printed);
     }
 
     private void seen(FunctionText text) {
@@ -191,7 +209,7 @@ public record OptTracer(Name function, List<List<String>> steps, Llvm llvm) {
       int position = recorder.ran(entry.pass());
       var after = functionIn(entry.text());
       boolean mayBeAnothers =
-          !canFilter(function) || ((printsModules() || addsLocations) && !isOwn(entry.unit()));
+          !canFilter(function) || ((printsModules() || addition != null) && !isOwn(entry.unit()));
       if (mayBeAnothers && after.resembles(recorder.current())) {
         recorder.reprinted(after);
       } else {

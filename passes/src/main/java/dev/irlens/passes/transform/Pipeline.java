@@ -22,18 +22,18 @@ import org.jspecify.annotations.Nullable;
  * @param flags a target, plugins and the like
  * @param next the {@code opt} that a RUN line pipes the result into
  * @param telling the flags that its title needs to differ from another's
- * @param whyOnlyVerifies for one that stands in for what a RUN line really asks
+ * @param whyIncomplete for one that lacks something of what a RUN line asks
  */
 public record Pipeline(
     String passes,
     List<String> flags,
     @Nullable Pipeline next,
     List<String> telling,
-    @Nullable String whyOnlyVerifies) {
+    @Nullable String whyIncomplete) {
   public static final String NONE = "none";
   public static final String VERIFY = "verify";
   public static final String DEFAULT = "default<O2>";
-  private static final String PART_OF_LLC = "it runs only a part of llc";
+  private static final String STOPPED_LLC = "it runs only a part of llc";
   private static final String LOWER_COROUTINES = "coro-early,cgscc(coro-split),coro-cleanup";
   private static final Pattern REACHES_OUTSIDE =
       Pattern.compile("(?<![\\w-])(?:dot-|view-|insert-gcov-profiling|profile-filename)");
@@ -47,27 +47,37 @@ public record Pipeline(
     return new Pipeline(VERIFY, List.of(), null, List.of(), why);
   }
 
-  /** For a RUN line that has no passes, and an {@code llc} that irlens does not run like that. */
-  public static Pipeline beforePartOfLlc() {
-    return onlyVerifying(PART_OF_LLC);
+  /** For a RUN line that has no passes, and an {@code llc} that stops early. */
+  public static Pipeline beforeStoppedLlc() {
+    return onlyVerifying(STOPPED_LLC);
+  }
+
+  /** The same, where the RUN line goes on with passes that irlens does not run. */
+  public Pipeline cutShort(String why) {
+    return new Pipeline(passes, flags, next, telling, why);
+  }
+
+  /** Whether it stands in for no passes at all. */
+  public boolean isBeforeStoppedLlc() {
+    return STOPPED_LLC.equals(whyIncomplete);
   }
 
   /** Whether the RUN line has passes that this does not run. */
   public boolean lacksTheRealPasses() {
-    return whyOnlyVerifies != null && !whyOnlyVerifies.equals(PART_OF_LLC);
+    return whyIncomplete != null && !isBeforeStoppedLlc();
   }
 
   /** Why what it gives is not what the RUN line would. */
   public ToolException refusal() {
     return new ToolException(
-        "irlens only verifies the module for this RUN line, as "
-            + whyOnlyVerifies
-            + ". With trust, the line's lens opens what it prints.");
+        "Not all passes of this RUN line can be followed, as "
+            + whyIncomplete
+            + ". Name a pipeline of your own; in a trusted editor, the line's lens opens what it prints.");
   }
 
   public Pipeline then(Pipeline last) {
     return new Pipeline(
-        passes, flags, next == null ? last : next.then(last), telling, whyOnlyVerifies);
+        passes, flags, next == null ? last : next.then(last), telling, whyIncomplete);
   }
 
   /** With more flags for each {@code opt}. */
@@ -81,11 +91,11 @@ public record Pipeline(
         change.apply(flags),
         next == null ? null : next.mapFlags(change),
         telling,
-        whyOnlyVerifies);
+        whyIncomplete);
   }
 
   public Pipeline toldApartBy(List<String> telling) {
-    return new Pipeline(passes, flags, next, telling, whyOnlyVerifies);
+    return new Pipeline(passes, flags, next, telling, whyIncomplete);
   }
 
   /** The flags of every {@code opt}. */
