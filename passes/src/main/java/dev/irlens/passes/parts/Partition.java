@@ -1,6 +1,5 @@
 package dev.irlens.passes.parts;
 
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
