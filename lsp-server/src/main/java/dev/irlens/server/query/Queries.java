@@ -6,6 +6,7 @@ import dev.irlens.passes.failure.Symbolizer;
 import dev.irlens.passes.tool.Git;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Stamp;
+import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchain;
 import dev.irlens.passes.tool.Trust;
 import dev.irlens.passes.tool.Writes;
@@ -54,19 +55,36 @@ public final class Queries {
   public <T> T ask(Query<T> query) {
     var known = answered.get(query);
     if (known != null) {
-      return (T) known;
+      return (T) unlessFailed(known);
     }
     var key = new Store.Key(query, Stamp.of(query.files()));
     Supplier<T> work =
         () -> {
           // Another task of this work may have finished it meanwhile.
           var late = answered.get(query);
-          var answer = late == null ? query.answer(this) : (T) late;
-          answered.put(query, answer);
-          return answer;
+          return late == null ? workOut(query) : (T) unlessFailed(late);
         };
     var answer = store.answer(key, query, task, work);
     answered.put(query, answer);
+    return answer;
+  }
+
+  /** A tool that the machine has stopped for a guess is not run again for whoever needs it. */
+  private <T> T workOut(Query<T> query) {
+    try {
+      var answer = query.answer(this);
+      answered.put(query, answer);
+      return answer;
+    } catch (ToolException e) {
+      answered.put(query, e);
+      throw e;
+    }
+  }
+
+  private static Object unlessFailed(Object answer) {
+    if (answer instanceof ToolException failure) {
+      throw failure;
+    }
     return answer;
   }
 
