@@ -23,10 +23,16 @@ final class Exhaustion {
 
   /** Whoever waits for a thread's work reports its failure, so the thread need not. */
   static void quietenThreads() {
+    // Its first call looks classes up, which takes memory.
+    caused(new LinkageError("none"));
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, fault) -> {
-          if (!caused(fault)) {
-            fault.printStackTrace(Main.ERR);
+          try {
+            if (!caused(fault)) {
+              fault.printStackTrace(Main.ERR);
+            }
+          } catch (OutOfMemoryError e) {
+            happened = true;
           }
         });
   }
@@ -45,6 +51,15 @@ final class Exhaustion {
   static void report(Throwable fault) {
     var line = lacksThreads(fault) ? NO_THREAD : NO_HEAP;
     Main.ERR.write(line, 0, line.length);
+  }
+
+  /** Ends the process at once, as its orderly end would take memory. */
+  static void haltForLackOfHeap() {
+    try {
+      Main.ERR.write(NO_HEAP, 0, NO_HEAP.length);
+    } finally {
+      Runtime.getRuntime().halt(Main.UNUSABLE);
+    }
   }
 
   static boolean lacksThreads(Throwable fault) {

@@ -97,6 +97,9 @@ public final class Main {
     if (String.join(" ", arguments).matches("lsp( --stdio)?")) {
       return new LspCommand().call();
     }
+    if (arguments.length > 0 && !arguments[0].matches("lsp|-.*")) {
+      HeapWatch.start();
+    }
     var help = new PrintWriter(OUT, true, UTF_8);
     int status =
         parserFor(arguments)
