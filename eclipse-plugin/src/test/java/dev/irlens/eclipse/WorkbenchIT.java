@@ -103,7 +103,8 @@ class WorkbenchIT {
   @Test
   void nothingInThePluginThrew() throws IOException {
     // LSP4J logs where a message came from that meets the server just as the scenario kills it.
-    var unsent = "INFO: Failed to send notification message.\n(?:(?:\t|org|Caused by).*\n)+";
+    var unsent =
+        "(?:INFO|WARNING): Failed to send notification message.\n(?:(?:\t|org|Caused by).*\n)+";
     assertThat(Files.readString(LOG).replaceAll(unsent, ""))
         .doesNotContainPattern("at dev\\.irlens\\.(?!eclipse\\.driver)")
         .doesNotContain("!ENTRY dev.irlens.eclipse 4");
