@@ -51,13 +51,38 @@ public final class StatementParser {
     var statements = new ArrayList<Statement>();
     boolean closed = !pieces.isEmpty() && pieces.get(pieces.size() - 1).kind() == Piece.Kind.CLOSE;
     var open = closed ? pieces.subList(0, pieces.size() - 1) : pieces;
-    if (!open.isEmpty()) {
-      parseTogether(text, region, open, tokens, statements);
+    int unread = 0;
+    int next = 0;
+    for (int i = 0; i < open.size(); i++) {
+      var piece = open.get(i);
+      int first = next;
+      while (next < tokens.size() && tokens.get(next).start() < piece.end()) {
+        next++;
+      }
+      var known = Stencils.recall(piece, tokens.subList(first, next).toArray(new Token[0]));
+      if (known != null) {
+        parseNew(text, region, open.subList(unread, i), tokens, statements);
+        statements.add(known);
+        unread = i + 1;
+      }
     }
+    parseNew(text, region, open.subList(unread, open.size()), tokens, statements);
     if (closed) {
       statements.add(new Statement.Close(pieces.get(pieces.size() - 1).span()));
     }
     return List.copyOf(statements);
+  }
+
+  /** Parses pieces for which there is no stencil, and leaves one of each. */
+  private static void parseNew(
+      String text, Region region, List<Piece> pieces, List<Token> tokens, List<Statement> into) {
+    int before = into.size();
+    parseTogether(text, region, pieces, tokens, into);
+    for (int i = 0; i < pieces.size() && before + i < into.size(); i++) {
+      var piece = pieces.get(i);
+      var own = within(tokens, piece.start(), piece.end()).toArray(new Token[0]);
+      Stencils.remember(piece, own, into.get(before + i));
+    }
   }
 
   /** One parse for all pieces, or else one on either side of the piece at fault. */
