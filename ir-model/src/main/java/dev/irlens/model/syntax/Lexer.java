@@ -19,6 +19,7 @@ public final class Lexer {
   private static final int END = -1;
   private static final int ASCII = 128;
   private static final int BYTE_ORDER_MARK = 0xFEFF;
+  private static final int DEEPEST_SKIMMED = 8;
   private static final int DEFINITION_LOOKAHEAD = 400;
   private static final Pattern DEFINITION =
       Pattern.compile("[ \\t]*+(?:(?:define|declare|attributes) |[%@!$][-\\w.$]++ *+= )");
@@ -32,23 +33,28 @@ public final class Lexer {
   private static final boolean[] NAME = table(Name::isNameCharacter);
   private static final boolean[] METADATA_NAME = table(c -> c == '\\' || Name.isNameCharacter(c));
   private static final boolean[] IN_LINE = table(c -> c != '\n' && c != '\r');
+  private static final boolean[] IN_STRING = table(c -> "\"\n\r".indexOf(c) < 0);
+  private static final boolean[] INERT = table(c -> "()\";/\n\r".indexOf(c) < 0);
   private static final String[] CHARACTERS =
       IntStream.range(0, ASCII).mapToObj(Character::toString).toArray(String[]::new);
 
   private final String text;
-  private final boolean keepsAllText;
+  private final boolean skims;
   private int position;
   private int reach;
   private boolean blockCommentsCanClose = true;
 
   public Lexer(String text) {
-    this(text, true);
+    this(text, false);
   }
 
-  /** Without {@code keepsAllText} it is quicker, and only words and punctuation have their text. */
-  Lexer(String text, boolean keepsAllText) {
+  /**
+   * One that {@code skims} gives only what shows where statements start. Just words and punctuation
+   * have their text, and parentheses that close on their line seem to be empty.
+   */
+  Lexer(String text, boolean skims) {
     this.text = text;
-    this.keepsAllText = keepsAllText;
+    this.skims = skims;
   }
 
   /** All tokens but comments. */
@@ -109,7 +115,8 @@ public final class Lexer {
               : number(Kind.GROUP);
       case '^' -> number(Kind.SUMMARY_ID);
       case '<' -> angle();
-      case '=', ',', '*', '|', '(', ')', '[', ']', '{', '}', '>' -> take(Kind.PUNCTUATION, after);
+      case '(' -> parenthesis();
+      case '=', ',', '*', '|', ')', '[', ']', '{', '}', '>' -> take(Kind.PUNCTUATION, after);
       case '+' -> isDigit(at(after)) ? numeral(after) : take(Kind.INVALID, after);
       default ->
           Name.isNameCharacter(c)
@@ -202,6 +209,29 @@ public final class Lexer {
     return token;
   }
 
+  private Token parenthesis() {
+    var token = take(Kind.PUNCTUATION, position + 1);
+    int depth = 1;
+    // The limit keeps a line of parentheses that never close from taking the square of its length.
+    for (int i = position; skims && depth <= DEEPEST_SKIMMED; i++) {
+      i = skip(i, INERT);
+      int c = at(i);
+      if (c == '"') {
+        i = skip(i + 1, IN_STRING);
+        c = at(i);
+      }
+      if (c == '(') {
+        depth++;
+      } else if (c == ')' && --depth == 0) {
+        position = i;
+        break;
+      } else if (c != ')' && c != '"') {
+        break;
+      }
+    }
+    return token;
+  }
+
   private Token quoted(Kind kind, int quote) {
     for (int i = quote + 1; at(i) != END; i++) {
       if (at(i) == '"') {
@@ -237,7 +267,7 @@ public final class Lexer {
             kind,
             single
                 ? CHARACTERS[text.charAt(position)]
-                : keepsAllText || kind == Kind.WORD || kind == Kind.PUNCTUATION
+                : !skims || kind == Kind.WORD || kind == Kind.PUNCTUATION
                     ? text.substring(position, end)
                     : "",
             position,

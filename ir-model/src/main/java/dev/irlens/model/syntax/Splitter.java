@@ -35,7 +35,7 @@ public final class Splitter {
 
   /** Starts at the beginning of the text, which lies in the given region. */
   public Splitter(String text, Piece.Region region) {
-    this.lexer = new Lexer(text, false);
+    this.lexer = new Lexer(text, /* skims= */ true);
     this.inFunction = region == Piece.Region.BODY;
   }
 
