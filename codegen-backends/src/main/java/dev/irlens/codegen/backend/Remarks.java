@@ -29,6 +29,13 @@ public record Remarks(Map<String, Map<String, Long>> functions) {
   private static final List<String> SPILLS = List.of("NumSpills", "NumFoldedSpills");
   private static final List<String> RELOADS = List.of("NumReloads", "NumFoldedReloads");
 
+  /** Telling numbers from words would take longer than all else. */
+  private static final Resolver UNTYPED =
+      new Resolver() {
+        @Override
+        protected void addImplicitResolvers() {}
+      };
+
   /** Loads the reader of YAML. */
   public static void warmUp() {
     read("Args: [{Key: '1'}]".getBytes(UTF_8));
@@ -101,6 +108,6 @@ public record Remarks(Map<String, Map<String, Long>> functions) {
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     var parser = new ParserImpl(new StreamReader(new String(yaml, UTF_8)), options);
-    return new Composer(parser, new Resolver(), options);
+    return new Composer(parser, UNTYPED, options);
   }
 }

@@ -3,9 +3,8 @@ package dev.irlens.server.analysis;
 import dev.irlens.model.document.Memo;
 import dev.irlens.model.document.Section;
 import dev.irlens.model.document.Snapshot;
-import dev.irlens.model.ir.Attribute;
 import dev.irlens.model.ir.Name;
-import dev.irlens.model.ir.Statement;
+import dev.irlens.model.syntax.Lexer;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -37,7 +36,6 @@ public final class Provenance {
     var first = section.chunks().get(0);
     return section.isFunction()
         && first.text().contains(MARK)
-        && first.statements().get(0) instanceof Statement.Signature header
-        && Attribute.find(header.suffix(), MARK).isPresent();
+        && Lexer.tokens(first.text()).stream().anyMatch(token -> token.is(MARK));
   }
 }

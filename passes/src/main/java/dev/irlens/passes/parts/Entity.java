@@ -102,7 +102,13 @@ public final class Entity {
 
   private static boolean isCall(String line) {
     return (line.contains("call") || line.contains("invoke"))
-        && CALL.matcher(line).lookingAt()
-        && !INLINE_CALLEE.matcher(line).find();
+        && !callsInline(line)
+        && CALL.matcher(line).lookingAt();
+  }
+
+  /** Most calls in a kernel are of intrinsics, so the pattern starts where one could be named. */
+  private static boolean callsInline(String line) {
+    int from = line.contains(" asm ") ? 0 : line.indexOf(" @llvm.");
+    return from >= 0 && INLINE_CALLEE.matcher(line).find(from);
   }
 }
