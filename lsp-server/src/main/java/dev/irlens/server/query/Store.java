@@ -1,8 +1,8 @@
 package dev.irlens.server.query;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.server.work.Task;
 import java.util.Map;
@@ -35,10 +35,10 @@ public final class Store {
   private final Supplier<Cache<Key, Kept>> browsed =
       Suppliers.memoize(
           () ->
-              Caffeine.newBuilder()
+              CacheBuilder.newBuilder()
+                  .concurrencyLevel(1)
                   .maximumSize(MOST_BROWSED)
                   .softValues()
-                  .executor(Runnable::run)
                   .build());
 
   @SuppressWarnings("unchecked") // A key is only ever stored with its own query's answer.
@@ -87,10 +87,10 @@ public final class Store {
   }
 
   private static Cache<Key, Kept> cache() {
-    return Caffeine.newBuilder()
+    return CacheBuilder.newBuilder()
+        .concurrencyLevel(1)
         .maximumWeight(MOST_BYTES)
         .weigher((Key key, Kept value) -> value.weight)
-        .executor(Runnable::run)
         .build();
   }
 }

@@ -2,8 +2,8 @@ package dev.irlens.passes.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import java.nio.file.Path;
@@ -38,7 +38,8 @@ final class AnswerCache {
   private record Question(Launch launch, HashCode input) {}
 
   private final Cache<Question, Outcome> answers =
-      Caffeine.newBuilder()
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
           .maximumWeight(MOST_BYTES)
           .weigher((Question question, Outcome outcome) -> outcome.weight() + BYTES_OF_ENTRY)
           .build();
@@ -91,7 +92,6 @@ final class AnswerCache {
 
   void clearMemory() {
     answers.invalidateAll();
-    answers.cleanUp();
   }
 
   private Outcome through(DiskCache stored, HashCode key, Supplier<Outcome> run) {

@@ -92,7 +92,7 @@ final class DiskCache {
   /** Deletes what was used longest ago, among it the drafts of processes that were killed. */
   private void trim() throws IOException {
     var entries = new ArrayList<Entry>();
-    for (var file : SearchPath.list(folder, "*" + ENDING)) {
+    for (var file : SearchPath.list(folder, name -> name.endsWith(ENDING))) {
       if (OWN_FILE.matcher(file.getFileName().toString()).matches()) {
         entries.add(new Entry(file, blocksOf(file.toFile()), file.toFile().lastModified()));
       }

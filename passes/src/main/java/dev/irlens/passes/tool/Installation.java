@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /**
@@ -40,7 +41,7 @@ record Installation(Path folder, String suffix) {
       found.addAll(in(folder));
     }
     for (var packages : PACKAGE_FOLDERS) {
-      for (var folder : SearchPath.list(Path.of(packages), "llvm*")) {
+      for (var folder : SearchPath.list(Path.of(packages), name -> name.startsWith("llvm"))) {
         found.addAll(in(folder.resolve("bin")));
       }
     }
@@ -56,8 +57,8 @@ record Installation(Path folder, String suffix) {
     if (root == null) {
       return List.of();
     }
-    var builds = new ArrayList<>(SearchPath.list(root, "*"));
-    builds.addAll(SearchPath.list(root.resolve("llvm"), "*build*"));
+    var builds = new ArrayList<>(SearchPath.list(root));
+    builds.addAll(SearchPath.list(root.resolve("llvm"), name -> name.contains("build")));
     var found = new ArrayList<Installation>();
     for (var build : builds) {
       found.addAll(ofBuild(build));
@@ -112,7 +113,7 @@ record Installation(Path folder, String suffix) {
     var found = new ArrayList<>(in(build.resolve("bin")));
     var parts =
         HOLDS_BUILDS.matcher(String.valueOf(build.getFileName())).matches()
-            ? SearchPath.list(build, "*")
+            ? SearchPath.list(build)
             : CONFIGURATIONS.stream().map(build::resolve).toList();
     for (var part : parts) {
       found.addAll(in(part.resolve("bin")));
@@ -121,16 +122,14 @@ record Installation(Path folder, String suffix) {
   }
 
   private static List<Installation> in(Path folder) {
-    var found = new ArrayList<Installation>();
-    if (!Files.isDirectory(folder)) {
-      return found;
-    }
-    for (var file : SearchPath.list(folder, "{llc,opt,llvm-as}*")) {
+    var suffixes = new TreeSet<String>();
+    for (var file :
+        SearchPath.list(folder, name -> name.startsWith("ll") || name.startsWith("opt"))) {
       var name = MAIN_TOOL.matcher(file.getFileName().toString());
       if (name.matches() && Files.isRegularFile(file)) {
-        found.add(new Installation(folder, name.group(1)));
+        suffixes.add(name.group(1));
       }
     }
-    return found.stream().distinct().sorted(Comparator.comparing(Installation::suffix)).toList();
+    return suffixes.stream().map(suffix -> new Installation(folder, suffix)).toList();
   }
 }

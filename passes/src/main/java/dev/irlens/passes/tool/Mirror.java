@@ -161,7 +161,7 @@ public final class Mirror {
     if (parent == null || Files.isDirectory(original)) {
       return List.of();
     }
-    var files = new ArrayList<>(SearchPath.list(parent, "*"));
+    var files = new ArrayList<>(SearchPath.list(parent));
     if (files.size() > FEW_FILES || bytesOf(files) > FEW_BYTES) {
       var stem = original.getFileName().toString().split("\\.", 2)[0] + ".";
       files.removeIf(file -> !file.getFileName().toString().startsWith(stem));

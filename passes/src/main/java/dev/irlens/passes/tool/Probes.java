@@ -1,7 +1,5 @@
 package dev.irlens.passes.tool;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
@@ -23,12 +22,10 @@ final class Probes {
   /** The tools of one package are written one after another, within this time. */
   private static final long TOGETHER_MILLIS = 5000;
 
-  private record Build(Path program, long stamp) {}
-
-  private record Answer(String version, String banner) {}
+  private record Answer(long stamp, String version, String banner) {}
 
   private final Processes processes;
-  private final Cache<Build, Answer> answers = Caffeine.newBuilder().maximumSize(256).build();
+  private final Map<Path, Answer> answers = new ConcurrentHashMap<>();
 
   Probes(Processes processes) {
     this.processes = processes;
@@ -73,10 +70,13 @@ final class Probes {
   }
 
   private Answer ask(Path program) {
-    return answers.get(new Build(program, Stamp.of(Stamp.build(program))), build -> run(program));
+    long stamp = Stamp.of(Stamp.build(program));
+    return answers.compute(
+        program,
+        (same, known) -> known != null && known.stamp == stamp ? known : run(program, stamp));
   }
 
-  private Answer run(Path program) {
+  private Answer run(Path program, long stamp) {
     if (!Files.isExecutable(program)) {
       throw new BrokenTool(program + " is not executable. Build it again, or use chmod +x.");
     }
@@ -87,7 +87,7 @@ final class Probes {
       throw new BrokenTool(
           program + " --version does not give an LLVM version. Rebuild it, or set llvm to auto.");
     }
-    return new Answer(version.group(1), banner);
+    return new Answer(stamp, version.group(1), banner);
   }
 
   /** Only {@code llc} lists the back ends. A header of the build has them too. */

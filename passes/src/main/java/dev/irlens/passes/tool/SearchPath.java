@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Where programs are looked for. */
 public final class SearchPath {
@@ -33,10 +34,19 @@ public final class SearchPath {
   }
 
   /** The entries of a folder in order, and none if it cannot be read. */
-  static List<Path> list(Path folder, String glob) {
+  static List<Path> list(Path folder) {
+    return list(folder, any -> true);
+  }
+
+  /** Those with some names. A glob would take several times as long over {@code /usr/bin}. */
+  static List<Path> list(Path folder, Predicate<String> wanted) {
     var paths = new ArrayList<Path>();
-    try (var entries = Files.newDirectoryStream(folder, glob)) {
-      entries.forEach(paths::add);
+    try (var entries = Files.newDirectoryStream(folder)) {
+      for (var entry : entries) {
+        if (wanted.test(entry.getFileName().toString())) {
+          paths.add(entry);
+        }
+      }
     } catch (IOException | DirectoryIteratorException e) {
       return List.of();
     }

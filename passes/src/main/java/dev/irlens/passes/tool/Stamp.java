@@ -1,7 +1,5 @@
 package dev.irlens.passes.tool;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,7 +9,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
@@ -21,10 +21,9 @@ public final class Stamp {
   private static final Pattern OF_LLVM = Pattern.compile("(lib)?(LLVM|LTO|Remarks).*");
 
   /** A folder's names change only with its own stamp. */
-  private record Listing(Path folder, long stamp) {}
+  private record Listing(long stamp, List<Path> libraries) {}
 
-  private static final Cache<Listing, List<Path>> LIBRARIES =
-      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+  private static final Map<Path, Listing> LISTINGS = new ConcurrentHashMap<>();
 
   private Stamp() {}
 
@@ -54,7 +53,13 @@ public final class Stamp {
     var folder = Objects.requireNonNull(Trust.real(program).getParent());
     for (var name : List.of(".", "../lib", "../lib64")) {
       var place = folder.resolve(name).normalize();
-      files.addAll(LIBRARIES.get(new Listing(place, of(List.of(place))), Stamp::libraries));
+      long stamp = of(List.of(place));
+      var known = LISTINGS.get(place);
+      if (known == null || known.stamp != stamp) {
+        known = new Listing(stamp, libraries(place));
+        LISTINGS.put(place, known);
+      }
+      files.addAll(known.libraries);
     }
     return files;
   }
@@ -87,18 +92,16 @@ public final class Stamp {
   }
 
   /** An installation shares its folder with thousands of libraries that are not LLVM's. */
-  private static List<Path> libraries(Listing listing) {
+  private static List<Path> libraries(Path folder) {
     boolean buildTree =
-        Files.exists(listing.folder.resolve("../CMakeCache.txt"))
-            || Files.exists(listing.folder.resolve("../../CMakeCache.txt"));
-    var libraries = new ArrayList<Path>();
-    for (var file : SearchPath.list(listing.folder, "*")) {
-      var name = file.getFileName().toString();
-      if (SHARED_LIBRARY.matcher(name).matches()
-          && (buildTree || OF_LLVM.matcher(name).matches())) {
-        libraries.add(Trust.real(file));
-      }
-    }
-    return libraries.stream().distinct().toList();
+        Files.exists(folder.resolve("../CMakeCache.txt"))
+            || Files.exists(folder.resolve("../../CMakeCache.txt"));
+    var libraries =
+        SearchPath.list(
+            folder,
+            name ->
+                (buildTree || OF_LLVM.matcher(name).matches())
+                    && SHARED_LIBRARY.matcher(name).matches());
+    return libraries.stream().map(Trust::real).distinct().toList();
   }
 }

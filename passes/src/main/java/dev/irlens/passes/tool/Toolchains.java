@@ -162,7 +162,7 @@ public final class Toolchains {
       return Optional.empty();
     }
     // Jars and .vsix files do not keep the executable bit.
-    for (var tool : SearchPath.list(bundled, "ll*")) {
+    for (var tool : SearchPath.list(bundled, name -> name.startsWith("ll"))) {
       if (!Files.isExecutable(tool)) {
         tool.toFile().setExecutable(true, false);
       }
