@@ -77,6 +77,35 @@ class CacheTest {
         .isNotEqualTo(PlainTools.figures(expected));
   }
 
+  /** A printout is looked up before the text is split. */
+  @Test
+  void aPrintoutGoesByWhatTheTextChooses() {
+    Needs.tool("opt-22");
+    var cuda = folder.resolve("cuda");
+    var options = List.of("--trust", "--llvm", "22", "--cache", folder.resolve("cache"));
+    var text = Run.read(FILE);
+
+    // The RUN line lies far below the lines that can hold settings.
+    var input = Run.write(folder.resolve("input.txt"), "one\n");
+    var test = Run.write(folder.resolve("test.ll"), text + "; RUN: grep one %S/input.txt\n");
+    assertThat(Run.irlens("check", options, test).status()).isZero();
+    Run.write(input, "two\n");
+    assertThat(Run.irlens("check", options, test).status()).isEqualTo(1);
+
+    // Only the text says that it is for a GPU whose maker has a tool of its own.
+    var kernel =
+        Run.write(
+            folder.resolve("kernel.ll"),
+            "; irlens: target=sm_80\ndefine ptx_kernel void @k() {\n  ret void\n}\n");
+    Run.write(cuda.resolve("bin/readme"), "");
+    assertThat(Run.check(options, "--cuda", cuda, kernel).at("/resources/0").has("registers"))
+        .isFalse();
+    var ptxas = "#!/bin/sh\nexec '%s' \"$@\"\n".formatted(Needs.tool("ptxas"));
+    assertThat(Run.write(cuda.resolve("bin/ptxas"), ptxas).toFile().setExecutable(true)).isTrue();
+    assertThat(Run.check(options, "--cuda", cuda, kernel).at("/resources/0").has("registers"))
+        .isTrue();
+  }
+
   @Test
   void itKeepsToItsSizeAndDeletesOnlyItsOwnFiles() {
     var foreign = Run.write(folder.resolve("cache/my.answer"), "x".repeat(50_000));

@@ -11,6 +11,7 @@ import dev.irlens.passes.transform.Pipeline;
 import dev.irlens.server.settings.FindingSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -73,10 +74,17 @@ public record Run(
     var files = new LinkedHashSet<>(Stamp.files(toolchain, "opt", pipeline.allFlags()));
     files.addAll(Stamp.files(toolchain, "llc", target.llcFlags()));
     if (target.triple().startsWith("nvptx")) {
-      for (var tool : List.of("ptxas", "nvdisasm")) {
-        vendorTools.forEach(folder -> SearchPath.program(folder, tool).ifPresent(files::add));
-      }
+      files.addAll(programsIn(vendorTools));
     }
     return List.copyOf(files);
+  }
+
+  /** The tools of a GPU's maker that some folders have. */
+  public static List<Path> programsIn(List<Path> vendorTools) {
+    var programs = new ArrayList<Path>();
+    for (var tool : List.of("ptxas", "nvdisasm")) {
+      vendorTools.forEach(folder -> SearchPath.program(folder, tool).ifPresent(programs::add));
+    }
+    return programs;
   }
 }

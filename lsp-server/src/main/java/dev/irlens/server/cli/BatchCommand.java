@@ -19,6 +19,7 @@ import dev.irlens.server.analysis.Selection;
 import dev.irlens.server.analysis.Stage;
 import dev.irlens.server.query.Bitcode;
 import dev.irlens.server.query.Fingerprint;
+import dev.irlens.server.query.Language;
 import dev.irlens.server.query.Queries;
 import dev.irlens.server.query.Reports;
 import dev.irlens.server.query.Store;
@@ -145,7 +146,7 @@ abstract class BatchCommand implements Callable<Integer> {
     var compare = comparison();
     var endings = Stream.concat(endings().stream(), bitcode ? Stream.of(".bc") : Stream.empty());
     var files = shard.of(Inputs.expand(inputs, endings.toList()));
-    options.validate(engine);
+    options.validateWithoutTools(engine);
     var json = new ArrayList<ObjectNode>();
     int status = 0;
     int leftOut = 0;
@@ -172,6 +173,8 @@ abstract class BatchCommand implements Callable<Integer> {
             };
         pending.add(engine.queue().submit(() -> Priority.EDITED_FILE, work).future());
       }
+      // The files are read while the toolchain is asked what it is.
+      options.requireToolchain(engine, options.llvm);
       for (var future : pending) {
         var result = future.join();
         progress.print(result.status() == Main.UNUSABLE ? Main.ERR : Main.OUT, result.text());
@@ -210,16 +213,16 @@ abstract class BatchCommand implements Callable<Integer> {
     try {
       observer.starts(Stage.MODEL);
       var source = open(name, asking);
-      var snapshot = source.snapshot();
-      disassembly = source.disassembly() == null ? null : source.disassembly().note();
-      var request =
-          options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
-      var queries = asking.apply(request);
-      key = disassembly == null ? cacheKey(name, queries) : null;
+      key = cacheKey(name, source, asking);
       var known = key == null ? null : Main.engine().processes().recall(key).orElse(null);
       if (known != null) {
         return Printout.of(known);
       }
+      var snapshot = source.split();
+      disassembly = source.disassembly() == null ? null : source.disassembly().note();
+      var request =
+          options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
+      var queries = asking.apply(request);
       long mishaps = Main.engine().processes().mishaps();
       var result = Reports.advised(queries, run, observer);
       var report = result.report();
@@ -274,15 +277,19 @@ abstract class BatchCommand implements Callable<Integer> {
   }
 
   /** All that a file's printout depends on; none if it is not to be kept. */
-  private @Nullable List<String> cacheKey(String name, Queries queries) {
-    var fingerprint =
-        options.cache != null && goesByTheFileAlone() ? Fingerprint.of(queries).orElse(null) : null;
+  private @Nullable List<String> cacheKey(
+      String name, Inputs.Source source, Function<Request, Queries> asking) {
+    boolean isPlainText = source.language() == Language.IR && source.disassembly() == null;
+    if (options.cache == null || !goesByTheFileAlone() || !isPlainText) {
+      return null;
+    }
+    var request = options.request(Snapshot.of(""), Inputs.fileOf(name), Stage.MODEL);
+    var fingerprint = Fingerprint.of(source.text(), asking.apply(request)).orElse(null);
     if (fingerprint == null) {
       return null;
     }
     var key = new ArrayList<>(requireNonNull(spec).commandLine().getParseResult().originalArgs());
-    key.addAll(
-        List.of(name, "" + Main.colours().enabled(), fingerprint, queries.snapshot().written()));
+    key.addAll(List.of(name, "" + Main.colours().enabled(), fingerprint, source.text()));
     return key;
   }
 

@@ -188,7 +188,7 @@ final class CompareCommand implements Callable<Integer> {
     var file = Inputs.fileOf(name);
     var early = asking.apply(options.request(Snapshot.of(""), file, Stage.MODEL));
     Function<String, Snapshot> read =
-        path -> Inputs.open(path, bytes -> Bitcode.disassemble(early, bytes)).snapshot();
+        path -> Inputs.open(path, bytes -> Bitcode.disassemble(early, bytes)).split();
     var queries = asking.apply(options.request(read.apply(name), file, Stage.CODEGEN));
     var entry = JsonNodeFactory.instance.objectNode().put("path", Inputs.title(name));
     var baseText = Optional.<Snapshot>empty();

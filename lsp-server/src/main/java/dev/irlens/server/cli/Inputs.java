@@ -58,7 +58,11 @@ final class Inputs {
   }
 
   /** The text of a file, and how it came about if the file is bitcode. */
-  record Source(Snapshot snapshot, @Nullable Disassembly disassembly) {}
+  record Source(Language language, String text, @Nullable Disassembly disassembly) {
+    Snapshot split() {
+      return language.read(text);
+    }
+  }
 
   private Inputs() {}
 
@@ -107,7 +111,7 @@ final class Inputs {
     if (source.disassembly != null) {
       tell(name, source.disassembly.note());
     }
-    return source.snapshot;
+    return source.split();
   }
 
   static Source open(String name, Options options) {
@@ -128,7 +132,7 @@ final class Inputs {
     var bytes = bytes(name);
     if (Producer.isBitcode(bytes)) {
       var disassembly = disassemble.apply(bytes);
-      return new Source(Snapshot.of(disassembly.text()), disassembly);
+      return new Source(Language.IR, disassembly.text(), disassembly);
     }
     var text = decode(bytes);
     var language = Language.of(name, text);
@@ -136,7 +140,7 @@ final class Inputs {
     if (refusal.isPresent()) {
       throw new TooLarge(refusal.get());
     }
-    return new Source(language.read(text.startsWith("\uFEFF") ? text.substring(1) : text), null);
+    return new Source(language, text.startsWith("\uFEFF") ? text.substring(1) : text, null);
   }
 
   static InputStream stream(String name) throws IOException {

@@ -121,6 +121,11 @@ final class Options {
 
   /** Refuses at once what would otherwise be reported for every file, and sets the cache up. */
   void validate(Engine engine) {
+    validateWithoutTools(engine);
+    requireToolchain(engine, llvm);
+  }
+
+  void validateWithoutTools(Engine engine) {
     if (cache != null) {
       cache.toFile().mkdirs();
       if (!Files.isDirectory(cache)) {
@@ -138,7 +143,6 @@ final class Options {
     if (timeoutSeconds != null && timeoutSeconds <= 0) {
       throw new SettingsException("--timeout must be above 0.");
     }
-    requireToolchain(engine, llvm);
   }
 
   /** Throws unless an option's toolchain can be found, or is left to each file. */

@@ -1,34 +1,43 @@
 package dev.irlens.server.query;
 
+import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.ToolException;
 import dev.irlens.passes.tool.Toolchain;
+import dev.irlens.server.analysis.Run;
+import dev.irlens.server.settings.SettingsComment;
 import dev.irlens.server.settings.SettingsException;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 
-/** All besides its text that the report on a module depends on. It takes no parse of the bodies. */
+/** All besides its text that the report on a module depends on. The text is not even split. */
 public final class Fingerprint {
   private Fingerprint() {}
 
-  /** None for a test, whose RUN lines may read any file, and where the settings are at fault. */
-  public static Optional<String> of(Queries queries) {
+  /**
+   * None for what may be a test, whose RUN lines may read any file, and where the settings are at
+   * fault.
+   *
+   * @param ofFile gives the file's place and settings, whatever its own text is
+   */
+  public static Optional<String> of(String text, Queries ofFile) {
+    if (text.contains("RUN:")) {
+      return Optional.empty();
+    }
+    var queries = ofFile.about(Snapshot.of(SettingsComment.linesIn(text)));
     var request = queries.request();
     try {
       var plan = request.plan();
-      if (Language.of(queries.snapshot()) != Language.IR || !plan.script().lines().isEmpty()) {
-        return Optional.empty();
-      }
       var toolchains = queries.toolchains(plan);
-      var toolchain = toolchains.get(0);
-      var files = new ArrayList<>(Verdict.Of.asPlanned(queries, plan, List.of()).files());
-      for (var each : toolchains) {
-        files.addAll(Stamp.files(each, "llc", List.of()));
-        files.addAll(Stamp.files(each, "llvm-cxxfilt", List.of()));
-      }
-      for (var entry : Runs.of(queries, plan, plan.choices(), toolchain).entries()) {
-        files.addAll(entry.run().files());
+      var files = new LinkedHashSet<>(Run.programsIn(plan.vendorTools()));
+      for (var toolchain : toolchains) {
+        files.addAll(Stamp.files(toolchain, "llvm-as", List.of()));
+        files.addAll(Stamp.files(toolchain, "llvm-cxxfilt", List.of()));
+        for (var choice : plan.choices()) {
+          files.addAll(Stamp.files(toolchain, "opt", choice.pipeline().allFlags()));
+          files.addAll(Stamp.files(toolchain, "llc", choice.llcFlags()));
+        }
       }
       var findings = request.findings();
       var severities = findings.severity().entrySet().stream().map(String::valueOf).sorted();
@@ -36,7 +45,8 @@ public final class Fingerprint {
       // A banner names the host's CPU, which -mcpu=native stands for.
       var banners = toolchains.stream().map(Toolchain::banner).toList();
       return Optional.of(
-          List.of(plan, shown, toolchains, banners, files, Stamp.of(files)).toString());
+          List.of(plan, shown, toolchains, banners, files, Stamp.of(List.copyOf(files)))
+              .toString());
     } catch (ToolException | SettingsException e) {
       return Optional.empty();
     }

@@ -1,5 +1,7 @@
 package dev.irlens.server.settings;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.irlens.model.diagnostic.Span;
 import dev.irlens.model.document.Edit;
 import dev.irlens.model.document.Snapshot;
@@ -29,6 +31,11 @@ public final class SettingsComment {
 
   public static Settings read(Snapshot snapshot) {
     return words(snapshot).keySet().stream().reduce(Settings.NONE, Settings::over);
+  }
+
+  /** The lines of a text that can hold such a comment. */
+  public static String linesIn(String text) {
+    return text.lines().limit(FIRST_LINES).collect(joining("\n"));
   }
 
   /** The line of the first word whose setting is wanted. */
