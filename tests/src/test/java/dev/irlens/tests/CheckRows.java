@@ -9,9 +9,14 @@ import java.util.List;
 /** The benchmark's rows on {@code irlens check}. */
 record CheckRows(BenchmarkRig rig) {
 
+  private static final String NO_VERIFIER = "--llc-flag=-verify-machineinstrs=0";
+
   void check() {
     for (var file : List.of(rig.tasks(), rig.kernels())) {
       besidePlainTools(file.getFileName().toString(), file);
+      if (rig.full()) {
+        besidePlainTools("without the machine verifier", file, NO_VERIFIER);
+      }
     }
   }
 
@@ -39,11 +44,11 @@ record CheckRows(BenchmarkRig rig) {
         "on one function of " + calls + " calls", rig.write("calls.ll", Shapes.calls(calls)));
   }
 
-  private void besidePlainTools(String name, Path file) {
+  private void besidePlainTools(String name, Path file, Object... options) {
     rowInTurns(
         "irlens check " + name + "; opt and llc",
-        rig.repeats(),
-        () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok(),
+        rig.full() ? 5 : 1,
+        () -> Run.of(LAUNCHER, "check", "--llvm", "22", options, file).ok(),
         () -> PlainTools.compile(file));
   }
 }

@@ -40,7 +40,7 @@ record StartRows(BenchmarkRig rig) {
     var file = Run.example("dead-code.ll");
     rowInTurns(
         "irlens check on a small file, median; irlens --version",
-        3 * rig.repeats(),
+        rig.full() ? 31 : 3,
         () -> Run.of(LAUNCHER, "check", "--llvm", "22", file).ok(),
         () -> Run.of(LAUNCHER, "--version").ok());
   }

@@ -9,23 +9,25 @@ final class Timing {
   private Timing() {}
 
   static void row(String measure, double own, double baseline) {
-    System.out.printf(
-        "| %s | %.1f ms | %.1f ms | %s |%n",
-        measure,
-        own,
-        baseline,
-        own < baseline ? "1/%.1f".formatted(baseline / own) : "%.1f×".formatted(own / baseline));
+    row(measure, own, baseline, own / baseline);
   }
 
-  /** Takes the two in turns, as the speed of shared cores drifts. */
+  /** The speed of shared cores drifts, so each time is set against the baseline's next to it. */
   static void rowInTurns(String measure, int count, Runnable own, Runnable baseline) {
     var ownTimes = new ArrayList<Double>();
     var baselineTimes = new ArrayList<Double>();
+    var ratios = new ArrayList<Double>();
     for (int i = 0; i < count; i++) {
       ownTimes.addAll(times(1, own));
       baselineTimes.addAll(times(1, baseline));
+      ratios.add(ownTimes.get(i) / baselineTimes.get(i));
     }
-    row(measure, percentile(ownTimes, 50), percentile(baselineTimes, 50));
+    row(measure, percentile(ownTimes, 50), percentile(baselineTimes, 50), percentile(ratios, 50));
+  }
+
+  private static void row(String measure, double own, double baseline, double ratio) {
+    var written = ratio < 0.1 ? "1/%.0f".formatted(1 / ratio) : "%.2f".formatted(ratio);
+    System.out.printf("| %s | %.1f ms | %.1f ms | %s |%n", measure, own, baseline, written);
   }
 
   static double median(int count, Runnable work) {
