@@ -58,7 +58,7 @@ public record Compiled(
   }
 
   private static Isolation.Result<Outcome> isolate(Job job, byte[] module, List<String> checks) {
-    var flags = job.measuringFlags(checks);
+    var flags = job.tallyingFlags(checks);
     var whole = job.llc(module, flags);
     var timeout = whole.fault().filter(failure -> failure.kind() == Failure.Kind.TIMEOUT);
     // Looking for the slow function would take as long again for each, and the cause is known.

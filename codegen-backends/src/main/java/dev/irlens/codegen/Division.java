@@ -26,7 +26,8 @@ public record Division(List<ModulePart> parts, Map<String, Integer> order) {
 
   /** Any other flag may turn on what looks across functions, such as {@code -enable-ipra}. */
   private static final Pattern PLAIN_FLAG =
-      Pattern.compile("--?(?:O=?[0-3]|(?:mtriple|march|mcpu|mattr|relocation-model)=.*)");
+      Pattern.compile(
+          "--?(?:O=?[0-3]|verify-machineinstrs(?:=.*)?|(?:mtriple|march|mcpu|mattr|relocation-model)=.*)");
 
   /** The text itself, where the pipeline too treats its parts each on its own. */
   public static Division ofText(Job job) {

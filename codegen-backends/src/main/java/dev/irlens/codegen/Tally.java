@@ -45,7 +45,7 @@ public record Tally(
   /** None if a tool objects to the part, as only the whole module can say where. */
   public static Optional<Tally> ofPart(Job job, ModulePart part, List<String> checks) {
     boolean isGpu = job.target().backend().isGpu();
-    return job.llc(part.module(), job.measuringFlags(checks))
+    return job.llc(part.module(), job.tallyingFlags(checks))
         .success()
         .map(outcome -> of(job, outcome).ownOf(part))
         .filter(

@@ -79,6 +79,15 @@ class PartsTest {
   }
 
   @Test
+  void turningTheVerifierOffKeepsTheParts() {
+    var llvm = NotingToolchain.create(folder.resolve("llvm"), 22);
+    var file = Run.RESOURCES.resolve("parts.ll");
+    report(FINEST, "--llvm", llvm.folder(), "--llc-flag=-verify-machineinstrs=0", file);
+
+    assertThat(llvm.takeCompilations()).isGreaterThan(3);
+  }
+
+  @Test
   void realModulesHaveTheSameReportInParts() {
     var files = new ArrayList<Path>();
     for (var entry : Corpus.all()) {
@@ -145,6 +154,43 @@ class PartsTest {
     assertThat(rows(limited)).hasSizeGreaterThan(1).isEqualTo(rows(unlimited));
   }
 
+  /** Its figures and the machine verifier each take a core. */
+  @Test
+  void aLargeModuleThatStaysWholeHasTheReportOfASmallOne() {
+    var llvm = NotingToolchain.create(folder.resolve("llvm"), 22);
+    var faulty = Run.read(Run.RESOURCES.resolve("cases/amdgpu-machine-verifier.ll"));
+    var files =
+        List.of(
+            Run.write(folder.resolve("faulty.ll"), faulty + "module asm \"; uncut\"\n"),
+            Workloads.get("tasks-numbered-debug.ll"));
+
+    for (var file : files) {
+      var small = report(WHOLE, "--llvm", llvm.folder(), file).get(0);
+      assertThat(llvm.takeRuns()).noneMatch(run -> run.contains("-filetype=null"));
+      var large = report(FINEST, "--llvm", llvm.folder(), file).get(0);
+      var verifying = llvm.takeRuns().stream().filter(run -> run.contains("-verify-machine"));
+
+      assertThat(large).isEqualTo(small);
+      if (file.equals(files.get(0))) {
+        assertThat(Run.coded(large, "machine-verifier")).hasSize(1);
+      } else {
+        assertThat(verifying).singleElement().asString().contains("-filetype=null");
+        assertThat(rows(large)).isNotEmpty();
+      }
+    }
+  }
+
+  /** The command line lays the frames of a long text out before the pipeline has made them. */
+  @Test
+  void aLongTextHasTheFramesOfAShortOne() {
+    var text = Run.read(Run.example("coroutine.ll"));
+    var brief = Run.check(Run.write(folder.resolve("a.ll"), text));
+    var padded = Run.check(Run.write(folder.resolve("a.ll"), text + "; padding\n".repeat(30_000)));
+
+    assertThat(brief.at("/frames/0/fields")).isNotEmpty();
+    assertThat(padded.path("frames")).isEqualTo(brief.path("frames"));
+  }
+
   @Test
   void anEditorHasTheFiguresWhileTheVerifierStillRuns() {
     var gate = folder.resolve("gate");
@@ -166,9 +212,8 @@ class PartsTest {
 
   static List<JsonNode> report(int partSize, Object... arguments) {
     var command = Launcher.irlens("resources", "--format=json", arguments);
-    command
-        .environment()
-        .merge("IRLENS_JAVA_OPTS", " -Dirlens.partSize=" + partSize, String::concat);
+    var options = " -XX:ActiveProcessorCount=2 -Dirlens.partSize=" + partSize;
+    command.environment().merge("IRLENS_JAVA_OPTS", options, String::concat);
     return Run.of(command, "").json().path("files").valueStream().toList();
   }
 }

@@ -8,7 +8,9 @@ import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
 import dev.irlens.passes.transform.Pipeline;
+import dev.irlens.passes.verify.Verifier;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -62,9 +64,30 @@ public record Job(
     return Stream.concat(remarks.stream(), target.backend().reportingFlags().stream()).toList();
   }
 
-  /** Those, and the flag of the machine verifier if that is to run. */
-  public List<String> measuringFlags(List<String> checks) {
-    return Stream.concat(measuringFlags().stream(), checks.stream()).toList();
+  /**
+   * Those for a run that is only tallied. A CPU's figures are all in the remarks, and with debug
+   * information its assembly is several times as long as the text.
+   *
+   * @param checks the flag of the machine verifier, if that is to run
+   */
+  public List<String> tallyingFlags(List<String> checks) {
+    var flags = new ArrayList<>(measuringFlags());
+    flags.addAll(checks);
+    if (!target.backend().isGpu()) {
+      flags.add("-o=/dev/null");
+    }
+    return flags;
+  }
+
+  /**
+   * Whether the machine verifier accepts a module whose figures come from another run. Told to stop
+   * at a pass that no pipeline has, {@code llc} runs all its passes and is spared the assembly.
+   */
+  public boolean passes(List<String> checks, byte[] module) {
+    var flags = new ArrayList<>(checks);
+    flags.addAll(List.of("-filetype=null", "-stop-before=mir-namer"));
+    flags.addAll(Verifier.SPARED);
+    return llc(module, flags).success().isPresent();
   }
 
   public Compilation read(Outcome outcome) {

@@ -7,6 +7,7 @@ import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
 import dev.irlens.passes.failure.Isolation;
+import dev.irlens.passes.parts.Partition;
 import dev.irlens.passes.source.Extract;
 import dev.irlens.passes.transform.Transform;
 import dev.irlens.server.analysis.Run;
@@ -26,8 +27,6 @@ record Generated(
     List<Diagnostic> diagnostics,
     Measurement measurement,
     Extract survivors) {
-  private static final int LARGE_MODULE = 256 << 10;
-
   record Of(Run run, Scope scope) implements Query<Generated> {
     /** A slice is there to answer quickly, so the machine verifier waits for the whole module. */
     @Override
@@ -38,8 +37,8 @@ record Generated(
       } else if (scope.roots() != null) {
         return generate(queries, List.of());
       }
-      // Few modules pass the budget, so an idle core does not wait to hear of it.
-      var checked = queries.guess(other -> generate(other, run.checks()));
+      // Few modules pass the budget, so the longest work does not wait to hear of it.
+      var checked = queries.fork(other -> generate(other, run.checks()));
       var budget = queries.ask(new Unverified(run)).orElse(null);
       if (budget == null) {
         return queries.get(checked);
@@ -62,11 +61,10 @@ record Generated(
     }
 
     private Generated generate(Queries queries, List<String> checks) {
-      var job = jobOf(queries);
       if (!queries.ask(new Transformed.ForCodegen(run, scope)).isWhole()) {
-        var tally = queries.ask(new Tallied(run, scope, checks)).orElse(null);
-        if (tally != null) {
-          return new Generated(List.of(), tally.warnings(), measure(job, tally), job.extract());
+        var inParts = tallied(queries, checks);
+        if (inParts.isPresent()) {
+          return inParts.get();
         }
       }
       // Where a part fails, the whole module says why.
@@ -79,37 +77,35 @@ record Generated(
 
     private Generated inOnePiece(
         Queries queries, Transform transform, byte[] module, List<String> checks) {
-      // The machine verifier doubles the time of llc, so an idle core gets on with the figures.
-      var unchecked =
-          module.length > LARGE_MODULE && !checks.isEmpty()
-              ? queries.guess(this::measureUnchecked)
-              : null;
       var job = queries.job(run, scope).on(transform.survivors());
-      var compiled = Compiled.of(job, module, checks);
-      var measurement = Optional.<Measurement>empty();
-      if (unchecked != null
-          && unchecked.hasStarted()
-          && compiled.survivors().equals(job.extract())) {
-        measurement = queries.get(unchecked);
-      } else if (unchecked != null) {
+      // The machine verifier doubles the time of llc, so another core gets on with the figures.
+      if (module.length > Partition.PART_SIZE
+          && !checks.isEmpty()
+          && (queries.hasCoresToSpare() || queries.knows(new Tallied(run, scope, List.of())))) {
+        var unchecked = queries.fork(other -> tallied(other, List.of()));
+        if (job.passes(checks, module) && queries.get(unchecked).isPresent()) {
+          return queries.get(unchecked).orElseThrow();
+        }
         unchecked.cancel();
       }
+      var compiled = Compiled.of(job, module, checks);
+      var rest = job.on(compiled.survivors());
       var outcome = compiled.outcome();
-      if (measurement.isEmpty() && outcome != null) {
-        var rest = job.on(compiled.survivors());
-        measurement = Optional.of(measure(rest, Tally.of(rest, outcome)));
-      }
       return new Generated(
           compiled.culprits(),
           compiled.diagnostics(),
-          measurement.orElse(Measurement.NOTHING),
+          outcome == null ? Measurement.NOTHING : measure(rest, Tally.of(rest, outcome)),
           compiled.survivors());
     }
 
-    private Optional<Measurement> measureUnchecked(Queries queries) {
+    /** None if {@code llc} fails. */
+    private Optional<Generated> tallied(Queries queries, List<String> checks) {
+      var job = jobOf(queries);
       return queries
-          .ask(new Tallied(run, scope, List.of()))
-          .map(tally -> measure(jobOf(queries), tally));
+          .ask(new Tallied(run, scope, checks))
+          .map(
+              tally ->
+                  new Generated(List.of(), tally.warnings(), measure(job, tally), job.extract()));
     }
 
     private Measurement measure(Job job, Tally tally) {

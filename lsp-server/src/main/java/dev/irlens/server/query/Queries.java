@@ -177,6 +177,10 @@ public final class Queries {
     return task.guess(part -> work.apply(on(part)));
   }
 
+  boolean hasCoresToSpare() {
+    return task.hasCoresToSpare();
+  }
+
   <T> T get(Promise<T> promise) {
     return promise.get(task);
   }

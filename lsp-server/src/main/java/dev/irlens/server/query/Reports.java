@@ -202,6 +202,12 @@ public final class Reports {
       observer.foresees(warnings);
     }
     var demangled = queries.fork(other -> other.ask(new Demangled(toolchain)));
+    if (!runs.entries().isEmpty()) {
+      queries.guess(other -> other.ask(new Risks.InText(Scope.WHOLE)));
+    }
+    if (isLong(queries)) {
+      runs.entries().forEach(entry -> Insights.guessAhead(queries, entry.run()));
+    }
     var results = new RunReader(Scope.WHOLE, last, observer).readAll(queries, runs.entries());
     var test = runLines(queries, plan, toolchain);
 

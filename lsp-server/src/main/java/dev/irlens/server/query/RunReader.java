@@ -67,8 +67,8 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
     try {
       observer.starts(Stage.TRANSFORM);
       found.addAll(ofPipeline(queries, entry));
-      var insights = queries.fork(other -> other.ask(new Insights(entry.run(), scope)));
-      var risks = queries.fork(other -> other.ask(new Risks.Of(entry.run(), scope)));
+      var insights = besideCodegen(queries, new Insights(entry.run(), scope));
+      var risks = besideCodegen(queries, new Risks.Of(entry.run(), scope));
       try {
         if (entry.run().generatesCode() && last.includes(Stage.CODEGEN)) {
           observer.starts(Stage.CODEGEN);
@@ -97,6 +97,13 @@ record RunReader(Scope scope, Stage last, Reports.Observer observer) {
     var explained = Mistakes.explainCrashes(queries.snapshot(), functions, found);
     return new Results(
         entry.run(), line, explained, measurement.resources(), frames, measurement.spills());
+  }
+
+  /** Where all results come together, short work fills the gaps that {@code llc} leaves. */
+  private <T> Promise<T> besideCodegen(Queries queries, Query<T> query) {
+    return observer.awaitsFigures()
+        ? queries.fork(other -> other.ask(query))
+        : queries.guess(other -> other.ask(query));
   }
 
   /** Where the machine verifier or the tracing of spills would keep the figures back for long. */

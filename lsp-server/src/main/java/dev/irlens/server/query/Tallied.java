@@ -7,7 +7,6 @@ import dev.irlens.server.analysis.Run;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The figures of a run, from its parts if it has some. None if {@code llc} fails.
@@ -22,7 +21,7 @@ record Tallied(Run run, Scope scope, List<String> checks) implements Query<Optio
     if (division.isWhole()) {
       var module = queries.ask(new Optimised(run, scope)).module();
       return module
-          .flatMap(bytes -> job.llc(bytes, job.measuringFlags(checks)).success())
+          .flatMap(bytes -> job.llc(bytes, job.tallyingFlags(checks)).success())
           .map(outcome -> Tally.of(job, outcome));
     }
     var unchecked = new Tallied(run, scope, List.of());
@@ -50,10 +49,11 @@ record Tallied(Run run, Scope scope, List<String> checks) implements Query<Optio
 
   /** The checks alone, for figures that are out already. */
   private boolean passes(Queries queries, Division division) {
-    var flags = Stream.concat(checks.stream(), Stream.of("-filetype=null")).toList();
     return !queries
         .eachOrNone(
-            division.parts(), (other, part) -> jobOf(other).llc(part.module(), flags).success())
+            division.parts(),
+            (other, part) ->
+                Optional.of(part).filter(any -> jobOf(other).passes(checks, part.module())))
         .isEmpty();
   }
 

@@ -43,6 +43,11 @@ public final class Task {
     return start(() -> Priority.GUESS, work);
   }
 
+  /** Whether work that is done twice to end sooner would take no core from other work. */
+  public boolean hasCoresToSpare() {
+    return queue.hasCoresToSpare();
+  }
+
   /** Maps in order, on as many cores as are free. */
   public <T, U> List<U> each(List<T> items, BiFunction<Task, T, U> work) {
     if (items.size() == 1) {

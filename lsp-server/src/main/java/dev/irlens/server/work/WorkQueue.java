@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Decides which tasks run. A task has a thread only once it is admitted, and runs one tool at a
@@ -76,6 +77,12 @@ public final class WorkQueue {
               }
             });
     return promise;
+  }
+
+  /** Whether there are more cores than pieces of work, each counted with all its parts. */
+  synchronized boolean hasCoresToSpare() {
+    var tasks = Stream.concat(running.stream(), waiting.stream().map(Turn::task));
+    return tasks.mapToLong(Task::rank).distinct().count() < cores;
   }
 
   /** Takes a task out of the queue, if it is still there. */

@@ -8,6 +8,7 @@ import dev.irlens.model.flow.Body;
 import dev.irlens.model.flow.Inst;
 import dev.irlens.model.flow.Liveness;
 import dev.irlens.model.flow.Local;
+import dev.irlens.model.ir.Name;
 import dev.irlens.model.ir.Opcode;
 import dev.irlens.model.ir.Statement;
 import java.util.ArrayList;
@@ -25,6 +26,14 @@ public final class Coroutines {
 
   public static boolean usedIn(Snapshot snapshot) {
     return !usersIn(snapshot).isEmpty();
+  }
+
+  /** The names of the coroutines, without the functions that only resume or destroy one. */
+  public static List<Name> in(Snapshot snapshot) {
+    return usersIn(snapshot).stream()
+        .filter(part -> !suspends(Body.of(part)).isEmpty())
+        .flatMap(part -> Stream.ofNullable(part.name()))
+        .toList();
   }
 
   /** The functions that call coroutine intrinsics. */

@@ -10,6 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -44,25 +47,26 @@ public final class FrameFinder {
     return sizes;
   }
 
-  public List<Frame> find(String remarks) {
+  /**
+   * The frames that some remarks tell of.
+   *
+   * @param onSlice gives what {@link #onSlice} does, and may have it already
+   */
+  public List<Frame> find(String remarks, Function<Name, Optional<Frame>> onSlice) {
     var frames = new LinkedHashMap<Name, Frame>();
     for (var split : SPLIT.matcher(remarks).results().toList()) {
-      var name = Name.plain(Name.Space.GLOBAL, split.group(1));
-      var bare =
-          new Frame(
-              name,
-              Long.parseLong(split.group(2)),
-              Long.parseLong(split.group(3)),
-              List.of(),
-              List.of(),
-              List.of());
+      var bare = bare(split);
+      var name = bare.function();
+      Predicate<Frame> agrees = copy -> copy.size() == bare.size() && copy.align() == bare.align();
       if (extract.snapshot().function(name).isPresent()) {
         // Callers can change a frame, and then only the whole module shows it.
         frames.computeIfAbsent(
             name,
             none ->
-                layOut(bare, extract.slice(List.of(name)))
-                    .or(() -> layOut(bare, extract))
+                onSlice
+                    .apply(name)
+                    .filter(agrees)
+                    .or(() -> layOut(name, extract).filter(agrees))
                     .orElse(bare));
       }
     }
@@ -71,13 +75,18 @@ public final class FrameFinder {
         .toList();
   }
 
+  /** The frame that a coroutine gets without its callers. */
+  public Optional<Frame> onSlice(Name function) {
+    return layOut(function, extract.slice(List.of(function)));
+  }
+
   /** The module just after the coroutine was split. */
   public Optional<String> split(Name function, byte[] input) {
     return dump(function, input).map(Dump::after);
   }
 
-  /** The module before and after the split, and the size that the frame got. */
-  private record Dump(long size, String before, String after) {}
+  /** The module before and after the split, and the frame without its layout. */
+  private record Dump(Frame bare, String before, String after) {}
 
   private Optional<Dump> dump(Name function, byte[] input) {
     var filter = function.plain().contains(",") ? "*" : function.plain();
@@ -106,26 +115,34 @@ public final class FrameFinder {
       var split = SPLIT.matcher(dumps[i]);
       while (split.find()) {
         if (split.group(1).equals(function.plain())) {
-          return Optional.of(
-              new Dump(Long.parseLong(split.group(2)), module(dumps[i]), module(dumps[i + 1])));
+          return Optional.of(new Dump(bare(split), module(dumps[i]), module(dumps[i + 1])));
         }
       }
     }
     return Optional.empty();
   }
 
+  private static Frame bare(MatchResult split) {
+    return new Frame(
+        Name.plain(Name.Space.GLOBAL, split.group(1)),
+        Long.parseLong(split.group(2)),
+        Long.parseLong(split.group(3)),
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
   private static String module(String dump) {
     return dump.replaceAll("(?m)^remark: .*\\R", "");
   }
 
-  private Optional<Frame> layOut(Frame bare, Extract input) {
+  private Optional<Frame> layOut(Name function, Extract input) {
     var annotated = input.annotate();
-    return dump(bare.function(), annotated.bytes())
-        .filter(dump -> dump.size == bare.size())
+    return dump(function, annotated.bytes())
         .map(
             dump ->
                 new FrameReader(
-                        bare,
+                        dump.bare,
                         Snapshot.of(dump.before),
                         Snapshot.of(dump.after),
                         annotated,

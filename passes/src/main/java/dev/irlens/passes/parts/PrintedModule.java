@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.tool.Llvm;
 import dev.irlens.passes.tool.Outcome;
+import dev.irlens.passes.verify.Verifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,10 +48,11 @@ public final class PrintedModule {
 
   /** The code of a module, which is quicker to print than all of it. Empty if that fails. */
   public static String codeOf(byte[] module, Llvm llvm) {
-    var flags =
-        llvm.toolchain().standsIn("opt")
-            ? List.of("-S")
-            : List.of("-S", "-strip-debug", "-disable-verify");
+    var flags = new ArrayList<>(List.of("-S"));
+    if (!llvm.toolchain().standsIn("opt")) {
+      flags.add("-strip-debug");
+      flags.addAll(Verifier.SPARED);
+    }
     var printed = Attempt.opt(List.of(flags), List.of(), module, llvm).success();
     return new String(printed.orElse(new byte[0]), UTF_8);
   }

@@ -2,6 +2,7 @@ package dev.irlens.passes.transform;
 
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.model.ir.Name;
 import dev.irlens.passes.coro.Frame;
 import dev.irlens.passes.coro.FrameFinder;
 import dev.irlens.passes.coro.LargeFrames;
@@ -14,6 +15,7 @@ import dev.irlens.passes.tool.Llvm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -64,8 +66,16 @@ public record Transform(
     return Printed.read(TOLD_OTHERWISE.matcher(String.join("", logs)).replaceAll(""));
   }
 
-  /** The frames that the pipeline built, and what it left dead. */
-  public Insights insights(Pipeline pipeline, long largestQuietFrame, Llvm llvm) {
+  /**
+   * The frames that the pipeline built, and what it left dead.
+   *
+   * @param onSlice the frame that some steps give a coroutine of the survivors without its callers
+   */
+  public Insights insights(
+      Pipeline pipeline,
+      long largestQuietFrame,
+      Llvm llvm,
+      BiFunction<List<List<String>>, Name, Optional<Frame>> onSlice) {
     if (module.isEmpty()) {
       return new Insights(List.of(), List.of());
     }
@@ -73,7 +83,10 @@ public record Transform(
     var steps = pipeline.ownSteps(snapshot);
     var frames = new ArrayList<Frame>();
     for (int i = 0; i < steps.size(); i++) {
-      frames.addAll(new FrameFinder(survivors, steps.subList(0, i + 1), llvm).find(logs.get(i)));
+      var soFar = steps.subList(0, i + 1);
+      frames.addAll(
+          new FrameFinder(survivors, soFar, llvm)
+              .find(logs.get(i), name -> onSlice.apply(soFar, name)));
     }
     var found = new ArrayList<Diagnostic>();
     frames.forEach(frame -> found.addAll(LargeFrames.explain(frame, largestQuietFrame, snapshot)));

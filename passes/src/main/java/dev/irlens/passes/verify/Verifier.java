@@ -22,6 +22,9 @@ public final class Verifier {
   /** Without this LLVM drops invalid debug information before the verifier can number it. */
   private static final List<String> KEEP_DEBUG_INFO = List.of("-disable-auto-upgrade-debug-info");
 
+  /** For a tool whose input another run verifies. Reading debug information would verify it too. */
+  public static final List<String> SPARED = List.of("-disable-verify", KEEP_DEBUG_INFO.get(0));
+
   private Verifier() {}
 
   public static List<Diagnostic> run(Snapshot snapshot, Llvm llvm) {
