@@ -44,6 +44,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -59,6 +60,19 @@ abstract class BatchCommand implements Callable<Integer> {
     JSON,
     SARIF
   }
+
+  /**
+   * A file that has been read.
+   *
+   * @param known what the cache has for it, in which case the rest is empty
+   * @param disassembly how its text came about, if it is bitcode
+   * @param key under which its printout may be kept
+   */
+  private record Opened(
+      @Nullable Printout known,
+      Snapshot snapshot,
+      @Nullable String disassembly,
+      @Nullable List<String> key) {}
 
   @Spec @Nullable CommandSpec spec;
 
@@ -212,14 +226,13 @@ abstract class BatchCommand implements Callable<Integer> {
     List<String> key = null;
     try {
       observer.starts(Stage.MODEL);
-      var source = open(name, asking);
-      key = cacheKey(name, source, asking);
-      var known = key == null ? null : Main.engine().processes().recall(key).orElse(null);
-      if (known != null) {
-        return Printout.of(known);
+      var opened = open(name, asking);
+      if (opened.known != null) {
+        return opened.known;
       }
-      var snapshot = source.split();
-      disassembly = source.disassembly() == null ? null : source.disassembly().note();
+      var snapshot = opened.snapshot;
+      disassembly = opened.disassembly;
+      key = opened.key;
       var request =
           options.request(snapshot, Inputs.fileOf(name), requireNonNullElse(stage, defaultStage()));
       var queries = asking.apply(request);
@@ -278,18 +291,17 @@ abstract class BatchCommand implements Callable<Integer> {
 
   /** All that a file's printout depends on; none if it is not to be kept. */
   private @Nullable List<String> cacheKey(
-      String name, Inputs.Source source, Function<Request, Queries> asking) {
+      String name, Inputs.Source source, Supplier<Queries> ofFile) {
     boolean isPlainText = source.language() == Language.IR && source.disassembly() == null;
     if (options.cache == null || !goesByTheFileAlone() || !isPlainText) {
       return null;
     }
-    var request = options.request(Snapshot.of(""), Inputs.fileOf(name), Stage.MODEL);
-    var fingerprint = Fingerprint.of(source.text(), asking.apply(request)).orElse(null);
+    var fingerprint = Fingerprint.of(source.text(), ofFile.get()).orElse(null);
     if (fingerprint == null) {
       return null;
     }
     var key = new ArrayList<>(requireNonNull(spec).commandLine().getParseResult().originalArgs());
-    key.addAll(List.of(name, "" + Main.colours().enabled(), fingerprint, source.text()));
+    key.addAll(List.of(name, "" + Main.colours().enabled(), fingerprint));
     return key;
   }
 
@@ -319,13 +331,18 @@ abstract class BatchCommand implements Callable<Integer> {
     return new Printout(text, null, status, printed.leftOut());
   }
 
-  private Inputs.Source open(String name, Function<Request, Queries> asking) {
-    return Inputs.open(
-        name,
-        bytes -> {
-          var request = options.request(Snapshot.of(""), Inputs.fileOf(name), Stage.MODEL);
-          return Bitcode.disassemble(asking.apply(request), bytes);
-        });
+  /** A method of its own, so that no copy of the text outlives the split. */
+  private Opened open(String name, Function<Request, Queries> asking) {
+    Supplier<Queries> ofFile =
+        () -> asking.apply(options.request(Snapshot.of(""), Inputs.fileOf(name), Stage.MODEL));
+    var source = Inputs.open(name, bytes -> Bitcode.disassemble(ofFile.get(), bytes));
+    var key = cacheKey(name, source, ofFile);
+    var known = key == null ? null : Main.engine().processes().recall(key).orElse(null);
+    if (known != null) {
+      return new Opened(Printout.of(known), Snapshot.of(""), null, null);
+    }
+    var disassembly = source.disassembly();
+    return new Opened(null, source.split(), disassembly == null ? null : disassembly.note(), key);
   }
 
   private Predicate<Diagnostic> failCondition() {

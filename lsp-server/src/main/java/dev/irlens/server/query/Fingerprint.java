@@ -1,5 +1,8 @@
 package dev.irlens.server.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import dev.irlens.model.document.Snapshot;
 import dev.irlens.passes.tool.Stamp;
 import dev.irlens.passes.tool.ToolException;
@@ -11,7 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 
-/** All besides its text that the report on a module depends on. The text is not even split. */
+/** All that the report on a module depends on. It does not even take a split of the text. */
 public final class Fingerprint {
   private Fingerprint() {}
 
@@ -44,8 +47,9 @@ public final class Fingerprint {
       var shown = severities.toList() + " " + findings.showsAll();
       // A banner names the host's CPU, which -mcpu=native stands for.
       var banners = toolchains.stream().map(Toolchain::banner).toList();
+      var hash = Hashing.murmur3_128().hashBytes(text.getBytes(UTF_8));
       return Optional.of(
-          List.of(plan, shown, toolchains, banners, files, Stamp.of(List.copyOf(files)))
+          List.of(hash, plan, shown, toolchains, banners, files, Stamp.of(List.copyOf(files)))
               .toString());
     } catch (ToolException | SettingsException e) {
       return Optional.empty();

@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,6 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
               + "]*)");
   private static final Clue HAS_DIRECTIVE =
       new Clue("RUN:", "REQUIRES:", "UNSUPPORTED:", "XFAIL:", "DEFINE:", "END.");
-  private static final Clue HAS_RUN = new Clue("RUN:");
   private static final Pattern LINE_NUMBER = Pattern.compile("%\\(line( *[+-] *\\d{1,6})?\\)");
 
   /**
@@ -42,8 +40,6 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
    */
   private static final int LONGEST_EXPANSION = 1 << 16;
 
-  private static final Memo<Boolean> MAY_RUN =
-      Memo.of(section -> Optional.of(true).filter(any -> HAS_RUN.isIn(section)));
   private static final Memo<List<Directive>> DIRECTIVES =
       Memo.of(section -> Optional.of(find(section)).filter(found -> !found.isEmpty()));
 
@@ -104,7 +100,7 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
     var lines = new ArrayList<Line>();
     var conditions = new HashMap<String, List<String>>();
     var macros = new LinkedHashMap<String, String>();
-    for (var directive : mayBeATest(snapshot) ? joined(snapshot) : List.<Directive>of()) {
+    for (var directive : joined(snapshot)) {
       switch (directive.word) {
         case "END" -> {
           return new Script(lines, conditions, Suite.NONE);
@@ -123,13 +119,6 @@ public record Script(List<Line> lines, Map<String, List<String>> conditions, Sui
       }
     }
     return new Script(lines, conditions, Suite.NONE);
-  }
-
-  /** Without a RUN line no directive means anything, and a long text is spared their search. */
-  private static boolean mayBeATest(Snapshot snapshot) {
-    var found = new AtomicBoolean();
-    snapshot.forEachFound(MAY_RUN, (part, any) -> found.set(true));
-    return found.get();
   }
 
   /** Later definitions may use earlier ones. */
