@@ -4,6 +4,7 @@ import dev.irlens.codegen.backend.Job;
 import dev.irlens.codegen.occupancy.OccupancyFindings;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.passes.failure.Attempt;
 import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
 import dev.irlens.passes.source.Extract;
@@ -31,7 +32,13 @@ public record Compiled(
    * @param checks the flag of the machine verifier, if that is to run
    */
   public static Compiled of(Job job, byte[] module, List<String> checks) {
-    var isolated = isolate(job, module, checks);
+    return after(job.llc(module, job.tallyingFlags(checks)), job, module, checks);
+  }
+
+  /** The same, where it is known what comes of the whole module with those checks. */
+  public static Compiled after(
+      Attempt<Outcome> whole, Job job, byte[] module, List<String> checks) {
+    var isolated = isolate(whole, job, checks);
     var culprits = new ArrayList<>(isolated.culprits());
     var diagnostics = new LinkedHashSet<>(isolated.limit());
     culprits.forEach(
@@ -41,7 +48,7 @@ public record Compiled(
     // Plain llc compiles what only the machine verifier objects to, so those have figures too.
     if (diagnostics.stream().anyMatch(each -> each.code() == Code.MACHINE_VERIFIER)) {
       var known = culprits.stream().map(Isolation.Culprit::function).toList();
-      isolated = isolate(job, module, List.of());
+      isolated = isolate(job.llc(module, job.tallyingFlags(List.of())), job, List.of());
       for (var culprit : isolated.culprits()) {
         if (!known.contains(culprit.function())) {
           culprits.add(culprit);
@@ -57,9 +64,9 @@ public record Compiled(
     return new Compiled(outcome, isolated.survivors(), culprits, List.copyOf(diagnostics));
   }
 
-  private static Isolation.Result<Outcome> isolate(Job job, byte[] module, List<String> checks) {
+  private static Isolation.Result<Outcome> isolate(
+      Attempt<Outcome> whole, Job job, List<String> checks) {
     var flags = job.tallyingFlags(checks);
-    var whole = job.llc(module, flags);
     var timeout = whole.fault().filter(failure -> failure.kind() == Failure.Kind.TIMEOUT);
     // Looking for the slow function would take as long again for each, and the cause is known.
     if (timeout.isPresent() && job.target().isGenericGpu()) {

@@ -2,6 +2,8 @@ package dev.irlens.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.irlens.model.document.Placed;
+import dev.irlens.model.document.Snapshot;
 import dev.irlens.model.ir.Statement;
 import dev.irlens.model.syntax.Lexer;
 import dev.irlens.model.syntax.Piece;
@@ -44,6 +46,32 @@ class StencilTest {
     var expected = StatementParser.parseModule(text.toString()).orElseThrow();
     assertThat(read(text.toString())).isEqualTo(expected);
     assertThat(read(text.toString())).isEqualTo(expected);
+  }
+
+  @Test
+  void knownAndNewFormsMixInOneChunk() {
+    var text =
+        """
+        define void @f() {
+          %a = add nsw i33 %x, 1
+          %b = mul i33 %a, %a
+        }
+        define void @g() {
+          %first = sub i33 %y, 1
+          %second = add nsw i33 %first, 1
+          %third = ?
+          %fourth = mul i33 %second, %third
+        }
+        """;
+    var statements = Snapshot.of(text).statements().map(Placed::statement).toList();
+
+    assertThat(statements.subList(5, 9))
+        .extracting(each -> each.getClass().getSimpleName() + " " + each.definition().name())
+        .containsExactly(
+            "Instruction %first", "Instruction %second", "Broken %third", "Instruction %fourth");
+    // Only a stencil shares its type with the statement that it was cut from.
+    assertThat(((Statement.Instruction) statements.get(6)).operands().get(0).type())
+        .isSameAs(((Statement.Instruction) statements.get(1)).operands().get(0).type());
   }
 
   @Test

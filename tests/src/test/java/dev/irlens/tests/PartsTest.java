@@ -180,6 +180,25 @@ class PartsTest {
     }
   }
 
+  /** A script stands in for a machine verifier that never ends. */
+  @Test
+  void aLargeModuleRunsOutOfTimeNoMoreOftenThanASmallOne() {
+    var llvm = NotingToolchain.create(folder.resolve("llvm"), 22);
+    var spins = folder.resolve("spins");
+    Run.write(
+        llvm.folder().resolve("llc"),
+        "#!/bin/sh\ncase \"$*\" in *verify-machine*) echo >> '%s'; while :; do :; done;; esac\nexec '%s' \"$@\"\n"
+            .formatted(spins, Needs.tool("llc-22")));
+    var file = Run.write(folder.resolve("a.ll"), "define void @f() {\n  ret void\n}\n");
+
+    var small = report(WHOLE, "--llvm", llvm.folder(), "--timeout", "1", file).get(0);
+    int once = Run.read(spins).length();
+    var large = report(FINEST, "--llvm", llvm.folder(), "--timeout", "1", file).get(0);
+
+    assertThat(Run.coded(large, "timeout")).hasSize(1).isEqualTo(Run.coded(small, "timeout"));
+    assertThat(Run.read(spins)).hasSize(2 * once);
+  }
+
   /** The command line lays the frames of a long text out before the pipeline has made them. */
   @Test
   void aLongTextHasTheFramesOfAShortOne() {

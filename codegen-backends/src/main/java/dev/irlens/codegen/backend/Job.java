@@ -80,14 +80,14 @@ public record Job(
   }
 
   /**
-   * Whether the machine verifier accepts a module whose figures come from another run. Told to stop
-   * at a pass that no pipeline has, {@code llc} runs all its passes and is spared the assembly.
+   * The machine verifier alone, on a module whose figures come from another run. Told to stop at a
+   * pass that no pipeline has, {@code llc} runs all its passes and is spared the assembly.
    */
-  public boolean passes(List<String> checks, byte[] module) {
+  public Attempt<Outcome> verify(byte[] module, List<String> checks) {
     var flags = new ArrayList<>(checks);
     flags.addAll(List.of("-filetype=null", "-stop-before=mir-namer"));
     flags.addAll(Verifier.SPARED);
-    return llc(module, flags).success().isPresent();
+    return llc(module, flags);
   }
 
   public Compilation read(Outcome outcome) {

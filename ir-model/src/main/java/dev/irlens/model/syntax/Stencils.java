@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The forms of statement that the parser has read lately. A compiler writes the same few thousand
- * over and over with other names in them, and filling those in takes a fifth of the time of a
- * parse.
+ * over and over with other names in them, and filling those in is much quicker than a parse.
  */
 final class Stencils {
+  /** A stencil counts them in a byte. */
   private static final int MOST_TOKENS = 96;
+
   private static final int LONGEST = 1024;
 
   /** An entry pushes out the one in its place. Races only lose an entry. */

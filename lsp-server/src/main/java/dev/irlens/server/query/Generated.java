@@ -6,6 +6,7 @@ import dev.irlens.codegen.Tally;
 import dev.irlens.codegen.backend.Job;
 import dev.irlens.model.diagnostic.Code;
 import dev.irlens.model.diagnostic.Diagnostic;
+import dev.irlens.passes.failure.Failure;
 import dev.irlens.passes.failure.Isolation;
 import dev.irlens.passes.parts.Partition;
 import dev.irlens.passes.source.Extract;
@@ -78,17 +79,31 @@ record Generated(
     private Generated inOnePiece(
         Queries queries, Transform transform, byte[] module, List<String> checks) {
       var job = queries.job(run, scope).on(transform.survivors());
-      // The machine verifier doubles the time of llc, so another core gets on with the figures.
-      if (module.length > Partition.PART_SIZE
-          && !checks.isEmpty()
-          && (queries.hasCoresToSpare() || queries.knows(new Tallied(run, scope, List.of())))) {
-        var unchecked = queries.fork(other -> tallied(other, List.of()));
-        if (job.passes(checks, module) && queries.get(unchecked).isPresent()) {
-          return queries.get(unchecked).orElseThrow();
-        }
-        unchecked.cancel();
+      boolean hasFigures = queries.knows(new Tallied(run, scope, List.of()));
+      if (module.length <= Partition.PART_SIZE
+          || checks.isEmpty()
+          || !(hasFigures || queries.hasCoresToSpare())) {
+        return measured(job, Compiled.of(job, module, checks));
       }
-      var compiled = Compiled.of(job, module, checks);
+      // The machine verifier doubles the time of llc, so another core gets on with the figures.
+      var unchecked = queries.fork(other -> tallied(other, List.of()));
+      var verdict = job.verify(module, checks);
+      var failure = verdict.fault().orElse(null);
+      if (failure == null) {
+        return queries
+            .get(unchecked)
+            .orElseGet(() -> measured(job, Compiled.of(job, module, checks)));
+      }
+      unchecked.cancel();
+      // A failure is told as the whole run meets it, but that would only run out of time again.
+      return measured(
+          job,
+          failure.kind() == Failure.Kind.TIMEOUT
+              ? Compiled.after(verdict, job, module, checks)
+              : Compiled.of(job, module, checks));
+    }
+
+    private Generated measured(Job job, Compiled compiled) {
       var rest = job.on(compiled.survivors());
       var outcome = compiled.outcome();
       return new Generated(

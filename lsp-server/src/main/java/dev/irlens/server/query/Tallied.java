@@ -49,12 +49,11 @@ record Tallied(Run run, Scope scope, List<String> checks) implements Query<Optio
 
   /** The checks alone, for figures that are out already. */
   private boolean passes(Queries queries, Division division) {
-    return !queries
-        .eachOrNone(
+    var verified =
+        queries.eachOrNone(
             division.parts(),
-            (other, part) ->
-                Optional.of(part).filter(any -> jobOf(other).passes(checks, part.module())))
-        .isEmpty();
+            (other, part) -> jobOf(other).verify(part.module(), checks).success());
+    return !verified.isEmpty();
   }
 
   private Job jobOf(Queries queries) {

@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 
 /** Deals the definitions of a module out to parts. Those that are tied stay together. */
 public final class Partition {
-  /** A part has about so many characters or more, which makes starting its tools a small cost. */
+  /**
+   * From about so many characters or bytes of bitcode on, starting one more tool is a small cost.
+   */
   public static final int PART_SIZE = Integer.getInteger("irlens.partSize", 256 << 10);
 
   /** Assembly that may define a label or a macro, which the whole file shares. */

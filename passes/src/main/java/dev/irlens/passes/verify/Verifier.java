@@ -20,10 +20,10 @@ import java.util.Optional;
 /** Has LLVM parse and verify a module. */
 public final class Verifier {
   /** Without this LLVM drops invalid debug information before the verifier can number it. */
-  private static final List<String> KEEP_DEBUG_INFO = List.of("-disable-auto-upgrade-debug-info");
+  private static final String KEEP_DEBUG_INFO = "-disable-auto-upgrade-debug-info";
 
   /** For a tool whose input another run verifies. Reading debug information would verify it too. */
-  public static final List<String> SPARED = List.of("-disable-verify", KEEP_DEBUG_INFO.get(0));
+  public static final List<String> SPARED = List.of("-disable-verify", KEEP_DEBUG_INFO);
 
   private Verifier() {}
 
@@ -93,7 +93,7 @@ public final class Verifier {
 
   /** What the verifier says of a copy, with its debug information still in place. */
   static List<Complaint> complaints(byte[] copy, Llvm llvm) {
-    var transcript = new Transcript(verify(copy, KEEP_DEBUG_INFO, llvm).errors());
+    var transcript = new Transcript(verify(copy, List.of(KEEP_DEBUG_INFO), llvm).errors());
     var all = new ArrayList<>(transcript.complaints());
     if (transcript.crashes()) {
       all.add(Complaint.CRASH);
