@@ -43,8 +43,8 @@ final class OperandTypes implements FunctionCheck {
         var own = types.of(local);
         boolean certain = function.body().isIntact() || local.isWritten();
         if (certain
-            && !Type.Simple.VOID.equals(own)
             && types.differ(own, operand.type())
+            && !Type.Simple.VOID.equals(own)
             && blamed.add(local)) {
           return Diagnostic.error(
                   Code.TYPE,

@@ -93,7 +93,11 @@ final class Stencils {
   }
 
   private static Entry entry(Piece piece, Token[] tokens, Statement statement) {
-    var stencil = new Stencil(statement, List.of(tokens));
+    // The collector lays objects out in the order in which it reaches them. From this table it
+    // would
+    // scatter a function's statements, and checking them would take half as long again.
+    var copy = new Stencil(statement, List.of(tokens)).on(tokens);
+    var stencil = new Stencil(copy, List.of(tokens));
     var kinds = new Token.Kind[tokens.length];
     var words = new @Nullable String[tokens.length];
     for (int i = 0; i < tokens.length; i++) {
