@@ -65,12 +65,15 @@ record EditRows(BenchmarkRig rig) {
                   .toList(),
               50);
       var times = new ArrayList<Double>();
+      int edits = count;
       while (times.size() < count) {
-        var other = editor.open(large);
+        // Each part holds the name of the source, so with a new one none is in the cache.
+        var other =
+            editor.open(large.replace("source_filename = \"", "source_filename = \"" + edits));
         other.next(any -> true);
         // An edit that ends after the large file's work does not count.
         do {
-          double time = result(buffer, KERNEL, "gfx1100: ", count + times.size());
+          double time = result(buffer, KERNEL, "gfx1100: ", edits++);
           if (!rig.full() || !other.hasSettled()) {
             times.add(time);
           }
