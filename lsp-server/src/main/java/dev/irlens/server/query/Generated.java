@@ -85,16 +85,15 @@ record Generated(
           || !(hasFigures || queries.hasCoresToSpare())) {
         return measured(job, Compiled.of(job, module, checks));
       }
-      // The machine verifier doubles the time of llc, so another core gets on with the figures.
-      var unchecked = queries.fork(other -> tallied(other, List.of()));
-      var verdict = job.verify(module, checks);
+      // The machine verifier doubles the time of llc, so it goes to another core. The figures come
+      // first, as their spills are still to be traced.
+      var verifying = queries.fork(other -> jobOf(other).verify(module, checks));
+      var unchecked = tallied(queries, List.of());
+      var verdict = queries.get(verifying);
       var failure = verdict.fault().orElse(null);
       if (failure == null) {
-        return queries
-            .get(unchecked)
-            .orElseGet(() -> measured(job, Compiled.of(job, module, checks)));
+        return unchecked.orElseGet(() -> measured(job, Compiled.of(job, module, checks)));
       }
-      unchecked.cancel();
       // A failure is told as the whole run meets it, but that would only run out of time again.
       return measured(
           job,
