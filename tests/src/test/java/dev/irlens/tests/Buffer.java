@@ -28,7 +28,10 @@ final class Buffer {
   private final Editor editor;
   private final StringBuilder text;
   private final BlockingQueue<Published> published = new LinkedBlockingQueue<>();
-  private JsonNode pending;
+
+  /** A status may come first, for the diagnostics of an earlier buffer with this URI. */
+  private JsonNode pending = Run.JSON.missingNode();
+
   private long pendingNanos;
   private int version = 1;
 
